@@ -1,0 +1,1 @@
+"""Dice: exact distributions, and the compiled roll that draws from them."""

@@ -1,0 +1,1 @@
+"""Maps of rooms and doors, shared by the games."""

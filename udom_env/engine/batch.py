@@ -1,0 +1,101 @@
+"""Many games under one set of rules, stepped in one call. Every environment is built on it."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from udom_env.engine.records import Array, as_words, take
+from udom_env.engine.seat import Seat, seed_seats
+from udom_env.engine.view import View
+from udom_env.ruleset import Ruleset
+
+_NO_OBSERVATIONS = np.zeros((0, 0), np.float32)
+
+
+class Batch:
+    """`masks` is replaced at each step, never written to. Call `seed` and `reset` before `step`."""
+
+    def __init__(self, rules: Ruleset, size: int) -> None:
+        if size < 1:
+            raise ValueError(f"a batch needs at least one game, not {size}")
+        self.rules = rules
+        self.states = np.zeros(size, rules.mechanics.State.dtype)
+        self.tallies = np.zeros(size, rules.mechanics.Tally.dtype)
+        self.seats = np.zeros(size, Seat.dtype)
+        self.masks: Array = np.zeros((size, len(rules.action_names)), np.int8)
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        # Numba is several times slower to recognise an unpickled dtype.
+        vars(self).update(fields)
+        self.states = self.states.view(self.rules.mechanics.State.dtype)
+        self.tallies = self.tallies.view(self.rules.mechanics.Tally.dtype)
+        self.seats = self.seats.view(Seat.dtype)
+
+    @property
+    def counters(self) -> Array:
+        """A live view with one row a game and one column for each of `rules.counter_names`."""
+        return as_words(self.tallies)
+
+    @property
+    def status(self) -> Array:
+        """A live view: PLAYING, TERMINATED or TRUNCATED."""
+        return self.seats["status"]
+
+    def view(self, games: Array | None = None) -> View:
+        """The games as they stand, until the next step."""
+        return View(self.rules, self.states, self.masks.copy(), games)
+
+    def seed(self, seeds: Sequence[int], rows: Array | None = None) -> None:
+        words = np.array([int(seed) % 2**64 for seed in seeds], np.uint64).view(np.int64)
+        seed_seats(self.seats, np.arange(len(self)) if rows is None else rows, words)
+
+    def reset(self, rows: Array | None = None) -> None:
+        """Start these games (or all) anew. Their dice go on from where they were."""
+        rows = np.arange(len(self)) if rows is None else rows
+        levels = self.rules.tables.rules
+        self.rules.loops.begin_games(levels, self.states, self.tallies, self.seats, rows)
+        self.refresh_masks()
+
+    def refresh_masks(self) -> None:
+        self.masks = View(self.rules, self.states).masks
+
+    def step(self, actions: Any, observe: bool = True) -> tuple[Array, Array]:
+        """Observations and rewards. A game that had ended ignores its action and starts anew."""
+        actions = np.asarray(actions)
+        size, choices = self.masks.shape
+        if actions.shape != (size,):
+            raise ValueError(f"expected actions of shape ({size},), not {actions.shape}")
+        if actions.dtype.kind not in "iu":
+            raise ValueError(f"actions must be integers, not {actions.dtype}")
+        tables = self.rules.tables
+        shape = (size, len(tables.features))
+        observations = np.zeros(shape, np.float32) if observe else _NO_OBSERVATIONS
+        masks, rewards = np.zeros((size, choices), np.int8), np.zeros(size)
+        if not self.rules.loops.step_games(
+            tables.rules,
+            tables.faces,
+            self.states,
+            self.tallies,
+            self.seats,
+            self.masks,
+            actions.astype(np.int64),  # a copy, since read-only or strided input would recompile
+            masks,
+            observations,
+            rewards,
+        ):
+            wrong = actions[(actions < 0) | (actions >= choices)][0]
+            raise ValueError(f"action {wrong} is outside the space, which has 0 to {choices - 1}")
+        self.masks = masks
+        return observations, rewards
+
+    def select(self, rows: Array) -> "Batch":
+        """An independent copy of some of the games."""
+        chosen = copy.copy(self)
+        chosen.states, chosen.tallies = take(self.states, rows), take(self.tallies, rows)
+        chosen.seats, chosen.masks = take(self.seats, rows), self.masks[rows]
+        return chosen

@@ -1,0 +1,107 @@
+"""Sets of small numbers, such as rooms, held as the bits of a few words."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from udom_env.engine.jit import rule
+from udom_env.engine.records import I64, Array, Vec
+
+WORDS = 4
+Bits = Annotated[Vec[I64], WORDS]
+_CHUNK = 16
+
+
+def bits_of(members: Iterable[int]) -> Array:
+    flags = np.zeros(64 * WORDS, np.bool_)
+    flags[list(members)] = True
+    return np.packbits(flags, bitorder="little").view(np.int64)
+
+
+def flags_of(bits: Array, count: int) -> Array:
+    """The first `count` bits as booleans, along the last axis."""
+    octets = np.ascontiguousarray(bits).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=count, bitorder="little").view(np.bool_)
+
+
+@rule
+def has(bits: Bits, member: int) -> bool:
+    return (bits[member >> 6] >> (member & 63)) & 1 == 1
+
+
+@rule
+def insert(bits: Bits, member: int) -> None:
+    bits[member >> 6] |= 1 << (member & 63)
+
+
+@rule
+def empty(bits: Bits) -> None:
+    for word in range(WORDS):
+        bits[word] = 0
+
+
+@rule
+def assign(bits: Bits, other: Bits) -> None:
+    for word in range(WORDS):
+        bits[word] = other[word]
+
+
+@rule
+def include(bits: Bits, other: Bits) -> None:
+    for word in range(WORDS):
+        bits[word] |= other[word]
+
+
+@rule
+def exclude(bits: Bits, other: Bits) -> None:
+    for word in range(WORDS):
+        bits[word] &= ~other[word]
+
+
+@rule
+def covers(bits: Bits, other: Bits) -> bool:
+    missing = 0
+    for word in range(WORDS):
+        missing |= other[word] & ~bits[word]
+    return missing == 0
+
+
+@rule
+def spread(bits: Bits, count: int, row: Vec[Any], first: int) -> None:
+    """Write a one into a zeroed row at `first + member`, for each member below `count`."""
+    for done in range(0, count, _CHUNK):
+        _store_ones(row, first + done, bits[done >> 6] >> (done & 63))
+
+
+if TYPE_CHECKING:
+
+    def _store_ones(row: Vec[Any], first: int, chunk: int) -> None: ...
+
+else:
+
+    @intrinsic
+    def _store_ones(typing_context, row, first, chunk):
+        """One masked vector store: a loop over the bits was the slowest part of a step."""
+
+        def generate(context, builder, signature, arguments):
+            item = context.get_data_type(row.dtype)
+            data = context.make_array(row)(context, builder, arguments[0]).data
+            place = builder.gep(data, [arguments[1]])
+            ones = ir.Constant(ir.VectorType(item, _CHUNK), [1] * _CHUNK)
+            low_bits = builder.trunc(arguments[2], ir.IntType(_CHUNK))
+            lanes = builder.bitcast(low_bits, ir.VectorType(ir.IntType(1), _CHUNK))
+            operands = [ones, place, ir.Constant(ir.IntType(32), 1), lanes]
+            store = cgutils.get_or_insert_function(
+                builder.module,
+                ir.FunctionType(ir.VoidType(), [operand.type for operand in operands]),
+                f"llvm.masked.store.v{_CHUNK}{item.intrinsic_name}.p0",
+            )
+            builder.call(store, operands)
+
+        assert row.layout == "C"
+        return types.void(row, types.int64, types.int64), generate

@@ -1,0 +1,77 @@
+"""What a game gives the engine. Nothing here needs Numba, so checking a file stays quick."""
+
+import importlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from udom_env.engine.records import Array
+from udom_env.files.fields import Section
+
+
+DEFAULT_MAX_STATES = 40_000_000
+
+
+class Size(NamedTuple):
+    """An estimate of how many states the solver will store."""
+
+    states: float
+    by_scenes: bool  # whether no loop runs through a scene, so that each scene is listed once
+    endless: str | None = None  # why the states never end, if they do not
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game's package. Its modules are loaded on first use.
+
+    - `mechanics`: the compiled rules; see `udom_env.engine.mechanics`.
+    - `tables`: `build(spec) -> Tables`.
+    - `positions`: `describe(spec, state)` and `parse(spec, position, state)`, to and from data.
+    - `narrate`: `situation(spec, state)` and `tell(spec, move)`, in words.
+    - `styles`: `STYLES`, the scripted players by name.
+    - `design`: what the design lab should ask of this game.
+    """
+
+    name: str
+    package: str
+    schema: type[Section]
+    environments: Mapping[str, str]  # Gymnasium id to preset
+    size: Callable[[Any], Size]
+
+    def module(self, name: str) -> Any:
+        return importlib.import_module(f"{self.package}.{name}")
+
+    @property
+    def presets(self) -> dict[str, Path]:
+        folder = Path(importlib.import_module(self.package).__path__[0], "presets")
+        return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+class Feature(NamedTuple):
+    """One float of the observation: a count from 0 to `most`, divided by `scale`."""
+
+    name: str
+    scale: float = 1
+    most: float | None = None  # the scale, unless given
+
+
+@dataclass(frozen=True)
+class Tables:
+    """One rules file, in the form that compiled code reads."""
+
+    rules: Array  # one Rules record
+    faces: Array
+    largest: Array  # one State record with each field at its largest; 0 for derived fields
+    actions: tuple[str, ...]
+    features: tuple[Feature, ...]
+
+
+@dataclass(frozen=True)
+class Script:
+    """A style of play that a person could follow at the table, with at most one setting."""
+
+    summary: str  # with {} for the setting
+    build: Callable[[Any, int], Array]  # from the spec and the setting to what `advise` reads
+    settings: Callable[[Any], range] | None = None  # the settings that are worth trying
+    default: Callable[[Any], int] = lambda spec: 0

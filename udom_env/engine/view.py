@@ -1,0 +1,45 @@
+"""What an agent is shown."""
+
+from functools import cached_property
+
+import numpy as np
+
+from udom_env.engine.records import Array, take
+from udom_env.ruleset import Ruleset
+
+
+class View:
+    """Some games in which it is the player's turn, one row each.
+
+    `games` numbers the rows, so that an agent with a memory can follow a game from call to call.
+    `states` is for the solver and the built-in agents; its fields may change between releases.
+    """
+
+    def __init__(
+        self, rules: Ruleset, states: Array, masks: Array | None = None, games: Array | None = None
+    ) -> None:
+        self.rules = rules
+        self.states = states
+        self.games = np.arange(len(states)) if games is None else games
+        if masks is None:
+            masks = np.zeros((len(states), len(rules.action_names)), np.int8)
+            rules.loops.offer_actions(rules.tables.rules, states, masks)
+        self.masks: Array = masks
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    @cached_property
+    def observations(self) -> Array:
+        observations = np.zeros((len(self), len(self.rules.feature_names)), np.float32)
+        self.rules.loops.observe_states(self.rules.tables.rules, self.states, observations)
+        return observations
+
+    def feature(self, name: str) -> Array:
+        """One column of the observations in the game's own units, such as points of Morale."""
+        column = self.rules.feature_names.index(name)
+        counts: Array = np.rint(self.observations[:, column] * self.rules.feature_scales[column])
+        return counts.astype(np.int64)
+
+    def select(self, rows: Array) -> "View":
+        return View(self.rules, take(self.states, rows), self.masks[rows], self.games[rows])

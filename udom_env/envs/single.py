@@ -1,0 +1,118 @@
+"""One game as a Gymnasium environment: a batch of one."""
+
+import operator
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from udom_env.engine.batch import Batch
+from udom_env.engine.narration import situation, tell_step
+from udom_env.engine.records import Array
+from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
+from udom_env.engine.snapshots import capture, restore
+from udom_env.envs.spaces import (
+    RENDER_FPS,
+    RENDER_MODES,
+    action_space,
+    checked_render_mode,
+    observation_space,
+)
+from udom_env.ruleset import RulesSource, load_rules
+
+
+class GameEnv(gym.Env[Array, Any]):
+    # gym.make reads this from the class.
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    def __init__(
+        self,
+        rules: RulesSource,
+        overrides: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.rules = load_rules(rules, overrides)
+        self.metadata = dict(self.metadata)  # some versions of SyncVectorEnv write into it
+        self.render_mode = checked_render_mode(render_mode)
+        self.observation_space = observation_space(self.rules)
+        self.action_space = action_space(self.rules)
+        self.action_names = self.rules.action_names
+        self.feature_names = self.rules.feature_names
+        self._batch = Batch(self.rules, 1)
+        self._batch.reset()
+        self._seeded = False
+        self._status: int | None = None
+        self._story: list[str] = []
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._seed_dice(seed)
+        self._batch.reset()
+        return self._begin()
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        if self._status != PLAYING:
+            raise gym.error.ResetNeeded("no game is in progress: call reset() first")
+        number = self._checked(action)
+        if self.render_mode is not None:
+            self._story = tell_step(self._batch, number)
+        observations, rewards = self._batch.step([number])
+        self._status = status = self._batch.status.item()
+        return (
+            observations[0],
+            rewards.item(),
+            status == TERMINATED,
+            status == TRUNCATED,
+            self._info(),
+        )
+
+    def action_masks(self) -> Array:
+        """Which actions are legal now, as booleans."""
+        mask: Array = self._batch.masks[0].astype(np.bool_)
+        return mask
+
+    def get_state(self) -> dict[str, Any]:
+        """The position, counters, step count and dice, as plain data."""
+        return capture(self._batch, 0)
+
+    def set_state(self, state: Mapping[str, Any]) -> tuple[Array, dict[str, Any]]:
+        """Go on from what `get_state` gave, or an edit of it. Returns what `reset` returns."""
+        self._seed_dice(None)
+        restore(self._batch, [state])
+        return self._begin()
+
+    def render(self) -> Any:
+        """What the last step brought, then how things stand."""
+        if self.render_mode is None:
+            gym.logger.warn(
+                "render() needs a render_mode, such as gym.make(id, render_mode='ansi')"
+            )
+            return None
+        return "\n".join([*self._story, situation(self._batch)])
+
+    def _checked(self, action: Any) -> int:
+        try:
+            number = operator.index(action)
+        except TypeError:
+            raise ValueError(f"an action is one integer, not {action!r}") from None
+        if not 0 <= number < len(self.action_names):
+            raise ValueError(f"action {number} is outside the space {self.action_space}")
+        return number
+
+    def _seed_dice(self, seed: int | None) -> None:
+        if seed is not None or not self._seeded:
+            self._batch.seed([int(self.np_random.integers(2**63)) if seed is None else seed])
+            self._seeded = True
+
+    def _begin(self) -> tuple[Array, dict[str, Any]]:
+        self._status = self._batch.status.item()
+        self._story = []
+        return self._batch.view().observations[0], self._info()
+
+    def _info(self) -> dict[str, Any]:
+        info = dict(zip(self.rules.counter_names, self._batch.tallies.item(), strict=True))
+        info["action_mask"] = self._batch.masks[0].copy()
+        return info

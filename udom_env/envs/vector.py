@@ -1,0 +1,188 @@
+"""Many games as one Gymnasium vector environment, stepped in one compiled call."""
+
+import numbers
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from udom_env.engine.batch import Batch
+from udom_env.engine.narration import situation, tell_step
+from udom_env.engine.records import Array
+from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
+from udom_env.engine.snapshots import capture, restore
+from udom_env.envs.spaces import (
+    RENDER_FPS,
+    RENDER_MODES,
+    action_space,
+    checked_render_mode,
+    observation_space,
+)
+from udom_env.ruleset import RulesSource, load_rules
+
+Seeds = int | Sequence[int | None] | None
+
+
+class GameVectorEnv(VectorEnv[Array, Array, Array]):
+    """Step for step the same as a SyncVectorEnv of single environments.
+
+    `max_episode_steps` acts as a TimeLimit wrapper does, on top of the rules' own `max_steps`.
+    """
+
+    def __init__(
+        self,
+        rules: RulesSource,
+        num_envs: int = 1,
+        overrides: Mapping[str, Any] | None = None,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+    ) -> None:
+        if max_episode_steps is not None and max_episode_steps < 1:
+            raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
+        self.rules = load_rules(rules, overrides)
+        self._batch = Batch(self.rules, num_envs)
+        self._batch.reset()
+        self.num_envs = num_envs
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {
+            "autoreset_mode": self.autoreset_mode,
+            "render_modes": list(RENDER_MODES),
+            "render_fps": RENDER_FPS,
+        }
+        self.render_mode = checked_render_mode(render_mode)
+        self.single_observation_space = observation_space(self.rules)
+        self.single_action_space = action_space(self.rules)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.action_names = self.rules.action_names
+        self.feature_names = self.rules.feature_names
+        self._time_limit = max_episode_steps
+        self._started = False
+        self._stories: dict[int, list[str]] = {}
+        self._info_keys = (*self.rules.counter_names, "action_mask")
+        self._presence_keys = tuple(f"_{key}" for key in self._info_keys)
+
+    def reset(
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        seeds, chosen = self._seeds(seed), self._reset_mask(options)
+        if isinstance(seed, numbers.Integral):
+            super().reset(seed=int(seed))
+        self._start()
+        rows = np.arange(self.num_envs) if chosen is None else np.flatnonzero(chosen)
+        seeded = {row: seed for row in rows.tolist() if (seed := seeds[row]) is not None}
+        self._batch.seed(list(seeded.values()), np.fromiter(seeded, np.int64))
+        self._restart(rows)
+        return self._batch.view().observations, self._info(chosen)
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        batch = self._batch
+        if not self._started:
+            raise gym.error.ResetNeeded("call reset() before step()")
+        if self.autoreset_mode != AutoresetMode.NEXT_STEP and batch.status.any():
+            ended = np.flatnonzero(batch.status).tolist()
+            raise gym.error.ResetNeeded(f"games {ended} have ended: reset them with a reset_mask")
+        before = None if self.render_mode is None else batch.select(np.arange(self.num_envs))
+        observations, rewards = batch.step(actions)
+        if before is not None:
+            playing = np.flatnonzero(before.status == PLAYING).tolist()
+            self._stories = {row: tell_step(before, int(actions[row]), row) for row in playing}
+        terminated, truncated = batch.status == TERMINATED, batch.status == TRUNCATED
+        if self._time_limit is not None:
+            truncated |= batch.seats["steps"] >= self._time_limit
+            batch.status[truncated & ~terminated] = TRUNCATED
+        final = {}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP:
+            final = self._restart_now(terminated | truncated, observations)
+        return observations, rewards, terminated, truncated, self._info() | final
+
+    def action_masks(self) -> Array:
+        """Which actions are legal now, as one row of booleans a game."""
+        return self._batch.masks.astype(np.bool_)
+
+    def get_state(self) -> list[dict[str, Any]]:
+        """One state a game, each as the single environment gives it."""
+        return [capture(self._batch, row) for row in range(self.num_envs)]
+
+    def set_state(self, states: Sequence[Mapping[str, Any]]) -> tuple[Array, dict[str, Any]]:
+        """Go on from what `get_state` gave, or an edit of it. Returns what `reset` returns."""
+        if isinstance(states, Mapping) or len(states) != self.num_envs:
+            raise ValueError(f"expected a list of {self.num_envs} states")
+        self._start()
+        batch = self._batch.select(np.arange(self.num_envs))
+        restore(batch, states)
+        if self._time_limit is not None:
+            late = batch.seats["steps"] >= self._time_limit
+            batch.status[late & (batch.status == PLAYING)] = TRUNCATED
+        self._batch, self._stories = batch, {}
+        return batch.view().observations, self._info()
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            gym.logger.warn("render() needs a render_mode, such as render_mode='ansi'")
+            return None
+        return tuple(
+            "\n".join([*self._stories.get(row, []), situation(self._batch, row)])
+            for row in range(self.num_envs)
+        )
+
+    def _start(self) -> None:
+        """Until a game is given a seed, its dice come from `np_random`."""
+        if not self._started:
+            self._batch.seed(self.np_random.integers(2**63, size=self.num_envs).tolist())
+            self._started = True
+
+    def _restart(self, rows: Array) -> None:
+        self._batch.reset(rows)
+        for row in rows.tolist() if self._stories else ():
+            self._stories.pop(row, None)
+
+    def _restart_now(self, ended: Array, observations: Array) -> dict[str, Any]:
+        """Restart ended games within the step, and return what they ended with."""
+        rows = np.flatnonzero(ended)
+        if not len(rows):
+            return {}
+        final_observations = np.full(self.num_envs, None, object)
+        final_observations[rows] = np.fromiter(observations[rows], object, len(rows))
+        final_info = self._info(ended)
+        self._restart(rows)
+        observations[rows] = self._batch.view().select(rows).observations
+        return {
+            "final_obs": final_observations,
+            "_final_obs": ended,
+            "final_info": final_info,
+            "_final_info": ended.copy(),
+        }
+
+    def _seeds(self, seed: Any) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        single = isinstance(seed, numbers.Integral)
+        seeds = range(int(seed), int(seed) + self.num_envs) if single else seed
+        if len(seeds) != self.num_envs:
+            raise ValueError(f"expected one seed or a list of {self.num_envs}, not {len(seeds)}")
+        for each in seeds[:1] if single else seeds:
+            if each is not None and not (isinstance(each, numbers.Integral) and int(each) >= 0):
+                raise gym.error.Error(f"a seed is a whole number of 0 or more, not {each!r}")
+        return seeds
+
+    def _reset_mask(self, options: dict[str, Any] | None) -> Array | None:
+        if options is None or "reset_mask" not in options:
+            return None
+        mask = np.asarray(options["reset_mask"])
+        if mask.dtype != np.bool_ or mask.shape != (self.num_envs,):
+            raise ValueError(f"reset_mask must be {self.num_envs} booleans")
+        return mask
+
+    def _info(self, present: Array | None = None) -> dict[str, Any]:
+        counters, masks = self._batch.counters.copy(), self._batch.masks.copy()
+        presence = np.ones((len(self._info_keys), self.num_envs), np.bool_)
+        if present is not None:
+            counters[~present], masks[~present], presence[:] = 0, 0, present
+        info = dict(zip(self._info_keys, (*counters.T, masks), strict=True))
+        info.update(zip(self._presence_keys, presence, strict=True))
+        return info

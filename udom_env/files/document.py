@@ -1,0 +1,136 @@
+"""YAML to plain data, with the line of every key.
+
+Scalars stay text, so that a room called `no` or `007` keeps its name: the schema knows which
+values are numbers, and converts those.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from udom_env.errors import RulesError
+from udom_env.files.names import fold
+
+MAX_BYTES = 2**20
+MAX_DEPTH = 32
+MAX_VALUES = 200_000
+_NULLS = {"", "~", "null", "Null", "NULL"}
+
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass
+class Document:
+    data: Any
+    source: str
+    lines: dict[KeyPath, int] = field(default_factory=dict)
+
+    def place(self, path: KeyPath) -> str:
+        """The source and line of a key, or of its nearest parent that was written out."""
+        folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
+        while folded and folded not in self.lines:
+            folded = folded[:-1]
+        return f"{self.source}, line {self.lines[folded]}" if folded else self.source
+
+
+def read_document(path: Path) -> Document:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise RulesError(f"{path}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise RulesError(f"{path}: the file is larger than the limit of 1 MB")
+    return parse_document(content, str(path))
+
+
+def parse_document(content: str | bytes, source: str) -> Document:
+    try:
+        return _Builder(YAML(typ="safe").parse(content), source).document()
+    except MarkedYAMLError as error:
+        cause = f"{error.problem} {error.context or ''}".strip()
+        line = error.problem_mark.line + 1
+        raise RulesError(f"{source}, line {line}: not valid YAML: {cause}") from None
+    except YAMLError as error:
+        cause = str(error).splitlines()[0]
+        raise RulesError(f"{source}: not readable as text ({cause}); save it as UTF-8") from None
+
+
+class _Builder:
+    """Builds data from parser events, so that a bomb is refused before it is expanded."""
+
+    def __init__(self, stream: Iterator[Any], source: str) -> None:
+        self.stream = stream
+        self.result = Document(None, source)
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+
+    def document(self) -> Document:
+        for event in self.stream:
+            if isinstance(event, events.NodeEvent):
+                data = self.node(event, ())
+                if data is not None and self.result.data is not None:
+                    raise self.error(event, "a second document starts here; a file holds one")
+                self.result.data = self.result.data if data is None else data
+        return self.result
+
+    def node(self, event: Any, path: KeyPath) -> Any:
+        if len(path) > MAX_DEPTH:
+            raise self.error(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.error(event, f"*{event.anchor} refers to no finished anchor")
+            value, size = self.anchors[event.anchor]
+            self.count(event, size)
+            return value
+        before = self.values
+        self.count(event, 1)
+        if isinstance(event, events.MappingStartEvent):
+            value = self.mapping(path)
+        elif isinstance(event, events.SequenceStartEvent):
+            value = self.sequence(path)
+        else:
+            value = None if not event.style and event.value in _NULLS else event.value
+        if event.anchor is not None:
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def sequence(self, path: KeyPath) -> list[Any]:
+        items: list[Any] = []
+        while not isinstance(event := next(self.stream), events.SequenceEndEvent):
+            self.result.lines[*path, len(items)] = event.start_mark.line + 1
+            items.append(self.node(event, (*path, len(items))))
+        return items
+
+    def mapping(self, path: KeyPath) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        while not isinstance(event := next(self.stream), events.MappingEndEvent):
+            if not isinstance(event, events.ScalarEvent):
+                raise self.error(event, "a key must be plain text")
+            here = (*path, fold(event.value))
+            if here in self.result.lines:
+                dotted, first = ".".join(map(str, here)), self.result.lines[here]
+                raise self.error(event, f"{dotted!r} is given twice, first on line {first}")
+            self.result.lines[here] = event.start_mark.line + 1
+            own[event.value] = self.node(next(self.stream), here)
+        merged = own.pop("<<", [])
+        for parent in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(parent, dict):
+                raise RulesError(
+                    f"{self.result.place((*path, '<<'))}: only a mapping can be merged"
+                )
+            given = set(map(fold, own))
+            own |= {key: value for key, value in parent.items() if fold(key) not in given}
+        return own
+
+    def count(self, event: Any, values: int) -> None:
+        self.values += values
+        if self.values > MAX_VALUES:
+            raise self.error(event, f"more than the limit of {MAX_VALUES:,} values, with aliases")
+
+    def error(self, event: Any, cause: str) -> RulesError:
+        return RulesError(f"{self.result.source}, line {event.start_mark.line + 1}: {cause}")

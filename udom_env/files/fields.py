@@ -1,0 +1,203 @@
+"""The parts from which schemas are built, and the one message that a wrong file gets."""
+
+import math
+import re
+import reprlib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
+
+from udom_env.errors import RulesError
+from udom_env.files.document import Document, KeyPath
+from udom_env.files.names import fold, suggest
+
+MAX_NAME_LENGTH = 200
+_RATIO = re.compile(r"(.+?)\s*(?:/|-?in-?)\s*(.+)")
+_PLAIN_WORDS = {
+    "missing": "is required",
+    "int_parsing": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "int_type": "must be a whole number",
+    "float_parsing": "must be a number",
+    "float_type": "must be a number",
+    "finite_number": "must be a finite number",
+    "bool_parsing": "must be true or false",
+    "bool_type": "must be true or false",
+    "greater_than_equal": "must be at least {ge:,}",
+    "less_than_equal": "must be at most {le:,}",
+    "literal_error": "must be {expected}",
+    "too_long": "has more than the limit of {max_length} entries",
+    "too_short": "must not be empty",
+}
+
+
+class FaultAt(ValueError):
+    """Raised by a validator that knows which key, below its own, is at fault."""
+
+    def __init__(self, path: KeyPath, cause: str) -> None:
+        super().__init__(cause)
+        self.path = path
+
+
+def _name(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError(f"must be a name, not {reprlib.repr(value)}")
+    name = " ".join(unicodedata.normalize("NFC", str(value)).split())
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise ValueError(f"a name must have 1 to {MAX_NAME_LENGTH} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError("a name cannot hold control characters")
+    return name
+
+
+def _by_name(value: Any) -> dict[str, Any]:
+    if value is None:
+        return {}
+    if not isinstance(value, Mapping):
+        raise ValueError(f"must be a mapping of keys to values, not {reprlib.repr(value)}")
+    entries: dict[str, tuple[str, Any]] = {}
+    for key, entry in value.items():
+        try:
+            name = _name(key)
+        except ValueError as error:
+            raise FaultAt((str(key),), str(error)) from None
+        if fold(name) in entries:
+            raise FaultAt((name,), "is given twice")
+        entries[fold(name)] = name, entry
+    return dict(entries.values())
+
+
+def _listed(value: Any) -> Any:
+    if value is None:
+        return []
+    return [value] if isinstance(value, str | int) else value
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"must be a number, not {value}")
+    return value
+
+
+def _ratio(value: Any) -> Fraction:
+    """A number of 0 or more, written as 0.25, 1/4, 25% or 1 in 4."""
+    text = fold(str(value))
+    if parts := _RATIO.fullmatch(text[:100]):
+        above, below = parts.groups()
+    else:
+        above, below = (text[:-1], "100") if text.endswith("%") else (text, "1")
+    try:
+        ratio = _decimal(above) / _decimal(below)
+    except (ValueError, ZeroDivisionError):
+        forms = "a number such as 0.25, 1/4, 25% or 1 in 4"
+        raise ValueError(f"must be {forms}, not {reprlib.repr(value)}") from None
+    if ratio < 0:
+        raise ValueError(f"must be at least 0, not {value}")
+    return ratio
+
+
+def _decimal(text: str) -> Fraction:
+    # Through float, because Fraction would write out every digit of 1e999999999.
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return Fraction(text if text.isdigit() else repr(number))
+
+
+def _chance(value: Any) -> Fraction:
+    if (chance := _ratio(value)) > 1:
+        raise ValueError(f"a chance must be at most 1 (or 100%), not {value}")
+    return chance
+
+
+def _ratio_text(ratio: Fraction) -> int | float | str:
+    if ratio.denominator == 1:
+        return ratio.numerator
+    return str(ratio) if ratio.denominator < 10**15 else float(ratio)
+
+
+Name = Annotated[str, BeforeValidator(_name)]
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Number = Annotated[float, BeforeValidator(_not_a_flag)]
+Weight = Annotated[Fraction, PlainValidator(_ratio), PlainSerializer(_ratio_text)]
+Chance = Annotated[Fraction, PlainValidator(_chance), PlainSerializer(_ratio_text)]
+
+ByName = BeforeValidator(_by_name)
+OneOrMore = BeforeValidator(_listed)
+AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+
+
+def format_version(newest: int) -> AfterValidator:
+    """Checks a `format` key against the versions that this release reads."""
+
+    def check(version: int) -> int:
+        if not 1 <= version <= newest:
+            known = f"this release reads formats up to {newest}, not {version}"
+            raise ValueError(f"{known}; a newer file needs a newer udom-env")
+        return version
+
+    return AfterValidator(check)
+
+
+class Section(BaseModel):
+    """A mapping with fixed keys, in any case. Left empty, it has its defaults."""
+
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, value: Any) -> Any:
+        if isinstance(value, cls):
+            return value
+        entries = {fold(key): entry for key, entry in _by_name(value).items()}
+        for key in entries:
+            if key not in cls.model_fields:
+                raise FaultAt((key,), f"unknown key; {suggest(key, cls.model_fields)}")
+        return entries
+
+
+class Names:
+    """Finds what a reference means among the names that a file defines."""
+
+    def __init__(self, kind: str, names: Iterable[str]) -> None:
+        self.kind = kind
+        self.spellings = {fold(name): name for name in names}
+
+    def resolve(self, name: str, path: KeyPath) -> str:
+        if fold(name) not in self.spellings:
+            hint = suggest(name, self.spellings.values())
+            raise FaultAt(path, f"there is no {self.kind} called {name!r}; {hint}")
+        return self.spellings[fold(name)]
+
+
+S = TypeVar("S", bound=BaseModel)
+
+
+def validate(schema: type[S], document: Document) -> S:
+    """The document as the schema reads it, or a RulesError about its first fault."""
+    try:
+        return schema.model_validate(document.data)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    path, context = error["loc"], error.get("ctx", {})
+    if isinstance(fault := context.get("error"), ValueError):
+        path, cause = (*path, *getattr(fault, "path", ())), str(fault)
+    else:
+        wording = _PLAIN_WORDS.get(error["type"])
+        cause = wording.format(**context) if wording else error["msg"]
+        if error["type"] not in ("missing", "too_long", "too_short"):
+            given = error["input"]
+            cause += ", not empty" if given is None else f", not {reprlib.repr(given)}"
+    key = ".".join(repr(part)[1:-1][:MAX_NAME_LENGTH] for part in path if isinstance(part, str))
+    raise RulesError(": ".join(filter(None, [document.place(path), key, cause])))

@@ -1,0 +1,21 @@
+"""Matching names as people type them."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of a name are equal: no case, one kind of space or accent."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest one, or else a few that exist."""
+    spellings = {fold(other): other for other in known}
+    if nearest := difflib.get_close_matches(fold(name)[:200], spellings, n=1):
+        return f"did you mean {spellings[nearest[0]]!r}?"
+    names = list(spellings.values())
+    if not names:
+        return "there are none"
+    return "choose from " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")

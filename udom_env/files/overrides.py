@@ -1,0 +1,60 @@
+"""Changing keys of a document by their dotted paths, as `--set party.morale=10` does."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from udom_env.errors import RulesError
+from udom_env.files.document import Document, KeyPath, parse_document
+from udom_env.files.names import fold
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """Overrides from texts of the form key.path=value, where the value is YAML."""
+    overrides: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals or not key.strip():
+            raise RulesError(f"{assignment!r} must have the form key.path=value")
+        overrides.pop(key.strip(), None)  # a repeated key takes effect where it was last given
+        overrides[key.strip()] = parse_document(value, f"override {key.strip()}").data
+    return overrides
+
+
+@dataclass
+class _Overridden(Document):
+    changed: dict[KeyPath, str] = field(default_factory=dict)
+
+    def place(self, path: KeyPath) -> str:
+        folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
+        for changed, key in self.changed.items():
+            if folded[: len(changed)] == changed:
+                return f"{self.source}, override {key}"
+        return super().place(path)
+
+
+def override(document: Document, overrides: Mapping[str, Any]) -> Document:
+    """A copy of the document in which each key has its new value."""
+    result = _Overridden(document.data, document.source, document.lines)
+    for key, value in overrides.items():
+        result.data, changed = _assigned(result.data, str(key).split("."), value, key)
+        result.changed[changed] = key
+    return result
+
+
+def _assigned(data: Any, parts: list[str], value: Any, key: str) -> tuple[Any, KeyPath]:
+    """The new data, and the path to the first part of it that is new."""
+    if not parts:
+        return value, ()
+    if not isinstance(data, Mapping | None):
+        raise RulesError(f"override {key}: {parts[0]!r} is below a value that has no keys")
+    entries = dict(data or {})
+    spellings = {fold(str(name)): name for name in entries}
+    # A name may itself hold dots, so the longest match wins.
+    for length in range(len(parts), 0, -1):
+        if (head := fold(".".join(parts[:length]))) in spellings:
+            name = spellings[head]
+            entries[name], below = _assigned(entries[name], parts[length:], value, key)
+            return entries, (head, *below)
+    entries[parts[0]], _ = _assigned(None, parts[1:], value, key)
+    return entries, (fold(parts[0]),)

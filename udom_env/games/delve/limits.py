@@ -1,0 +1,13 @@
+"""The largest numbers that a Delve file may hold."""
+
+MAX_ROOMS = 256
+MAX_MONSTERS = 256
+MAX_MORALE = 1_000
+MAX_POWER = 100  # and harm, which is also a number of dice
+MAX_TOUGHNESS = 100
+MAX_TRIPS = 1_000
+MAX_FACES = 20
+MAX_FACE_VALUE = 20
+MAX_COUNT = 1_000_000  # for whole numbers with no limit of their own
+MAX_STEPS = 1_000_000_000
+MAX_REWARD = 1e100

@@ -1,0 +1,120 @@
+"""Delve in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from udom_env.engine.bits import flags_of
+from udom_env.engine.narration import Move
+from udom_env.games.delve.schema import APPROACHES, DelveSpec
+from udom_env.games.delve.state import (
+    AT_OBSTACLE,
+    ATTACK,
+    CHOOSING,
+    ENDED,
+    ENTER,
+    ENTERING,
+    FACING,
+    FIGHTING,
+    FLED,
+    FORCE,
+    HARMING,
+    PASSED,
+    RETIRE,
+    RETREAT,
+    ROUTED,
+    STAND,
+    STRIKING,
+)
+
+
+def situation(spec: DelveSpec, state: Any) -> str:
+    scene, names = state.scene, spec.map.names
+    alive = f"{spec.party.size - state.dead} of {spec.party.size} PCs alive"
+    if scene.stage == ENDED:
+        return f"The game is over, with {alive}."
+    trip = f"Trip {spec.trips - state.trips_left} of {spec.trips}, " if spec.trips else ""
+    party = f"{trip}Morale {scene.morale}/{state.full_morale}, {alive}."
+    if scene.stage == CHOOSING:
+        flags = flags_of(state.open, len(names))
+        doors = [name for name, is_open in zip(names, flags, strict=True) if is_open]
+        return f"{party} Open: {', '.join(doors) or 'nothing'}."
+    if scene.stage == AT_OBSTACLE:
+        return f"{party} At the obstacle in {names[state.room]}."
+    verb = "Facing" if scene.stage == FACING else "Fighting"
+    return f"{party} {verb} {_foe(spec, scene)} in {names[state.room]}."
+
+
+def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
+    was, now = move.before.scene, move.after.scene
+    if was.stage == CHOOSING:
+        yield from _choice(spec, move)
+    elif was.stage in (STRIKING, HARMING):
+        blow = f"Strike by {_name(spec, was)}" if was.stage == STRIKING else "The obstacle hurts"
+        if was.stage == HARMING or was.power:
+            loss = f"{move.rolled} Morale lost, {now.morale} left" if move.rolled else "no loss"
+            yield f"{blow}: {loss}."
+    elif was.stage in (FIGHTING, FACING, AT_OBSTACLE):
+        yield _deed(spec, move)
+    elif was.stage != ENTERING:
+        yield from _aftermath(spec, move)
+    if now.toughness and not was.toughness:
+        yield f"{'Random encounter' if was.stage == ENTERING else 'It holds'}: {_foe(spec, now)}."
+    if now.stage == AT_OBSTACLE and was.stage != HARMING:
+        yield "An obstacle bars the way."
+    if move.events.new_trips:
+        yield f"The party rests outside and returns with Morale {now.morale}."
+
+
+def _choice(spec: DelveSpec, move: Move) -> Iterator[str]:
+    if move.action == RETREAT:
+        yield "The party leaves the dungeon."
+    elif move.action == RETIRE:
+        yield "The party retires."
+    else:
+        yield f"The party enters {spec.map.names[move.action - ENTER]}."
+
+
+def _deed(spec: DelveSpec, move: Move) -> str:
+    was, now = move.before.scene, move.after.scene
+    if move.action == RETREAT:
+        return (
+            f"The party flees {'outside' if spec.retreat.to == 'outside' else 'to the corridor'}."
+        )
+    if move.action == STAND:
+        return "The party stands its ground."
+    if move.action == ATTACK:
+        if not move.events.kills:
+            return f"The party attacks: Toughness {now.toughness}."
+        spoils = f" and takes {_pouches(move.events.pouches)}" if move.events.pouches else ""
+        return f"The party kills {_name(spec, was)}{spoils}."
+    approach = APPROACHES[move.action - FORCE].title()
+    result = "passes" if move.rolled else "fails"
+    if was.stage == FIGHTING:
+        return f"A {approach} maneuver {result}: Power {now.power}."
+    return f"A {approach} check {result}."
+
+
+def _aftermath(spec: DelveSpec, move: Move) -> Iterator[str]:
+    ending, events = move.before.scene.stage, move.events
+    room = spec.map.names[move.before.room]
+    if ending == ROUTED:
+        dropped = f", dropping {_pouches(events.dropped)}" if events.dropped else ""
+        yield f"Rout! One PC dies and the rest flee{dropped}."
+    elif ending == PASSED and events.cleared:
+        yield f"The party clears {room} and gains {_pouches(events.pouches)}."
+        if move.after.full_morale > move.before.full_morale:
+            yield f"A feat: full Morale rises to {move.after.full_morale}."
+    elif ending != FLED:
+        yield f"The party is through {room}."
+
+
+def _name(spec: DelveSpec, scene: Any) -> str:
+    return str(list(spec.monsters)[scene.monster])
+
+
+def _foe(spec: DelveSpec, scene: Any) -> str:
+    return f"{_name(spec, scene)} (Power {scene.power}, Toughness {scene.toughness})"
+
+
+def _pouches(count: int) -> str:
+    return {0: "no pouches", 1: "1 pouch"}.get(count, f"{count} pouches")

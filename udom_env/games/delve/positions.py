@@ -1,0 +1,136 @@
+"""A state as plain data, and back again with every field checked."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from udom_env.engine.bits import bits_of, flags_of
+from udom_env.errors import RulesError
+from udom_env.files.document import Document
+from udom_env.files.fields import FaultAt, Name, Names, OneOrMore, Section, Whole, validate
+from udom_env.games.delve.schema import DelveSpec
+from udom_env.games.delve.state import CHOOSING, ENDED, PHASES
+from udom_env.games.delve.tables import most_carried
+
+
+class Position(Section):
+    """What is left out is as at the start of the game, or of the fight."""
+
+    phase: Literal["choosing", "fighting", "facing", "at obstacle", "over"] = "choosing"
+    morale: Whole | None = None
+    full_morale: Whole | None = None
+    trips_left: Whole | None = None
+    dead: Whole = 0
+    carried: Whole = 0
+    explored: Annotated[list[Name], OneOrMore] = Field(default_factory=list)
+    cleared: Annotated[list[Name], OneOrMore] = Field(default_factory=list)
+    room: Name | None = None
+    monster: Name | None = None
+    power: Whole | None = None
+    toughness: Whole | None = None
+
+
+def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
+    scene, names = state.scene, spec.map.names
+    explored, cleared = (
+        [names[room] for room in np.flatnonzero(flags_of(bits, len(names)))]
+        for bits in (state.explored, state.cleared)
+    )
+    in_fight = scene.toughness > 0
+    return {
+        "phase": "over" if scene.stage == ENDED else PHASES[scene.stage],
+        "morale": int(scene.morale),
+        "full_morale": int(state.full_morale),
+        "trips_left": int(state.trips_left) if spec.trips else None,
+        "dead": int(state.dead),
+        "carried": int(state.carried + scene.spoils),
+        "explored": explored,
+        "cleared": cleared,
+        "room": None if scene.stage in (CHOOSING, ENDED) else names[state.room],
+        "monster": list(spec.monsters)[scene.monster] if in_fight else None,
+        "power": int(scene.power) if in_fight else None,
+        "toughness": int(scene.toughness) if in_fight else None,
+    }
+
+
+def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
+    """Fill a zeroed state."""
+    position = validate(Position, Document(data, "position"))
+    try:
+        _parse_party(spec, position, state)
+        _parse_map(spec, position, state)
+        _parse_fight(spec, position, state)
+    except FaultAt as fault:
+        raise RulesError(f"position: {fault.path[0]}: {fault}") from None
+
+
+def _within(position: Position, key: str, least: int, most: int, default: int) -> int:
+    value: int = default if getattr(position, key) is None else getattr(position, key)
+    if not least <= value <= most:
+        raise FaultAt((key,), f"must be from {least} to {most} under these rules, not {value}")
+    return value
+
+
+def _parse_party(spec: DelveSpec, position: Position, state: Any) -> None:
+    over, later_trips = position.phase == "over", (spec.trips or 1) - 1
+    state.scene.stage = ENDED if over else PHASES.index(position.phase)
+    full = _within(position, "full_morale", 1, spec.morale_cap, spec.party.morale)
+    state.full_morale = full
+    state.scene.morale = _within(position, "morale", 0 if over else 1, full, full)
+    state.trips_left = _within(position, "trips_left", 0, later_trips, later_trips)
+    state.dead = _within(position, "dead", 0, spec.party.size - (not over), 0)
+    state.carried = _within(position, "carried", 0, most_carried(spec), 0)
+    if position.phase == "facing" and not spec.retreat.before_strike:
+        raise FaultAt(("phase",), "'facing' needs retreat.before_strike")
+
+
+def _parse_map(spec: DelveSpec, position: Position, state: Any) -> None:
+    rooms, names = Names("room", spec.rooms), spec.map.names
+    explored = {rooms.resolve(name, ("explored",)) for name in position.explored}
+    cleared = {rooms.resolve(name, ("cleared",)) for name in position.cleared}
+    for name, room in spec.rooms.items():
+        if name in cleared and not room.keyed:
+            raise FaultAt(("cleared",), f"{name!r} is not a keyed room")
+        if name in explored and room.keyed and name not in cleared:
+            raise FaultAt(("cleared",), f"{name!r} is explored, so it must be cleared too")
+    numbers = set(map(names.index, explored))
+    entered = spec.map.ways_in(blocked=set(range(len(names))) - numbers)
+    if cut_off := numbers - entered.keys():
+        raise FaultAt(("explored",), f"no explored way leads to {names[min(cut_off)]!r}")
+    state.explored, state.cleared = bits_of(numbers), bits_of(map(names.index, cleared))
+    if position.phase in ("choosing", "over"):
+        _must_be_empty(position, "room")
+        return
+    if position.room is None:
+        raise FaultAt(("room",), f"is required when {position.phase}")
+    name = rooms.resolve(position.room, ("room",))
+    state.room = number = names.index(name)
+    if number in numbers or number not in entered:
+        raise FaultAt(("room",), f"{name!r} is not open")
+    if spec.rooms[name].obstacle and name not in cleared:
+        state.scene.obstacle = number + 1
+    elif position.phase == "at obstacle":
+        raise FaultAt(("room",), f"{name!r} has no obstacle left")
+
+
+def _parse_fight(spec: DelveSpec, position: Position, state: Any) -> None:
+    if position.phase not in ("fighting", "facing"):
+        _must_be_empty(position, "monster", "power", "toughness")
+        return
+    given = position.monster or spec.rooms[spec.map.names[state.room]].monster
+    if given is None:
+        raise FaultAt(("monster",), f"is required when {position.phase}")
+    name = Names("monster", spec.monsters).resolve(given, ("monster",))
+    monster, scene, limits = spec.monsters[name], state.scene, spec.maneuver
+    scene.monster = list(spec.monsters).index(name)
+    highest = monster.power + limits.max_rise
+    scene.power = _within(position, "power", limits.min_power, highest, monster.power)
+    scene.toughness = _within(position, "toughness", 1, monster.toughness, monster.toughness)
+
+
+def _must_be_empty(position: Position, *keys: str) -> None:
+    for key in keys:
+        if getattr(position, key) is not None:
+            raise FaultAt((key,), f"must be empty when the phase is {position.phase!r}")

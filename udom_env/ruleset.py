@@ -1,0 +1,142 @@
+"""Loading rules: from a file, a preset or a mapping, with overrides."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from udom_env.engine.game import Game, Tables
+from udom_env.engine.records import Array
+from udom_env.errors import RulesError
+from udom_env.files.document import Document, read_document
+from udom_env.files.fields import validate
+from udom_env.files.names import fold, suggest
+from udom_env.files.overrides import override
+from udom_env.games import GAMES, PRESETS
+
+RulesSource: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Ruleset"
+
+
+class Ruleset:
+    """One game's checked rules. Get one from `load_rules`, and treat it as read-only."""
+
+    def __init__(self, game: Game, spec: Any, name: str) -> None:
+        self.game = game
+        self.spec = spec
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.name!r} of {self.game.name}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ruleset) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_document, (Document(self.to_dict(), self.name), self.name)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Ruleset":
+        return self
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every rule, defaults included, as plain data that `load_rules` reads back."""
+        return dict(self.spec.model_dump(mode="json"))
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.to_dict()).encode()).hexdigest()
+
+    @property
+    def max_steps(self) -> int:
+        return int(self.spec.max_steps)
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return self.tables.actions
+
+    @cached_property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.tables.features)
+
+    @cached_property
+    def feature_scales(self) -> Array:
+        """An observation times these gives the game's own units."""
+        return np.array([feature.scale for feature in self.tables.features], np.float64)
+
+    @cached_property
+    def counter_names(self) -> tuple[str, ...]:
+        return tuple(self.mechanics.Tally.dtype.names)
+
+    @cached_property
+    def tables(self) -> Tables:
+        tables: Tables = self.game.module("tables").build(self.spec)
+        return tables
+
+    @cached_property
+    def mechanics(self) -> Any:
+        return self.game.module("mechanics")
+
+    @cached_property
+    def loops(self) -> Any:
+        return self.specialised("udom_env.engine.loops")
+
+    def specialised(self, template: str) -> Any:
+        from udom_env.engine.jit import specialise  # Numba is slow to import
+
+        return specialise(template, self.mechanics)
+
+    def turns(self, states: Array) -> Array:
+        """Whose turn it is in each state; see `udom_env.engine.mechanics`."""
+        turns = np.zeros(len(states), np.int8)
+        self.loops.read_turns(states, turns)
+        return turns
+
+
+def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -> Ruleset:
+    """Read and check rules: a path, a preset's name or a mapping.
+
+    `overrides` maps dotted keys to new values, such as `{"party.morale": 10}`.
+    Raises RulesError with the place, the key and the cause of the first fault.
+    """
+    if isinstance(rules, Ruleset):
+        if not overrides:
+            return rules
+        name, document = rules.name, Document(rules.to_dict(), rules.name)
+    elif isinstance(rules, Mapping):
+        name, document = "rules", Document(rules, "rules")
+    else:
+        path = _find(Path(rules))
+        name, document = path.stem, read_document(path)
+    if not isinstance(document.data, Mapping):
+        raise RulesError(f"{document.source}: rules are a mapping of keys, such as 'game: delve'")
+    return _from_document(override(document, overrides or {}), name)
+
+
+def _find(path: Path) -> Path:
+    """A file wins over a preset of the same name, unless that is given as `game:preset`."""
+    game, _, preset = fold(str(path)).removesuffix(".yaml").rpartition(":")
+    if game in GAMES and preset in GAMES[game].presets:
+        return GAMES[game].presets[preset]
+    if path.is_file() or len(path.parts) != 1:
+        return path
+    if not game and preset in PRESETS:
+        return PRESETS[preset]
+    raise RulesError(f"{path}: no such file or preset; {suggest(preset, PRESETS)}")
+
+
+def _from_document(document: Document, name: str) -> Ruleset:
+    given = next((v for key, v in document.data.items() if fold(str(key)) == "game"), None)
+    if given is None:
+        raise RulesError(f"{document.source}: game: is required; choose from {', '.join(GAMES)}")
+    if not isinstance(given, str) or fold(given) not in GAMES:
+        hint = suggest(given if isinstance(given, str) else "", GAMES)
+        raise RulesError(f"{document.place(('game',))}: game: unknown game; {hint}")
+    game = GAMES[fold(given)]
+    return Ruleset(game, validate(game.schema, document), name)
