@@ -1,0 +1,1 @@
+"""Agents for udom-env: players, training, and the design lab."""

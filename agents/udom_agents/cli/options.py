@@ -1,0 +1,25 @@
+"""Arguments that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from udom_env import Ruleset, load_rules
+from udom_env.files.overrides import parse_assignments
+
+RULES_HELP = "A rules file, or the name of a preset."
+
+RulesArgument = Annotated[str, typer.Argument(metavar="RULES", help=RULES_HELP)]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY.PATH=VALUE", help="Change one rule. Can be repeated."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+MaxStatesOption = Annotated[
+    int, typer.Option(min=1, help="The most states that an exact solve may store.")
+]
+
+
+def rules_from(source: str, assignments: list[str] | None) -> Ruleset:
+    return load_rules(source, parse_assignments(assignments or []))

@@ -1,0 +1,54 @@
+"""`udom solve`."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+from udom_agents.cli.options import (
+    JsonOption,
+    MaxStatesOption,
+    RulesArgument,
+    SetOption,
+    rules_from,
+)
+from udom_agents.cli.terminal import print_json, printable
+from udom_env.engine.game import DEFAULT_MAX_STATES
+
+
+def solve(
+    rules: RulesArgument,
+    assignments: SetOption = None,
+    max_states: MaxStatesOption = DEFAULT_MAX_STATES,
+    flat: Annotated[
+        bool, typer.Option("--flat", help="List every state one by one: slow, as a cross-check.")
+    ] = False,
+    cache: Annotated[bool, typer.Option(help="Reuse and keep solutions on disk.")] = True,
+    as_json: JsonOption = False,
+) -> None:
+    """Work out the highest expected return that any way of playing can reach."""
+    ruleset = rules_from(rules, assignments)
+    from udom_env import solver
+
+    solution = solver.solve(ruleset, max_states=max_states, flat=flat, cache=cache)
+    loop, steps = solution.loop, solution.expected_steps
+    if solution.likely_truncated:
+        logging.getLogger(__name__).warning(
+            f"best play takes {steps:,.0f} steps on average, so max_steps ({ruleset.max_steps:,}) "
+            "will often cut it short; the optimum has no step limit"
+        )
+    if as_json:
+        print_json(
+            {
+                "format": 1,
+                "optimum": "unbounded" if loop else solution.optimum,
+                "states": solution.states,
+                "expected_steps": None if loop else steps,
+                "gain_per_step": loop.gain if loop else None,
+            }
+        )
+    elif loop:
+        print(printable(f"{ruleset.name}: unbounded. A loop pays {loop.gain:.6g} a step for ever."))
+    else:
+        print(printable(f"{ruleset.name}: the optimum is {solution.optimum:,.6f}."))
+        print(f"Best play takes {steps:,.1f} steps on average. {solution.states:,} states stored.")

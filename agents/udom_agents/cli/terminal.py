@@ -1,0 +1,32 @@
+"""Writing to the terminal, where text from a user's file must stay text."""
+
+import json
+import logging
+import re
+import sys
+from typing import Any
+
+from rich.console import Console
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def console(stderr: bool = False) -> Console:
+    """A console that reads no markup or emoji codes in the strings that it prints."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def printable(text: str) -> str:
+    return _CONTROL_CHARACTERS.sub(lambda match: repr(match.group())[1:-1], text)
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2, allow_nan=False))
+
+
+class NoticeHandler(logging.Handler):
+    """Sends the packages' log messages to standard error, which leaves standard output to results."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + printable(record.getMessage()), file=sys.stderr)

@@ -1,0 +1,1 @@
+"""What play shows: data in, data out, no printing."""

@@ -1,0 +1,16 @@
+"""Best play."""
+
+from udom_agents.players.protocol import AgentError
+from udom_env import Ruleset, View
+from udom_env.engine.records import Array
+from udom_env.solver import Solution, solve
+
+
+class OptimalAgent:
+    def __init__(self, rules: Ruleset, solution: Solution | None = None) -> None:
+        self._solution = solution or solve(rules)
+        if self._solution.loop is not None:
+            raise AgentError(f"{rules.name} has no best play: a loop in it pays for ever")
+
+    def act(self, view: View) -> Array:
+        return self._solution.best_actions(view)

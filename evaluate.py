@@ -1,0 +1,10 @@
+"""The same as `udom evaluate`."""
+
+import sys
+
+if __name__ == "__main__":
+    try:
+        from udom_agents.cli import main
+    except ModuleNotFoundError as error:
+        sys.exit(f"{error}. Run 'make install', then '.venv/bin/python evaluate.py'.")
+    main(["evaluate", *sys.argv[1:]])
