@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from udom_env.engine.records import Array
 from udom_env.files.fields import Section
 
-
 DEFAULT_MAX_STATES = 40_000_000
 
 

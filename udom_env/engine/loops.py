@@ -10,9 +10,9 @@ from udom_env.engine.memory import add, blank, clear
 from udom_env.engine.records import Array, Vec
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED, Seat
 
-game: Mechanics
+game: Mechanics = globals()["game"]  # put there by `specialise`
 CUP = Cup.dtype
-TALLY = game.Tally.dtype  # noqa: F821
+TALLY = game.Tally.dtype
 
 
 @rule

@@ -24,7 +24,7 @@ NO_ACTION = -1  # stands for the action where the dice move
 class SceneFields(NamedTuple):
     """Dotted names of fields of the state.
 
-    A scene starts with a `stake` from 1 to the `ceiling`, and lasts only while the stake is above 0.
+    A scene starts with a `stake` from 1 to the `ceiling`, and lasts only while some is left.
     After it the dice move.
     """
 

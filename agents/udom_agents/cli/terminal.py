@@ -25,7 +25,7 @@ def print_json(data: Any) -> None:
 
 
 class NoticeHandler(logging.Handler):
-    """Sends the packages' log messages to standard error, which leaves standard output to results."""
+    """Sends log messages to standard error, which leaves standard output to results."""
 
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
