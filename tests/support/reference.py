@@ -1,0 +1,229 @@
+"""A slow, plain model of Delve with exact fractions. It shares no code with the real rules.
+
+Each rule is a generator of (chance, reward, state), where the state is None once the game is over.
+"""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+RETREAT, RETIRE, ATTACK, FORCE, FOCUS, FLOW, STAND, ENTER = range(8)
+APPROACHES = {FORCE: "force", FOCUS: "focus", FLOW: "flow"}
+SURE, NOTHING = Fraction(1), Fraction(0)
+
+
+class State(NamedTuple):
+    phase: str
+    morale: int
+    full_morale: int
+    trips_left: int | None  # after this one; None is unlimited
+    dead: int = 0
+    carried: int = 0  # only counted when a rout would drop it
+    explored: frozenset = frozenset()
+    cleared: frozenset = frozenset()
+    room: str | None = None
+    monster: str | None = None
+    power: int | None = None
+    toughness: int | None = None
+
+
+def exact(number):
+    return Fraction(str(number))
+
+
+def scaled(chance, reward, outcomes):
+    """The outcomes that follow an event with this chance and reward."""
+    if chance:
+        for later_chance, later_reward, state in outcomes:
+            yield chance * later_chance, reward + later_reward, state
+
+
+def stay(state):
+    yield SURE, NOTHING, state
+
+
+@cache
+def milton_dice(faces, count):
+    if count == 0:
+        return {0: SURE}
+    totals = defaultdict(Fraction)
+    for (total, chance), face in product(milton_dice(faces, count - 1).items(), faces):
+        totals[total + face] += chance / len(faces)
+    return totals
+
+
+class Reference:
+    """Takes `Ruleset.to_dict()`. Chances and rewards are Fractions; states are hashable."""
+
+    def __init__(self, rules):
+        self.rules = rules
+        self.rooms, self.monsters = rules["rooms"], rules["monsters"]
+        self.pay = {name: exact(value) for name, value in rules["reward"].items()}
+        self.keyed = {
+            name
+            for name, room in self.rooms.items()
+            if room["monster"] is not None or room["obstacle"] or room["treasure"]
+        }
+        self.neighbours = {name: set(room["doors"]) for name, room in self.rooms.items()}
+        for name, room in self.rooms.items():
+            for other in room["doors"]:
+                self.neighbours[other].add(name)
+        morale, trips = rules["party"]["morale"], rules["trips"]
+        self.start = State("choosing", morale, morale, None if trips == "unlimited" else trips - 1)
+
+    def legal(self, state):
+        forbid = self.rules["forbid"]
+        if state.phase == "choosing":
+            doors = [ENTER + n for n, name in enumerate(self.rooms) if self._is_open(state, name)]
+            return [*([] if "leave" in forbid else [RETREAT]), RETIRE, *doors]
+        others = {
+            "fighting": [ATTACK, *([] if "maneuver" in forbid else APPROACHES)],
+            "facing": [STAND],
+            "at obstacle": list(APPROACHES),
+        }
+        return [*([] if "flee" in forbid else [RETREAT]), *others[state.phase]]
+
+    def outcomes(self, state, action):
+        """Each distinct (chance, reward, next state); the next state is None if the game ends."""
+        if action not in self.legal(state):
+            return [(SURE, self.pay["illegal"], state)]
+        merged = defaultdict(Fraction)
+        for chance, reward, after in scaled(SURE, self.pay["step"], self._act(state, action)):
+            merged[reward, after] += chance
+        return [(chance, reward, after) for (reward, after), chance in merged.items()]
+
+    def position(self, state):
+        """The state in the form of `env.get_state()["position"]`."""
+        return state._asdict() | {
+            "explored": [name for name in self.rooms if name in state.explored],
+            "cleared": [name for name in self.rooms if name in state.cleared],
+        }
+
+    def _is_open(self, state, name):
+        reachable = self.rooms[name]["entrance"] or self.neighbours[name] & state.explored
+        return name not in state.explored and bool(reachable)
+
+    def _act(self, state, action):
+        if action == RETIRE:
+            return stay(None)
+        if action == RETREAT:
+            if state.phase != "choosing" and self.rules["retreat"]["to"] == "corridor":
+                return stay(self._choosing(state))
+            return self._end_trip(state)
+        if action == ATTACK:
+            return self._attack(state)
+        if action == STAND:
+            return self._strike(state)
+        if action >= ENTER:
+            return self._enter(state._replace(room=list(self.rooms)[action - ENTER]))
+        if state.phase == "fighting":
+            return self._maneuver(state, APPROACHES[action])
+        return self._try_obstacle(state, APPROACHES[action])
+
+    def _enter(self, state):
+        resident = self.rooms[state.room]["monster"]
+        if resident is not None and state.room not in state.cleared:
+            yield from self._fight(state, resident)
+            return
+        chance = exact(self.rules["encounters"]["chance"])
+        weights = {name: exact(w) for name, w in self.rules["encounters"]["table"].items()}
+        for name, weight in weights.items():
+            if weight:
+                share = weight / sum(weights.values())
+                yield from scaled(chance * share, NOTHING, self._fight(state, name))
+        yield from scaled(1 - chance, NOTHING, self._arrive(state))
+
+    def _fight(self, state, name):
+        power, toughness = self.monsters[name]["power"], self.monsters[name]["toughness"]
+        return self._round(state._replace(monster=name, power=power, toughness=toughness))
+
+    def _round(self, state):
+        if self.rules["retreat"]["before_strike"]:
+            return stay(state._replace(phase="facing"))
+        return self._strike(state)
+
+    def _strike(self, state):
+        return self._suffer(state._replace(phase="fighting"), state.power)
+
+    def _suffer(self, state, dice):
+        for loss, chance in milton_dice(tuple(self.rules["milton_die"]), dice).items():
+            if loss >= state.morale:
+                yield from scaled(chance, NOTHING, self._rout(state))
+            else:
+                yield chance, NOTHING, state._replace(morale=state.morale - loss)
+
+    def _attack(self, state):
+        if state.toughness > 1:
+            return self._round(state._replace(toughness=state.toughness - 1))
+        pouches = self.monsters[state.monster]["pouches"]
+        state = self._carry(state, pouches)._replace(monster=None, power=None, toughness=None)
+        return scaled(SURE, self.pay["kill"] + pouches * self.pay["pouch"], self._arrive(state))
+
+    def _maneuver(self, state, approach):
+        monster, rule = self.monsters[state.monster], self.rules["maneuver"]
+        passing = self._pass_chance(monster, approach)
+        lower = max(state.power - rule["weaken"], rule["min_power"])
+        higher = min(state.power + rule["backfire"], monster["power"] + rule["max_rise"])
+        yield from scaled(passing, NOTHING, self._round(state._replace(power=lower)))
+        yield from scaled(1 - passing, NOTHING, self._round(state._replace(power=higher)))
+
+    def _pass_chance(self, against, approach):
+        needed = self.rules["check"]["target"] - self.rules["party"][approach] - against[approach]
+        return Fraction(sum(a + b >= needed for a, b in product(range(1, 7), repeat=2)), 36)
+
+    def _arrive(self, state):
+        if self.rooms[state.room]["obstacle"] and state.room not in state.cleared:
+            return stay(state._replace(phase="at obstacle"))
+        return self._settle(state)
+
+    def _try_obstacle(self, state, approach):
+        obstacle = self.rooms[state.room]["obstacle"]
+        passing = self._pass_chance(obstacle, approach)
+        yield from scaled(passing, NOTHING, self._settle(state))
+        yield from scaled(1 - passing, NOTHING, self._suffer(state, obstacle["harm"]))
+
+    def _settle(self, state):
+        name, room, reward = state.room, self.rooms[state.room], self.pay["room"]
+        state = self._choosing(state)._replace(explored=state.explored | {name})
+        if name in self.keyed - state.cleared:
+            reward += room["treasure"] * self.pay["pouch"]
+            state = self._carry(state, room["treasure"])._replace(cleared=state.cleared | {name})
+            if room["feat"]:
+                advancement = self.rules["advancement"]
+                cap = self.start.full_morale + advancement["max_gain"]
+                gain = min(advancement["feat"], cap - state.full_morale)
+                state = state._replace(
+                    morale=state.morale + gain, full_morale=state.full_morale + gain
+                )
+        won = state.cleared == self.keyed and not self.rules["exit"]["restock"]
+        yield SURE, reward, None if won else state
+
+    def _carry(self, state, pouches):
+        if not self.rules["rout"]["drop_gold"]:
+            return state
+        return state._replace(carried=state.carried + pouches)
+
+    def _rout(self, state):
+        full_morale = max(state.full_morale - self.rules["advancement"]["death"], 1)
+        reward = self.pay["death"] - state.carried * self.pay["pouch"]
+        state = state._replace(full_morale=full_morale, dead=state.dead + 1)
+        return scaled(SURE, reward, self._end_trip(state))
+
+    def _end_trip(self, state):
+        if state.trips_left == 0 or state.dead == self.rules["party"]["size"]:
+            yield SURE, NOTHING, None
+            return
+        state = self._choosing(state)._replace(
+            morale=state.full_morale,
+            trips_left=None if state.trips_left is None else state.trips_left - 1,
+            carried=0,
+            explored=frozenset() if self.rules["exit"]["reset_rooms"] else state.explored,
+            cleared=frozenset() if self.rules["exit"]["restock"] else state.cleared,
+        )
+        yield SURE, self.pay["trip"], state
+
+    @staticmethod
+    def _choosing(state):
+        return state._replace(phase="choosing", room=None, monster=None, power=None, toughness=None)
