@@ -99,3 +99,10 @@ class Batch:
         chosen.states, chosen.tallies = take(self.states, rows), take(self.tallies, rows)
         chosen.seats, chosen.masks = take(self.seats, rows), self.masks[rows]
         return chosen
+
+
+def start_state(rules: Ruleset) -> Array:
+    """The first state of a game, as an array of one."""
+    batch = Batch(rules, 1)
+    batch.reset()
+    return batch.states

@@ -13,4 +13,5 @@ class OptimalAgent:
             raise AgentError(f"{rules.name} has no best play: a loop in it pays for ever")
 
     def act(self, view: View) -> Array:
-        return self._solution.best_actions(view)
+        actions: Array = self._solution.best_action(view)
+        return actions

@@ -15,6 +15,11 @@ class RandomAgent:
     def act(self, view: View) -> Array:
         return pick_evenly(view.masks, self._generator)
 
+    def probabilities(self, view: View) -> Array:
+        """The same policy in the form that `policy_value` needs."""
+        chances: Array = view.masks / view.masks.sum(axis=1, keepdims=True)
+        return chances
+
 
 def pick_evenly(masks: Array, generator: np.random.Generator) -> Array:
     """One marked column from each row."""

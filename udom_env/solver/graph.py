@@ -1,0 +1,96 @@
+"""A game as a graph, listed breadth first.
+
+A node's edges lie together, grouped by action into *choices*. Node 0 is the end of the game. An
+edge's action, chance and reward are shared with many others, so it holds just a label's number.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from udom_env.engine.mechanics import OVER
+from udom_env.engine.records import F64, I32, Array, Record, as_words
+from udom_env.solver.budget import Budget
+from udom_env.solver.keys import Packer
+from udom_env.solver.outcomes import Listed, list_outcomes
+from udom_env.solver.table import Growing, KeyTable
+
+END = 0
+_NODES_AT_ONCE = 8_192
+_BYTES_PER_NODE = 40  # beside its key
+
+
+class Label(Record):
+    chance: F64
+    reward: F64
+    action: I32  # negative where the dice move, which takes no step
+    stake: I32  # with which a scene is entered, where the target is a whole scene
+
+
+class Graph(NamedTuple):
+    """The nodes from `first` on. Earlier ones are only targets: their values are known."""
+
+    first: int
+    starts: Array  # node `first + i` has the edges from starts[i] to starts[i + 1]
+    targets: Array
+    label_of: Array
+    labels: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
+
+
+class Edges(NamedTuple):
+    sources: Array  # rows of the keys that were expanded, rising
+    targets: Array  # keys
+    labels: Array
+
+
+Expander = Callable[[Array], Iterator[Edges]]
+
+
+def new_table(packer: Packer) -> KeyTable:
+    table = KeyTable(packer.words)
+    table.number(np.zeros((1, packer.words), np.int64))
+    return table
+
+
+def edges_of(packer: Packer, listed: Listed) -> Edges:
+    outcomes, targets = listed.outcomes, packer.pack(listed.afters)
+    targets[outcomes["turn"] == OVER] = 0
+    labels = np.zeros(len(outcomes), Label.dtype)
+    for field in ("chance", "reward", "action"):
+        labels[field] = outcomes[field]
+    return Edges(outcomes["source"], targets, labels)
+
+
+def every_move(packer: Packer) -> Expander:
+    def expand(keys: Array) -> Iterator[Edges]:
+        for listed in list_outcomes(packer.rules, packer.unpack(keys)):
+            yield edges_of(packer, listed)
+
+    return expand
+
+
+def explore(table: KeyTable, first: int, expand: Expander, budget: Budget) -> Graph:
+    """List the table's nodes from `first` on, adding those that they lead to."""
+    starts, targets, label_of = Growing(np.int64), Growing(np.int32), Growing(np.int32)
+    labels = KeyTable(Label.dtype.itemsize // 8)
+    starts.extend(np.zeros(1))
+    done = first
+    while done < len(table):
+        keys = table.keys[done : done + _NODES_AT_ONCE].copy()
+        counts, edges_before = np.zeros(len(keys), np.int64), targets.count
+        for edges in expand(keys):
+            targets.extend(table.number(edges.targets))
+            label_of.extend(labels.number(as_words(edges.labels)))
+            counts += np.bincount(edges.sources, minlength=len(keys))
+            size = table.keys.nbytes + _BYTES_PER_NODE * len(table) + 2 * targets.array.nbytes
+            budget.check(len(table) - first, size)
+        starts.extend(edges_before + counts.cumsum())
+        done += len(keys)
+    budget.spent += done - first
+    label_records = labels.keys.view(Label.dtype).reshape(-1)
+    return Graph(first, starts.array, targets.array, label_of.array, label_records)

@@ -1,0 +1,109 @@
+"""States packed into keys of as few words as the rules allow."""
+
+from typing import Any
+
+import numpy as np
+
+from udom_env.engine.jit import kernel
+from udom_env.engine.records import I32, I64, Array, Record, Vec, as_words, scalar_fields
+from udom_env.errors import TooLargeError
+from udom_env.ruleset import Ruleset
+
+_LIVE = 1  # set in every packed key, which leaves the key of all zeros to stand for the end
+
+
+class Field(Record):
+    """Where one number lies in a state and in a key."""
+
+    whole: I64  # a mask as wide as the field in the state
+    used: I64  # a mask as wide as its largest value
+    state_word: I32
+    state_shift: I32
+    key_word: I32
+    key_shift: I32
+
+
+class Packer:
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        largest = rules.tables.largest
+        rows, self._names = [], []
+        word, shift = 0, _LIVE.bit_length()
+        for name, offset, size in scalar_fields(largest.dtype):
+            most = int.from_bytes(largest.tobytes()[offset : offset + size], "little")
+            if width := most.bit_length():
+                if shift + width > 64:
+                    word, shift = word + 1, 0
+                rows.append(
+                    (_mask(8 * size), _mask(width), offset // 8, offset % 8 * 8, word, shift)
+                )
+                self._names.append(name)
+                shift += width
+        self.words = word + 1
+        self._fields = np.array(rows, Field.dtype)
+
+    def pack(self, states: Array) -> Array:
+        keys = np.zeros((len(states), self.words), np.int64)
+        if not _pack(self._fields, as_words(states), keys):
+            raise TooLargeError(f"a state of {self.rules.name} is past what its rules can reach")
+        return keys
+
+    def unpack(self, keys: Array) -> Array:
+        states = np.zeros(len(keys), self.rules.mechanics.State.dtype)
+        _unpack(self._fields, np.ascontiguousarray(keys), as_words(states))
+        self.rules.loops.derive_fields(self.rules.tables.rules, states)
+        return states
+
+    def mask(self, name: str) -> Array:
+        """The bits of a key that hold this field, or all fields of this nested record."""
+        mask = np.zeros(self.words, np.int64)
+        for field, own in zip(self._fields, self._names, strict=True):
+            if own == name or own.startswith(f"{name}."):
+                mask[field["key_word"]] |= field["used"] << field["key_shift"]
+        return mask
+
+    def read(self, keys: Array, name: str) -> Array:
+        field = self._fields[self._names.index(name)]
+        values: Array = keys[:, field["key_word"]] >> field["key_shift"] & field["used"]
+        return values
+
+    def write(self, keys: Array, name: str, values: Array) -> None:
+        """Fill in a field that is zero."""
+        field = self._fields[self._names.index(name)]
+        keys[:, field["key_word"]] |= values << field["key_shift"]
+
+    def only(self, keys: Array, mask: Array) -> Array:
+        """The keys of the same states with every field outside the mask zeroed."""
+        kept: Array = keys & mask
+        kept[:, 0] |= _LIVE
+        return kept
+
+
+def _mask(width: int) -> int:
+    return -1 if width == 64 else (1 << width) - 1
+
+
+@kernel
+def _pack(fields: Vec[Field], states: Any, keys: Any) -> bool:
+    overflow = 0
+    for row in range(len(states)):
+        word, packed = 0, _LIVE
+        for index in range(len(fields)):
+            field = fields[index]
+            if field.key_word != word:
+                keys[row, word] = packed
+                word, packed = field.key_word, 0
+            value = states[row, field.state_word] >> field.state_shift & field.whole
+            overflow |= value & ~field.used
+            packed |= value << field.key_shift
+        keys[row, word] = packed
+    return overflow == 0
+
+
+@kernel
+def _unpack(fields: Vec[Field], keys: Any, states: Any) -> None:
+    for row in range(len(keys)):
+        for index in range(len(fields)):
+            field = fields[index]
+            value = keys[row, field.key_word] >> field.key_shift & field.used
+            states[row, field.state_word] |= value << field.state_shift

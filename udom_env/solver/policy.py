@@ -1,0 +1,117 @@
+"""The exact value of a given policy, and where it spends its time."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from udom_env.engine.batch import start_state
+from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.engine.mechanics import PLAYER
+from udom_env.engine.records import Array, take
+from udom_env.engine.view import View
+from udom_env.ruleset import Ruleset, RulesSource, load_rules
+from udom_env.solver.budget import Budget
+from udom_env.solver.choices import Worth, reported
+from udom_env.solver.components import find_components
+from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
+from udom_env.solver.iteration import optimise
+from udom_env.solver.keys import Packer
+from udom_env.solver.outcomes import list_outcomes
+from udom_env.solver.visits import expected_visits
+
+Policy = Callable[[View], ArrayLike]
+
+_START = END + 1
+_STATES_AT_ONCE = 8_192
+_CHECKED_CALLS = 20
+
+
+def policy_value(
+    rules: RulesSource, policy: Policy, *, max_states: int = DEFAULT_MAX_STATES
+) -> float:
+    """A policy's exact expected return, with no step limit.
+
+    `policy(view)` gives an action for each row, or a row of probabilities, and must depend on the
+    state alone. A loop that it never leaves is worth 0 if it pays nothing, and else plus or minus
+    infinity.
+    """
+    return Chain(load_rules(rules), policy, max_states).value
+
+
+class Flow(NamedTuple):
+    """Moves, with how often each is expected to happen in a game. The records allow attributes."""
+
+    times: Array
+    before: Array
+    action: Array
+    events: Array
+    after: Array
+
+
+class Chain:
+    """Every state that one policy reaches."""
+
+    def __init__(
+        self, rules: Ruleset, policy: Policy, max_states: int = DEFAULT_MAX_STATES
+    ) -> None:
+        self.rules, self._policy, self._calls = rules, policy, 0
+        self._packer = Packer(rules)
+        self._table = new_table(self._packer)
+        self._table.number(self._packer.pack(start_state(rules)))
+        self._graph = explore(self._table, _START, self._expand, Budget(rules, max_states))
+        self._components = find_components(self._graph)
+        worth = Worth(*np.zeros((2, len(self._table))))
+        optimise(self._graph, self._components, worth)  # with one choice a node, this evaluates
+        self.value = float(reported(worth.values[_START]))
+        self.steps = float(worth.steps[_START])
+
+    def flows(self) -> Iterator[Flow]:
+        visits = expected_visits(self._graph, self._components, _START)
+        for first in range(_START, len(self._table), _STATES_AT_ONCE):
+            states = self._packer.unpack(self._table.keys[first : first + _STATES_AT_ONCE])
+            for outcomes, afters, tallies in list_outcomes(
+                self.rules, states, self._chances(states)
+            ):
+                times = visits[first + outcomes["source"]] * outcomes["chance"]
+                records = (take(states, outcomes["source"]), tallies, afters)
+                before, events, after = (part.view(np.recarray) for part in records)
+                yield Flow(times, before, outcomes["action"], events, after)
+
+    def _expand(self, keys: Array) -> Iterator[Edges]:
+        states = self._packer.unpack(keys)
+        for listed in list_outcomes(self.rules, states, self._chances(states)):
+            edges = edges_of(self._packer, listed)
+            edges.labels["action"] = np.minimum(edges.labels["action"], 0)  # all one choice
+            yield edges
+
+    def _chances(self, states: Array) -> Array:
+        """The policy's chance of each action, where it is the player's turn."""
+        chances = np.zeros((len(states), len(self.rules.action_names)))
+        rows = np.flatnonzero(self.rules.turns(states) & PLAYER)
+        if len(rows):
+            view = View(self.rules, take(states, rows))
+            chances[rows] = self._ask(view)
+            self._calls += 1
+            if self._calls <= _CHECKED_CALLS and not np.allclose(chances[rows], self._ask(view)):
+                raise ValueError(
+                    "the policy gave two answers for one state; a random policy must give "
+                    "probabilities, not draws from them"
+                )
+        return chances
+
+    def _ask(self, view: View) -> Array:
+        answer, shape = np.asarray(self._policy(view)), view.masks.shape
+        if answer.shape == shape[:1] and answer.dtype.kind in "iu":
+            answer = answer[:, None] == np.arange(shape[1])
+        if answer.shape != shape:
+            raise ValueError(
+                f"a policy gives integer actions of shape {shape[:1]} or probabilities of shape "
+                f"{shape}, not {answer.dtype} of shape {answer.shape}"
+            )
+        totals = answer.sum(axis=1, keepdims=True, dtype=np.float64)
+        if not (np.allclose(totals, 1, atol=1e-4) and (answer >= 0).all()):
+            raise ValueError("a policy's actions must be in the space, and probabilities sum to 1")
+        chances: Array = answer / totals
+        return chances

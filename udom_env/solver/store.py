@@ -1,0 +1,63 @@
+"""Solutions on disk, by rules and code version. A missing or damaged one is solved again."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+from udom_env.cache import cache_folder
+from udom_env.ruleset import Ruleset
+from udom_env.solver.known import Known, Solved
+
+MAX_BYTES = 2 * 10**9  # past this, the solutions unused for longest are deleted
+
+
+def load(rules: Ruleset) -> Solved | None:
+    if (path := _path(rules)) is None:
+        return None
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            known = Known(*(stored[name] for name in Known._fields))
+            solved = Solved(known, *(stored[name].item() for name in Solved._fields[1:]))
+        path.touch()
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return None
+    return solved
+
+
+def save(rules: Ruleset, solved: Solved) -> None:
+    if (path := _path(rules)) is None:
+        return
+    fields = solved._asdict()
+    partial = path.with_suffix(f".{os.getpid()}.partial.npz")
+    # A full disk, or another process pruning, must not lose the answer in hand.
+    with contextlib.suppress(OSError):
+        try:
+            np.savez(partial, **fields.pop("known")._asdict(), **fields)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+        _prune(path.parent)
+
+
+def _prune(folder: Path) -> None:
+    total = 0
+    for path in sorted(folder.glob("*.npz"), key=lambda path: -path.stat().st_mtime):
+        total += path.stat().st_size
+        if total > MAX_BYTES:
+            path.unlink()
+
+
+def _path(rules: Ruleset) -> Path | None:
+    folder = cache_folder("solutions")
+    return folder and folder / f"{rules.digest[:24]}-{code_version()}.npz"
+
+
+@functools.cache
+def code_version() -> str:
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
