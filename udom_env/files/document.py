@@ -4,6 +4,8 @@ Scalars stay text, so that a room called `no` or `007` keeps its name: the schem
 values are numbers, and converts those.
 """
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,7 +20,16 @@ from udom_env.files.names import fold
 MAX_BYTES = 2**20
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
+MAX_SHOWN = 200  # characters of a key, in a message
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_SURROGATE_PAIR = re.compile(rb"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+_HINTS = {
+    "found character that cannot start any token": "use spaces, not tabs, and no ``` fences",
+    "mapping values are not allowed in this context": (
+        "check the indentation, and that a plain space follows each colon here and above"
+    ),
+    "found unexpected ':'": "put a space after the colon, or quotes around the name",
+}
 
 KeyPath = tuple[str | int, ...]
 
@@ -45,6 +56,8 @@ def read_document(path: Path) -> Document:
         raise RulesError(f"{path}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise RulesError(f"{path}: the file is larger than the limit of 1 MB")
+    # JSON writes an emoji as two escapes, which YAML does not read.
+    content = _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), content)
     return parse_document(content, str(path))
 
 
@@ -53,11 +66,17 @@ def parse_document(content: str | bytes, source: str) -> Document:
         return _Builder(YAML(typ="safe").parse(content), source).document()
     except MarkedYAMLError as error:
         cause = f"{error.problem} {error.context or ''}".strip()
+        if error.problem in _HINTS:
+            cause += f"; {_HINTS[error.problem]}"
         line = error.problem_mark.line + 1
         raise RulesError(f"{source}, line {line}: not valid YAML: {cause}") from None
     except YAMLError as error:
         cause = str(error).splitlines()[0]
         raise RulesError(f"{source}: not readable as text ({cause}); save it as UTF-8") from None
+
+
+def _is_null(event: Any) -> bool:
+    return isinstance(event, events.ScalarEvent) and not event.style and event.value in _NULLS
 
 
 class _Builder:
@@ -72,10 +91,10 @@ class _Builder:
     def document(self) -> Document:
         for event in self.stream:
             if isinstance(event, events.NodeEvent):
-                data = self.node(event, ())
-                if data is not None and self.result.data is not None:
+                if self.result.data is None:
+                    self.result.data = self.node(event, ())
+                elif not _is_null(event):
                     raise self.error(event, "a second document starts here; a file holds one")
-                self.result.data = self.result.data if data is None else data
         return self.result
 
     def node(self, event: Any, path: KeyPath) -> Any:
@@ -83,7 +102,7 @@ class _Builder:
             raise self.error(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:
-                raise self.error(event, f"*{event.anchor} refers to no finished anchor")
+                raise self.error(event, f"*{event.anchor[:MAX_SHOWN]} refers to no finished anchor")
             value, size = self.anchors[event.anchor]
             self.count(event, size)
             return value
@@ -94,7 +113,7 @@ class _Builder:
         elif isinstance(event, events.SequenceStartEvent):
             value = self.sequence(path)
         else:
-            value = None if not event.style and event.value in _NULLS else event.value
+            value = None if _is_null(event) else event.value
         if event.anchor is not None:
             self.anchors[event.anchor] = value, self.values - before
         return value
@@ -113,18 +132,18 @@ class _Builder:
                 raise self.error(event, "a key must be plain text")
             here = (*path, fold(event.value))
             if here in self.result.lines:
-                dotted, first = ".".join(map(str, here)), self.result.lines[here]
+                dotted, first = ".".join(map(str, here))[:MAX_SHOWN], self.result.lines[here]
                 raise self.error(event, f"{dotted!r} is given twice, first on line {first}")
             self.result.lines[here] = event.start_mark.line + 1
             own[event.value] = self.node(next(self.stream), here)
-        merged = own.pop("<<", [])
+        merged, given = own.pop("<<", []), set(map(fold, own))
         for parent in merged if isinstance(merged, list) else [merged]:
             if not isinstance(parent, dict):
                 raise RulesError(
                     f"{self.result.place((*path, '<<'))}: only a mapping can be merged"
                 )
-            given = set(map(fold, own))
             own |= {key: value for key, value in parent.items() if fold(key) not in given}
+            given.update(map(fold, parent))
         return own
 
     def count(self, event: Any, values: int) -> None:

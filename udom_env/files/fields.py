@@ -15,16 +15,20 @@ from pydantic import (
     ConfigDict,
     PlainSerializer,
     PlainValidator,
+    TypeAdapter,
     ValidationError,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 
 from udom_env.errors import RulesError
 from udom_env.files.document import Document, KeyPath
 from udom_env.files.names import fold, suggest
 
 MAX_NAME_LENGTH = 200
+MAX_RATIO_LENGTH = 100
 _RATIO = re.compile(r"(.+?)\s*(?:/|-?in-?)\s*(.+)")
+_MINUS_SIGNS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 _PLAIN_WORDS = {
     "missing": "is required",
     "int_parsing": "must be a whole number",
@@ -35,6 +39,7 @@ _PLAIN_WORDS = {
     "finite_number": "must be a finite number",
     "bool_parsing": "must be true or false",
     "bool_type": "must be true or false",
+    "list_type": "must be a list",
     "greater_than_equal": "must be at least {ge:,}",
     "less_than_equal": "must be at most {le:,}",
     "literal_error": "must be {expected}",
@@ -85,16 +90,19 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int) else value
 
 
-def _not_a_flag(value: Any) -> Any:
+def _numeric(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"must be a number, not {value}")
-    return value
+    # Modifiers get pasted from typeset books.
+    return value.translate(_MINUS_SIGNS) if isinstance(value, str) else value
 
 
 def _ratio(value: Any) -> Fraction:
     """A number of 0 or more, written as 0.25, 1/4, 25% or 1 in 4."""
     text = fold(str(value))
-    if parts := _RATIO.fullmatch(text[:100]):
+    if len(text) > MAX_RATIO_LENGTH:
+        raise ValueError(f"has too many digits: {reprlib.repr(value)}")
+    if parts := _RATIO.fullmatch(text):
         above, below = parts.groups()
     else:
         above, below = (text[:-1], "100") if text.endswith("%") else (text, "1")
@@ -105,6 +113,8 @@ def _ratio(value: Any) -> Fraction:
         raise ValueError(f"must be {forms}, not {reprlib.repr(value)}") from None
     if ratio < 0:
         raise ValueError(f"must be at least 0, not {value}")
+    if len(str(ratio)) > MAX_RATIO_LENGTH:  # `to_dict` writes it so, and must be read back
+        raise ValueError(f"is too large or too small to hold exactly: {value}")
     return ratio
 
 
@@ -121,15 +131,13 @@ def _chance(value: Any) -> Fraction:
     return chance
 
 
-def _ratio_text(ratio: Fraction) -> int | float | str:
-    if ratio.denominator == 1:
-        return ratio.numerator
-    return str(ratio) if ratio.denominator < 10**15 else float(ratio)
+def _ratio_text(ratio: Fraction) -> int | str:
+    return ratio.numerator if ratio.denominator == 1 else str(ratio)
 
 
 Name = Annotated[str, BeforeValidator(_name)]
-Whole = Annotated[int, BeforeValidator(_not_a_flag)]
-Number = Annotated[float, BeforeValidator(_not_a_flag)]
+Whole = Annotated[int, BeforeValidator(_numeric)]
+Number = Annotated[float, BeforeValidator(_numeric), AfterValidator(lambda x: x + 0.0)]  # no -0.0
 Weight = Annotated[Fraction, PlainValidator(_ratio), PlainSerializer(_ratio_text)]
 Chance = Annotated[Fraction, PlainValidator(_chance), PlainSerializer(_ratio_text)]
 
@@ -150,6 +158,14 @@ def format_version(newest: int) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _check_format(field: FieldInfo, given: Any) -> None:
+    try:
+        TypeAdapter(field.rebuild_annotation()).validate_python(given)
+    except ValidationError as errors:
+        below, cause = _explained(errors)
+        raise FaultAt(("format", *below), cause) from None
+
+
 class Section(BaseModel):
     """A mapping with fixed keys, in any case. Left empty, it has its defaults."""
 
@@ -163,6 +179,9 @@ class Section(BaseModel):
         entries = {fold(key): entry for key, entry in _by_name(value).items()}
         for key in entries:
             if key not in cls.model_fields:
+                if "format" in entries and "format" in cls.model_fields:
+                    # A newer format explains an unknown key better than a suggestion does.
+                    _check_format(cls.model_fields["format"], entries["format"])
                 raise FaultAt((key,), f"unknown key; {suggest(key, cls.model_fields)}")
         return entries
 
@@ -189,15 +208,20 @@ def validate(schema: type[S], document: Document) -> S:
     try:
         return schema.model_validate(document.data)
     except ValidationError as errors:
-        error = errors.errors()[0]
-    path, context = error["loc"], error.get("ctx", {})
-    if isinstance(fault := context.get("error"), ValueError):
-        path, cause = (*path, *getattr(fault, "path", ())), str(fault)
-    else:
-        wording = _PLAIN_WORDS.get(error["type"])
-        cause = wording.format(**context) if wording else error["msg"]
-        if error["type"] not in ("missing", "too_long", "too_short"):
-            given = error["input"]
-            cause += ", not empty" if given is None else f", not {reprlib.repr(given)}"
+        path, cause = _explained(errors)
     key = ".".join(repr(part)[1:-1][:MAX_NAME_LENGTH] for part in path if isinstance(part, str))
     raise RulesError(": ".join(filter(None, [document.place(path), key, cause])))
+
+
+def _explained(errors: ValidationError) -> tuple[KeyPath, str]:
+    """Where the first fault is, and its cause in plain words."""
+    error = errors.errors()[0]
+    path, context = error["loc"], error.get("ctx", {})
+    if isinstance(fault := context.get("error"), ValueError):
+        return (*path, *getattr(fault, "path", ())), str(fault)
+    wording = _PLAIN_WORDS.get(error["type"])
+    cause = wording.format(**context) if wording else error["msg"]
+    if error["type"] not in ("missing", "too_long", "too_short"):
+        given = error["input"]
+        cause += ", not empty" if given is None else f", not {reprlib.repr(given)}"
+    return path, cause

@@ -27,7 +27,7 @@ class _Overridden(Document):
 
     def place(self, path: KeyPath) -> str:
         folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
-        for changed, key in self.changed.items():
+        for changed, key in reversed(self.changed.items()):  # the last to touch a key set it
             if folded[: len(changed)] == changed:
                 return f"{self.source}, override {key}"
         return super().place(path)
@@ -35,6 +35,8 @@ class _Overridden(Document):
 
 def override(document: Document, overrides: Mapping[str, Any]) -> Document:
     """A copy of the document in which each key has its new value."""
+    if not isinstance(overrides, Mapping):
+        raise RulesError("overrides are a mapping, such as {'party.morale': 10}")
     result = _Overridden(document.data, document.source, document.lines)
     for key, value in overrides.items():
         result.data, changed = _assigned(result.data, str(key).split("."), value, key)
