@@ -3,7 +3,7 @@
 Each rule is a generator of (chance, reward, state), where the state is None once the game is over.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -46,12 +46,13 @@ def stay(state):
 
 @cache
 def milton_dice(faces, count):
-    if count == 0:
-        return {0: SURE}
-    totals = defaultdict(Fraction)
-    for (total, chance), face in product(milton_dice(faces, count - 1).items(), faces):
-        totals[total + face] += chance / len(faces)
-    return totals
+    """The chance of each total."""
+    ways = Counter([0])
+    for _ in range(count):
+        before, ways = ways, Counter()
+        for (total, old), (face, new) in product(before.items(), Counter(faces).items()):
+            ways[total + face] += old * new
+    return {total: Fraction(n, len(faces) ** count) for total, n in ways.items()}
 
 
 class Reference:

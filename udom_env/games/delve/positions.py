@@ -9,16 +9,18 @@ from pydantic import Field
 from udom_env.engine.bits import bits_of, flags_of
 from udom_env.errors import RulesError
 from udom_env.files.document import Document
-from udom_env.files.fields import FaultAt, Name, Names, OneOrMore, Section, Whole, validate
+from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Section, Whole, validate
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import CHOOSING, ENDED, PHASES
 from udom_env.games.delve.tables import most_carried
+
+Phase = Annotated[Literal["choosing", "fighting", "facing", "at obstacle", "over"], AnyCase]
 
 
 class Position(Section):
     """What is left out is as at the start of the game, or of the fight."""
 
-    phase: Literal["choosing", "fighting", "facing", "at obstacle", "over"] = "choosing"
+    phase: Phase = "choosing"
     morale: Whole | None = None
     full_morale: Whole | None = None
     trips_left: Whole | None = None
@@ -62,6 +64,7 @@ def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
         _parse_party(spec, position, state)
         _parse_map(spec, position, state)
         _parse_fight(spec, position, state)
+        _parse_gold(spec, position, state)
     except FaultAt as fault:
         raise RulesError(f"position: {fault.path[0]}: {fault}") from None
 
@@ -81,7 +84,6 @@ def _parse_party(spec: DelveSpec, position: Position, state: Any) -> None:
     state.scene.morale = _within(position, "morale", 0 if over else 1, full, full)
     state.trips_left = _within(position, "trips_left", 0, later_trips, later_trips)
     state.dead = _within(position, "dead", 0, spec.party.size - (not over), 0)
-    state.carried = _within(position, "carried", 0, most_carried(spec), 0)
     if position.phase == "facing" and not spec.retreat.before_strike:
         raise FaultAt(("phase",), "'facing' needs retreat.before_strike")
 
@@ -95,6 +97,9 @@ def _parse_map(spec: DelveSpec, position: Position, state: Any) -> None:
             raise FaultAt(("cleared",), f"{name!r} is not a keyed room")
         if name in explored and room.keyed and name not in cleared:
             raise FaultAt(("cleared",), f"{name!r} is explored, so it must be cleared too")
+    won = len(cleared) == sum(room.keyed for room in spec.rooms.values())
+    if won and not spec.exit.restock and position.phase != "over":
+        raise FaultAt(("cleared",), "holds every keyed room, so the phase must be 'over'")
     numbers = set(map(names.index, explored))
     entered = spec.map.ways_in(blocked=set(range(len(names))) - numbers)
     if cut_off := numbers - entered.keys():
@@ -128,6 +133,17 @@ def _parse_fight(spec: DelveSpec, position: Position, state: Any) -> None:
     highest = monster.power + limits.max_rise
     scene.power = _within(position, "power", limits.min_power, highest, monster.power)
     scene.toughness = _within(position, "toughness", 1, monster.toughness, monster.toughness)
+
+
+def _parse_gold(spec: DelveSpec, position: Position, state: Any) -> None:
+    """Leave room for what the trip may still bring, so that observations stay in their bounds."""
+    rooms = spec.rooms.values()
+    cleared, explored = flags_of(state.cleared, len(rooms)), flags_of(state.explored, len(rooms))
+    treasure = sum(room.treasure for room, taken in zip(rooms, cleared, strict=True) if not taken)
+    fights = len(rooms) - int(explored.sum()) - (position.phase == "at obstacle")
+    purse = max((monster.pouches for monster in spec.monsters.values()), default=0)
+    most = max(most_carried(spec) - treasure - purse * fights, 0)
+    state.carried = _within(position, "carried", 0, most, 0)
 
 
 def _must_be_empty(position: Position, *keys: str) -> None:

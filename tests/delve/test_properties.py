@@ -1,0 +1,205 @@
+"""The compiled rules against the plain model, on random, preset and very large dungeons."""
+
+import json
+from collections import Counter
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.chances import assert_fits
+from tests.support.play import legal_action, plain
+from tests.support.reference import Reference
+from tests.support.strategies import rule_files
+from udom_env import load_rules
+from udom_env.games import GAMES
+
+PHASES = ("choosing", "fighting", "facing", "at obstacle")
+PAID_FOR = {
+    "pouch": "pouches",
+    "death": "deaths",
+    "trip": "new_trips",
+    "kill": "kills",
+    "room": "rooms",
+    "step": "legal_actions",
+    "illegal": "illegal_actions",
+}
+
+
+def position_seen(rules, observation):
+    """The whole position, read from the observation by its feature names alone."""
+    counts = observation * rules.feature_scales
+    assert np.allclose(counts, np.rint(counts), rtol=1e-6, atol=0)
+    seen = dict(zip(rules.feature_names, np.rint(counts).astype(int).tolist(), strict=True))
+
+    def flagged(prefix):
+        return [name[len(prefix) :] for name, on in seen.items() if on and name.startswith(prefix)]
+
+    (phase,) = [phase for phase in PHASES if seen[phase]] or ["over"]
+    (room,), (monster,) = flagged("in: ") or [None], flagged("monster: ") or [None]
+    return {
+        "phase": phase,
+        "morale": seen["morale"],
+        "full_morale": seen["full morale"],
+        "trips_left": seen["trips left"] if rules.spec.trips else seen["trips left"] or None,
+        "dead": rules.spec.party.size - seen["alive"],
+        "carried": seen["carried"],
+        "explored": flagged("explored: "),
+        "cleared": flagged("cleared: "),
+        "room": room,
+        "monster": monster,
+        "power": seen["power"] if monster else seen["power"] or None,
+        "toughness": seen["toughness"] or None,
+    }
+
+
+def check_invariants(rules, position, info):
+    party = rules.spec.party
+    assert position["morale"] <= position["full_morale"] <= rules.spec.morale_cap
+    assert position["morale"] > 0 or position["phase"] == "over"
+    assert position["dead"] == info["deaths"] <= party.size
+    assert position["carried"] <= info["pouches"]
+    assert info["flights"] <= info["retreats"]
+    assert len(position["cleared"]) <= info["cleared"] <= info["rooms"]
+    assert info["action_mask"].any()
+
+
+def follow(source, steps, seed, choose=legal_action):
+    """Play beside the model, checking every step. Gives the positions that came up."""
+    env, twin = (gym.make("udom/Delve-v0", rules=source, render_mode="ansi") for _ in range(2))
+    env, twin, rng = env.unwrapped, twin.unwrapped, np.random.default_rng(seed)
+    rules = env.rules
+    model, positions, ended = Reference(rules.to_dict()), [], True
+    env.reset(seed=seed)
+    for _ in range(steps):
+        if ended:
+            (observation, info), state, total, length = env.reset(), model.start, 0.0, 0
+            assert position_seen(rules, observation) == model.position(state)
+        assert info["action_mask"].nonzero()[0].tolist() == model.legal(state)
+        saved = json.loads(json.dumps(env.get_state()))
+        assert plain(twin.set_state(saved)) == plain((observation, info))
+        assert twin.get_state() == saved
+
+        careless = rng.random() < 0.05
+        action = rng.integers(env.action_space.n) if careless else choose(info["action_mask"], rng)
+        observation, reward, terminated, truncated, info = output = env.step(action)
+        assert plain(twin.step(action)) == plain(output)
+        assert twin.render() == env.render()
+        position = env.get_state()["position"]
+        allowed = [
+            after
+            for _, paid, after in model.outcomes(state, action)
+            if float(paid) == pytest.approx(reward)
+            and (terminated if after is None else model.position(after) == position)
+        ]
+        assert len(allowed) == 1, (model.position(state), action, reward, position)
+        state, total, length, ended = (
+            allowed[0],
+            total + reward,
+            length + 1,
+            terminated or truncated,
+        )
+
+        assert truncated == (length == rules.max_steps and not terminated)
+        assert observation in env.observation_space
+        assert position_seen(rules, observation) == position
+        paid = sum(price * info[PAID_FOR[name]] for name, price in rules.spec.reward)
+        assert total == pytest.approx(paid, abs=1e-9)
+        check_invariants(rules, position, info)
+        if ended:
+            assert plain(twin.set_state(env.get_state())) == plain((observation, info))
+        positions.append(position)
+    return positions
+
+
+@settings(max_examples=60)
+@given(rule_files(), st.integers(0, 2**32))
+def test_random_dungeons_play_as_the_model_allows(rules, seed):
+    follow(rules, 25, seed)
+
+
+@pytest.mark.parametrize("preset", GAMES["delve"].presets)
+def test_presets_play_as_the_model_allows(preset):
+    assert any(position["cleared"] for position in follow(load_rules(preset), 120, seed=0))
+
+
+@settings(max_examples=40)
+@given(rule_files(), st.integers(0, 2**32))
+def test_outcomes_come_as_often_as_the_model_says(source, seed):
+    """From the start, and then from the commonest position that each step leads to."""
+    rules, rng = load_rules(source), np.random.default_rng(seed)
+    envs, model = gym.make_vec("udom/Delve-v0", 4000, rules=rules), Reference(rules.to_dict())
+    envs.reset(seed=seed)
+    state, here = model.start, np.ones(envs.num_envs, bool)
+    for _ in range(6):
+        action = legal_action(envs.action_masks()[here.argmax()], rng)
+        observations, _, terminated, _, _ = envs.step(np.full(envs.num_envs, action))
+        chances, states = Counter(), {}
+        for chance, _, after in model.outcomes(state, action):
+            chances[after] += chance
+        observations[terminated] = 0
+        rows = observations.view((np.void, observations[0].nbytes))[:, 0]
+        counts = Counter(rows[here].tolist())
+        for row in counts:
+            seen = position_seen(rules, np.frombuffer(row, np.float32)) if any(row) else None
+            (states[row],) = (
+                after for after in chances if (after and model.position(after)) == seen
+            )
+        assert_fits({states[row]: count for row, count in counts.items()}, chances)
+        commonest = max(counts, key=counts.get)
+        state, here = states[commonest], here & (rows == np.void(commonest))
+        if state is None:
+            break
+
+
+def press_on(mask, rng):
+    """Attack, or else take the last legal action; leave only when there is nothing else."""
+    last = mask.nonzero()[0][-1]
+    return 2 if mask[2] else last if last > 1 else 0
+
+
+def corridor(length, step):
+    """Rooms in a row, listed so that neighbours are `step` apart in the file."""
+    rooms = {f"r{n}": {"treasure": n % 2} for n in range(length)}
+    for n in range(1, length):
+        rooms[f"r{n * step % length}"]["doors"] = [f"r{(n - 1) * step % length}"]
+    rooms["r0"]["entrance"] = True
+    return rooms
+
+
+@pytest.mark.parametrize(("length", "step"), [(16, 1), (17, 3), (64, 1), (65, 1), (131, 63)])
+def test_rooms_beyond_the_first_word_of_bits(length, step):
+    rules = {"game": "delve", "exit": {"restock": True}, "rooms": corridor(length, step)}
+    positions = follow(rules, length + 20, seed=0, choose=press_on)
+    assert max(len(position["explored"]) for position in positions) == length
+    assert positions[-1]["trips_left"] < 2
+
+
+def test_a_dungeon_at_every_limit():
+    rooms = corridor(256, step=255)
+    rooms["r255"] |= {"monster": "m255", "feat": True, "treasure": 10**6}
+    rooms["r254"] |= {"obstacle": {"harm": 100, "flow": -4}}
+    monsters = {f"m{n}": {"power": 0, "toughness": 100} for n in range(255)}
+    rules = {
+        "game": "delve",
+        "party": {"size": 10**6, "morale": 992},
+        "milton_die": [0] * 18 + [1, 20],
+        "trips": 1000,
+        "rout": {"drop_gold": True},
+        "monsters": monsters | {"m255": {"power": 97, "toughness": 2, "pouches": 10**6}},
+        "rooms": rooms,
+    }
+    positions = follow(rules, 30, seed=0, choose=press_on)
+    assert {"m255"} == {position["monster"] for position in positions} - {None}
+    assert any(position["carried"] >= 2 * 10**6 for position in positions)
+    assert any(position["phase"] == "at obstacle" for position in positions)
+
+
+def test_all_256_rooms_must_be_cleared_to_win():
+    rooms = {name: room | {"treasure": 1} for name, room in corridor(256, step=65).items()}
+    env = gym.make("udom/Delve-v0", rules={"game": "delve", "rooms": rooms})
+    env.reset(seed=0)
+    for n in range(256):
+        assert env.step(7 + n * 65 % 256)[1:4] == (1, n == 255, False)
