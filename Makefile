@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+OLDEST := .venv/oldest
 # Each `make run` gets its own folder, since training never overwrites a run.
 RUN := runs/$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install run test lint
+.PHONY: install run test test-oldest lint
 
 install: $(INSTALLED)
 
@@ -19,6 +20,15 @@ run: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
+
+# The oldest Gymnasium that pyproject.toml allows, kept apart from the one in .venv.
+$(OLDEST)/.installed: Makefile $(INSTALLED)
+	rm -rf $(OLDEST)
+	$(BIN)/python -m pip install --quiet --no-deps --target $(OLDEST) gymnasium==1.2.2
+	touch $@
+
+test-oldest: $(OLDEST)/.installed
+	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest tests/envs
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -16,14 +16,14 @@ from udom_env.files.fields import Section, validate
 from udom_env.files.names import suggest
 from udom_env.ruleset import Ruleset
 
-Int64 = Annotated[int, Field(ge=-(2**63), lt=2**63)]
+Int64 = Annotated[int, Field(ge=-(2**63), le=2**63 - 1)]
 
 
 class Snapshot(Section):
     format: Literal[1] = 1
     position: dict[str, Any]
     counters: dict[str, Int64] = Field(default_factory=dict)
-    steps: Annotated[int, Field(ge=0, lt=2**31 - 1)] = 0
+    steps: Annotated[int, Field(ge=0, le=2**31 - 2)] = 0
     dice: Int64 | None = None  # left out, the game keeps the dice that it has
 
 

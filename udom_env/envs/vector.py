@@ -72,7 +72,9 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         seeds, chosen = self._seeds(seed), self._reset_mask(options)
         if isinstance(seed, numbers.Integral):
             super().reset(seed=int(seed))
-        self._start()
+        if not self._started:
+            self._batch.seed(self._random_seeds())
+            self._started = True
         rows = np.arange(self.num_envs) if chosen is None else np.flatnonzero(chosen)
         seeded = {row: seed for row in rows.tolist() if (seed := seeds[row]) is not None}
         self._batch.seed(list(seeded.values()), np.fromiter(seeded, np.int64))
@@ -112,13 +114,14 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         """Go on from what `get_state` gave, or an edit of it. Returns what `reset` returns."""
         if isinstance(states, Mapping) or len(states) != self.num_envs:
             raise ValueError(f"expected a list of {self.num_envs} states")
-        self._start()
         batch = self._batch.select(np.arange(self.num_envs))
+        if not self._started:
+            batch.seed(self._random_seeds())
         restore(batch, states)
         if self._time_limit is not None:
             late = batch.seats["steps"] >= self._time_limit
             batch.status[late & (batch.status == PLAYING)] = TRUNCATED
-        self._batch, self._stories = batch, {}
+        self._batch, self._stories, self._started = batch, {}, True
         return batch.view().observations, self._info()
 
     def render(self) -> Any:
@@ -130,11 +133,9 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             for row in range(self.num_envs)
         )
 
-    def _start(self) -> None:
+    def _random_seeds(self) -> list[int]:
         """Until a game is given a seed, its dice come from `np_random`."""
-        if not self._started:
-            self._batch.seed(self.np_random.integers(2**63, size=self.num_envs).tolist())
-            self._started = True
+        return list(self.np_random.integers(2**63, size=self.num_envs).tolist())
 
     def _restart(self, rows: Array) -> None:
         self._batch.reset(rows)
@@ -162,6 +163,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         if seed is None:
             return [None] * self.num_envs
         single = isinstance(seed, numbers.Integral)
+        if not single and not np.iterable(seed):
+            raise gym.error.Error(f"a seed is a whole number or a list of them, not {seed!r}")
         seeds = range(int(seed), int(seed) + self.num_envs) if single else seed
         if len(seeds) != self.num_envs:
             raise ValueError(f"expected one seed or a list of {self.num_envs}, not {len(seeds)}")
@@ -179,7 +182,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         return mask
 
     def _info(self, present: Array | None = None) -> dict[str, Any]:
-        counters, masks = self._batch.counters.copy(), self._batch.masks.copy()
+        counters, masks = self._batch.copy_counters(), self._batch.masks.copy()
         presence = np.ones((len(self._info_keys), self.num_envs), np.bool_)
         if present is not None:
             counters[~present], masks[~present], presence[:] = 0, 0, present

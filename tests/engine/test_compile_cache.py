@@ -1,0 +1,62 @@
+"""The cache of compiled code, tried in new processes."""
+
+import shutil
+
+from tests.support.processes import ROOT, run_python
+
+KERNEL = """
+from udom_env.engine.jit import kernel
+from udom_env.middle import middle
+
+@kernel
+def answer():
+    return middle()
+"""
+MIDDLE = """
+from udom_env.callee import callee
+from udom_env.engine.jit import rule
+
+@rule
+def middle():
+    return callee()
+"""
+CALLEE = """
+from udom_env.engine.jit import rule
+
+@rule
+def callee():
+    return {}
+"""
+SCRIPT = "from udom_env.caller import answer; print(answer(), len(answer.stats.cache_hits))"
+
+
+def test_the_cache_is_used_until_a_callee_in_another_file_is_edited(tmp_path):
+    package = shutil.copytree(ROOT / "udom_env", tmp_path / "udom_env")
+    (package / "caller.py").write_text(KERNEL)
+    (package / "middle.py").write_text(MIDDLE)
+
+    def answer_and_cache_hits():
+        return run_python("-c", SCRIPT, cwd=tmp_path, UDOM_CACHE_DIR=str(tmp_path / "cache"))
+
+    (package / "callee.py").write_text(CALLEE.format(1))
+    assert answer_and_cache_hits() == "1 0"
+    assert answer_and_cache_hits() == "1 1"
+    (package / "callee.py").write_text(CALLEE.format(22))
+    assert answer_and_cache_hits() == "22 0"
+
+
+def test_a_game_plays_where_no_cache_can_be_written(tmp_path):
+    package = shutil.copytree(
+        ROOT / "udom_env", tmp_path / "udom_env", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    # A file in a folder's place stops root too, which permissions would not.
+    for folder in [package, *(path for path in package.rglob("*") if path.is_dir())]:
+        (folder / "__pycache__").touch()
+    blocked = str(package / "__pycache__" / "cache")
+    script = """
+import gymnasium as gym, udom_env
+env = gym.make("udom/Fight-v0"); env.reset(seed=0)
+print(udom_env.__path__[0], env.step(1)[2])
+"""
+    output = run_python("-c", script, cwd=tmp_path, UDOM_CACHE_DIR=blocked, XDG_CACHE_HOME=blocked)
+    assert output == f"{package} True"
