@@ -8,11 +8,13 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from udom_env.dice.tables import Face
+from udom_env.dice.tables import DRAW_BITS, Face
 from udom_env.engine.jit import rule
+from udom_env.engine.memory import unsigned
 from udom_env.engine.records import F64, I32, I64, Flag, Record, Vec
 
 TAPE_LENGTH = 16
+_DRAW_MASK = 2**DRAW_BITS - 1
 
 
 class Cup(Record):
@@ -42,16 +44,16 @@ def scramble(number: int) -> int:
 
 
 @rule
-def uniform(cup: Cup) -> float:
-    """The next number in [0, 1) from the cup's SplitMix64 generator."""
+def draw(cup: Cup) -> int:
+    """The next DRAW_BITS bits from the cup's SplitMix64 generator."""
     # Unsigned, because the compiler may assume that a signed sum never wraps.
     cup.generator = int(np.int64(np.uint64(cup.generator) + np.uint64(0x9E3779B97F4A7C15)))
-    return (scramble(cup.generator) >> 11 & (2**53 - 1)) * 2.0**-53
+    return scramble(cup.generator) & _DRAW_MASK
 
 
 @rule
 def roll(dice: Dice, table: int) -> int:
-    cup, count = dice.cup, dice.faces[table].count
+    cup, count = dice.cup, dice.faces[unsigned(table)].count
     if cup.taped:
         if cup.rolled == TAPE_LENGTH:
             raise OverflowError("a rule rolls too often to list; merge its rolls into one table")
@@ -60,11 +62,10 @@ def roll(dice: Dice, table: int) -> int:
         cup.rolled += 1
         cup.chance *= face.chance
         return face.result
-    spot = uniform(cup) * count
-    column = int(spot)
-    face = dice.faces[table + column]
+    spot = draw(cup) * count
+    face = dice.faces[unsigned(table + (spot >> DRAW_BITS))]
     # Arithmetic, because a branch on the dice cannot be predicted.
-    result = face.alias + (face.result - face.alias) * (spot - column < face.keep)
+    result = face.alias + (face.result - face.alias) * (spot & _DRAW_MASK < face.keep)
     cup.last = result
     return result
 

@@ -3,14 +3,16 @@
 import numpy as np
 
 from udom_env.dice.exact import Distribution
-from udom_env.engine.records import F64, I32, Array, Record
+from udom_env.engine.records import F64, I32, I64, Array, Record
+
+DRAW_BITS = 50  # few enough that a draw times the size of a table fits in a word
 
 
 class Face(Record):
     """One result of a table, and one column of the table's alias method."""
 
     chance: F64
-    keep: F64  # the share of this column that gives `result`; the rest gives `alias`
+    keep: I64  # draws below this give `result`, and the rest of the column gives `alias`
     result: I32
     alias: I32
     count: I32  # how many faces the table has
@@ -20,7 +22,7 @@ class DiceTables:
     """Collects a game's tables. A table's id is the place of its first face."""
 
     def __init__(self) -> None:
-        self._faces: list[tuple[float, float, int, int, int]] = []
+        self._faces: list[tuple[float, int, int, int, int]] = []
         self._ids: dict[Distribution, int] = {}
 
     def add(self, distribution: Distribution) -> int:
@@ -33,7 +35,7 @@ class DiceTables:
         return np.array(self._faces, Face.dtype)
 
 
-def _alias_columns(distribution: Distribution) -> list[tuple[float, float, int, int, int]]:
+def _alias_columns(distribution: Distribution) -> list[tuple[float, int, int, int, int]]:
     """Vose's alias method, in whole numbers so that every machine builds the same table."""
     count, total = len(distribution.ways), distribution.total
     heights = [ways * count for _, ways in distribution.ways]
@@ -49,6 +51,6 @@ def _alias_columns(distribution: Distribution) -> list[tuple[float, float, int, 
         if heights[donor] < total:
             short.append(donor)
     return [
-        (ways / total, height / total, result, alias, count)
+        (ways / total, (height << DRAW_BITS) // total, result, alias, count)
         for (result, ways), height, alias in zip(distribution.ways, heights, aliases, strict=True)
     ]

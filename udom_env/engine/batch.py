@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from udom_env.engine.records import Array, as_words, take
-from udom_env.engine.seat import Seat, seed_seats
+from udom_env.engine.seat import PLAYING, Seat, seed_seats
 from udom_env.engine.view import View
 from udom_env.ruleset import Ruleset
 
@@ -24,7 +24,11 @@ class Batch:
         self.states = np.zeros(size, rules.mechanics.State.dtype)
         self.tallies = np.zeros(size, rules.mechanics.Tally.dtype)
         self.seats = np.zeros(size, Seat.dtype)
+        self.status = np.zeros(size, np.int8)  # PLAYING, TERMINATED or TRUNCATED
         self.masks: Array = np.zeros((size, len(rules.action_names)), np.int8)
+        self._spare_tallies: Array | None = (
+            None  # a copy that the last step made while it was at it
+        )
 
     def __len__(self) -> int:
         return len(self.states)
@@ -41,10 +45,9 @@ class Batch:
         """A live view with one row a game and one column for each of `rules.counter_names`."""
         return as_words(self.tallies)
 
-    @property
-    def status(self) -> Array:
-        """A live view: PLAYING, TERMINATED or TRUNCATED."""
-        return self.seats["status"]
+    def copy_counters(self) -> Array:
+        spare, self._spare_tallies = self._spare_tallies, None
+        return self.counters.copy() if spare is None else as_words(spare)
 
     def view(self, games: Array | None = None) -> View:
         """The games as they stand, until the next step."""
@@ -59,9 +62,12 @@ class Batch:
         rows = np.arange(len(self)) if rows is None else rows
         levels = self.rules.tables.rules
         self.rules.loops.begin_games(levels, self.states, self.tallies, self.seats, rows)
+        self.status[rows] = PLAYING
         self.refresh_masks()
 
     def refresh_masks(self) -> None:
+        """Call it after changing states or tallies other than by a step."""
+        self._spare_tallies = None
         self.masks = View(self.rules, self.states).masks
 
     def step(self, actions: Any, observe: bool = True) -> tuple[Array, Array]:
@@ -74,23 +80,26 @@ class Batch:
             raise ValueError(f"actions must be integers, not {actions.dtype}")
         tables = self.rules.tables
         shape = (size, len(tables.features))
-        observations = np.zeros(shape, np.float32) if observe else _NO_OBSERVATIONS
-        masks, rewards = np.zeros((size, choices), np.int8), np.zeros(size)
+        observations = np.empty(shape, np.float32) if observe else _NO_OBSERVATIONS
+        masks, rewards = np.empty((size, choices), np.int8), np.empty(size)
+        counts = np.empty(size, self.tallies.dtype)
         if not self.rules.loops.step_games(
             tables.rules,
             tables.faces,
             self.states,
             self.tallies,
             self.seats,
+            self.status,
             self.masks,
             actions.astype(np.int64),  # a copy, since read-only or strided input would recompile
             masks,
             observations,
             rewards,
+            counts,
         ):
             wrong = actions[(actions < 0) | (actions >= choices)][0]
             raise ValueError(f"action {wrong} is outside the space, which has 0 to {choices - 1}")
-        self.masks = masks
+        self.masks, self._spare_tallies = masks, counts
         return observations, rewards
 
     def select(self, rows: Array) -> "Batch":
@@ -98,6 +107,7 @@ class Batch:
         chosen = copy.copy(self)
         chosen.states, chosen.tallies = take(self.states, rows), take(self.tallies, rows)
         chosen.seats, chosen.masks = take(self.seats, rows), self.masks[rows]
+        chosen.status, chosen._spare_tallies = self.status[rows], None
         return chosen
 
 

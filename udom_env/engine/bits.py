@@ -10,6 +10,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from udom_env.engine.jit import rule
+from udom_env.engine.memory import unsigned
 from udom_env.engine.records import I64, Array, Vec
 
 WORDS = 4
@@ -31,12 +32,12 @@ def flags_of(bits: Array, count: int) -> Array:
 
 @rule
 def has(bits: Bits, member: int) -> bool:
-    return (bits[member >> 6] >> (member & 63)) & 1 == 1
+    return (bits[unsigned(member >> 6)] >> (member & 63)) & 1 == 1
 
 
 @rule
 def insert(bits: Bits, member: int) -> None:
-    bits[member >> 6] |= 1 << (member & 63)
+    bits[unsigned(member >> 6)] |= 1 << (member & 63)
 
 
 @rule
@@ -72,10 +73,12 @@ def covers(bits: Bits, other: Bits) -> bool:
 
 
 @rule
-def spread(bits: Bits, count: int, row: Vec[Any], first: int) -> None:
-    """Write a one into a zeroed row at `first + member`, for each member below `count`."""
-    for done in range(0, count, _CHUNK):
-        _store_ones(row, first + done, bits[done >> 6] >> (done & 63))
+def spread(bits: Bits, count: int, row: Vec[Any], first: int, shown: int) -> None:
+    """If `shown` is 1, put a one in a zeroed row at `first + member` for each member."""
+    _store_ones(row, first, bits[0] & -shown)  # most sets fit in this, the quickest, chunk
+    if count > _CHUNK:
+        for done in range(_CHUNK, count, _CHUNK):
+            _store_ones(row, first + done, (bits[done >> 6] >> (done & 63)) & -shown)
 
 
 if TYPE_CHECKING:
@@ -86,7 +89,7 @@ else:
 
     @intrinsic
     def _store_ones(typing_context, row, first, chunk):
-        """One masked vector store: a loop over the bits was the slowest part of a step."""
+        """One masked vector store: a loop over the bits would be the slowest part of a step."""
 
         def generate(context, builder, signature, arguments):
             item = context.get_data_type(row.dtype)

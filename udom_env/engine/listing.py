@@ -6,7 +6,7 @@ from udom_env.dice.roll import Cup, Dice, next_tape, rewind
 from udom_env.dice.tables import Face
 from udom_env.engine.jit import kernel
 from udom_env.engine.mechanics import DICE, NO_ACTION, PLAYER, Mechanics
-from udom_env.engine.memory import blank, clear, copy, same
+from udom_env.engine.memory import blank, clear, copy, dot, same
 from udom_env.engine.outcome import Outcome
 from udom_env.engine.records import Array, Vec
 
@@ -69,7 +69,7 @@ def list_outcomes(
                     outcomes[last].chance += chance
                     continue
                 outcome = outcomes[count]
-                outcome.chance, outcome.reward = chance, game.score(rules, events)
+                outcome.chance, outcome.reward = chance, dot(events, rules.pay)
                 outcome.source, outcome.action, outcome.turn = source, action, game.turn(after)
                 copy(tallies[count], events)
                 count += 1

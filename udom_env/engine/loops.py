@@ -6,46 +6,13 @@ from udom_env.dice.roll import Cup, Dice
 from udom_env.dice.tables import Face
 from udom_env.engine.jit import kernel, rule
 from udom_env.engine.mechanics import DICE, OVER, Mechanics
-from udom_env.engine.memory import add, blank, clear
+from udom_env.engine.memory import add, blank, clear, clear_rows, copy, dot, prefetch, unsigned
 from udom_env.engine.records import Array, Vec
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED, Seat
 
 game: Mechanics = globals()["game"]  # put there by `specialise`
 CUP = Cup.dtype
-TALLY = game.Tally.dtype
-
-
-@rule
-def begin(rules: Any, state: Any, tally: Any, seat: Seat) -> None:
-    clear(state)
-    clear(tally)
-    game.start(rules, state)
-    seat.steps = 0
-    seat.status = PLAYING
-
-
-@rule
-def play(
-    rules: Any, faces: Vec[Face], state: Any, tally: Any, seat: Seat, action: int, legal: bool
-) -> float:
-    events = blank(TALLY)
-    if legal:
-        dice = Dice(blank(CUP), faces)
-        dice.cup.generator = seat.generator
-        events.legal_actions = 1
-        game.act(rules, state, dice, events, action)
-        while game.turn(state) & DICE:
-            game.proceed(rules, state, dice, events)
-        seat.generator = dice.cup.generator
-    else:
-        events.illegal_actions = 1
-    add(tally, events)
-    seat.steps += 1
-    if game.turn(state) == OVER:
-        seat.status = TERMINATED
-    elif seat.steps >= rules.max_steps:
-        seat.status = TRUNCATED
-    return game.score(rules, events)
+BLOCK = 32  # games whose outputs are zeroed together, and are then still in the fastest cache
 
 
 @kernel
@@ -55,13 +22,15 @@ def step_games(
     states: Array,
     tallies: Array,
     seats: Array,
+    status: Array,
     masks: Array,
     actions: Array,
     new_masks: Array,
     observations: Array,
     rewards: Array,
+    counts: Array,
 ) -> bool:
-    """Step every game; one that had ended starts anew. The outputs come zeroed.
+    """Step every game; one that had ended starts anew. `counts` gets a copy of the tallies.
 
     With an action outside the space it returns False and changes nothing. Observations are skipped
     where there are no rows for them.
@@ -71,18 +40,58 @@ def step_games(
         wrong |= (actions[index] < 0) | (actions[index] >= masks.shape[1])
     if wrong:
         return False
-    rules = levels[0]
-    for index in range(len(states)):
-        state, tally, seat, action = states[index], tallies[index], seats[index], actions[index]
-        if seat.status == PLAYING:
-            legal = masks[index, action] != 0
-            rewards[index] = play(rules, faces, state, tally, seat, action, legal)
-        else:
-            begin(rules, state, tally, seat)
-        game.offer(rules, state, new_masks[index])
+    rules, dice = levels[0], Dice(blank(CUP), faces)
+    for first in range(0, len(states), BLOCK):
+        stop = min(first + BLOCK, len(states))
+        clear_rows(counts, first, stop)  # until its step is over, a row counts that step alone
+        clear_rows(new_masks, first, stop)
         if len(observations):
-            game.observe(rules, state, observations[index])
+            clear_rows(observations, first, stop)
+        for index in range(unsigned(first), unsigned(stop)):
+            state, tally, seat, events = states[index], tallies[index], seats[index], counts[index]
+            for line in range(3):  # the next block arrives while this one is played
+                prefetch(observations, index + BLOCK, line)
+            for line in range(2):
+                prefetch(counts, index + BLOCK, line)
+                prefetch(states, index + BLOCK, line)
+                prefetch(tallies, index + BLOCK, line)
+            if status[index] != PLAYING:
+                begin(rules, state, tally, seat)
+                status[index] = PLAYING
+            else:
+                if masks[index, unsigned(actions[index])]:
+                    dice.cup.generator = seat.generator
+                    play(rules, state, dice, events, actions[index])
+                    seat.generator = dice.cup.generator
+                else:
+                    events.illegal_actions = 1
+                seat.steps += 1
+                late = TRUNCATED if seat.steps >= rules.max_steps else PLAYING
+                status[index] = TERMINATED if game.turn(state) == OVER else late
+            game.offer(rules, state, new_masks[index])
+            if len(observations):
+                game.observe(rules, state, observations[index])
+            rewards[index] = dot(events, rules.pay)
+            add(events, tally)
+            copy(tally, events)
     return True
+
+
+@rule
+def play(rules: Any, state: Any, dice: Dice, events: Any, action: int) -> None:
+    """A legal action, and all that follows until the player moves again."""
+    events.legal_actions += 1
+    game.act(rules, state, dice, events, action)
+    while game.turn(state) & DICE:
+        game.proceed(rules, state, dice, events)
+
+
+@rule
+def begin(rules: Any, state: Any, tally: Any, seat: Seat) -> None:
+    clear(state)
+    clear(tally)
+    game.start(rules, state)
+    seat.steps = 0
 
 
 @kernel

@@ -34,6 +34,8 @@ class SceneFields(NamedTuple):
 
 
 class Mechanics(Protocol):
+    """The `rules` record has `max_steps`, and in `pay` the reward for one of each counter."""
+
     State: type[Record]
     """Only what affects the future, in whole words, with unused fields zero and none negative."""
     Tally: type[Record]
@@ -53,9 +55,6 @@ class Mechanics(Protocol):
 
     def proceed(self, rules: Any, state: Any, dice: Any, tally: Any) -> None:
         """Make the move that the rules or the dice make next."""
-
-    def score(self, rules: Any, tally: Any) -> float:
-        """The reward for what a tally counts."""
 
     def observe(self, rules: Any, state: Any, observation: Any) -> None:
         """Fill a zeroed row."""

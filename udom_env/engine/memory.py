@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     def blank(dtype: np.dtype[np.void]) -> Any: ...
     def word_count(record: object) -> int: ...
     def words(record: object) -> Vec[int]: ...
+    def copy(target: R, source: R) -> None: ...
+    def add(target: R, source: R) -> None: ...
+    def dot(record: object, weights: Vec[float]) -> float: ...
+    def prefetch(array: Any, row: int, line: int) -> None: ...
+    def clear_rows(array: Any, first: int, stop: int) -> None: ...
 
 else:
     from numba import types
@@ -48,24 +53,98 @@ else:
 
         return types.CPointer(types.int64)(record), generate
 
+    @intrinsic
+    def copy(typing_context, target, source):
+        def generate(context, builder, signature, arguments):
+            cgutils.raw_memcpy(builder, *arguments, _WORD(target.size), 1)
+
+        assert target == source
+        return types.void(target, source), generate
+
+    @intrinsic
+    def add(typing_context, target, source):
+        """Add field by field, for records whose fields are all I64."""
+
+        def generate(context, builder, signature, arguments):
+            # As one vector, since a loop over the words is not vectorised.
+            terms = [_load_vector(builder, part, _WORD, target.size // 8) for part in arguments]
+            total = builder.bitcast(arguments[0], terms[0].type.as_pointer())
+            builder.store(builder.add(*terms), total, align=8)
+
+        assert target == source
+        return types.void(target, source), generate
+
+    @intrinsic
+    def dot(typing_context, record, weights):
+        """The weighted sum of a record of I64 fields, added pairwise in one order on any machine."""
+
+        def generate(context, builder, signature, arguments):
+            count, real = record.size // 8, ir.DoubleType()
+            factors = context.make_array(weights)(context, builder, arguments[1]).data
+            numbers = builder.sitofp(
+                _load_vector(builder, arguments[0], _WORD, count), ir.VectorType(real, count)
+            )
+            terms = builder.fmul(numbers, _load_vector(builder, factors, real, count))
+            while count > 1:
+                half = 1 << (count - 1).bit_length() - 1
+                places = ir.VectorType(ir.IntType(32), half)
+                lower, upper = (
+                    builder.shuffle_vector(
+                        terms, terms.type(None), places(list(range(at, at + half)))
+                    )
+                    for at in (0, half)
+                )
+                terms, count = builder.fadd(lower, upper), half
+            return builder.extract_element(terms, _WORD(0))
+
+        assert weights.shape[0] * 8 >= record.size
+        return types.float64(record, weights), generate
+
+    def _load_vector(builder, pointer, item, count):
+        vector = ir.VectorType(item, count)
+        return builder.load(builder.bitcast(pointer, vector.as_pointer()), align=8, typ=vector)
+
+    @intrinsic
+    def prefetch(typing_context, array, row, line):
+        """Start fetching one cache line of a row. Past the array's end it does nothing."""
+
+        def generate(context, builder, signature, arguments):
+            rows = context.make_array(array)(context, builder, arguments[0])
+            offset = builder.mul(arguments[1], builder.extract_value(rows.strides, 0))
+            offset = builder.add(offset, builder.mul(arguments[2], _WORD(64)))
+            place = cgutils.pointer_add(builder, rows.data, offset, cgutils.voidptr_t)
+            options = [ir.IntType(32)(option) for option in (1, 3, 1)]  # to write, soon, data
+            kind = ir.FunctionType(ir.VoidType(), [part.type for part in (place, *options)])
+            fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+            builder.call(fetch, [place, *options])
+
+        return types.void(array, types.int64, types.int64), generate
+
+    @intrinsic
+    def clear_rows(typing_context, array, first, stop):
+        def generate(context, builder, signature, arguments):
+            rows, first, stop = (
+                context.make_array(array)(context, builder, arguments[0]),
+                *arguments[1:],
+            )
+            stride = builder.extract_value(rows.strides, 0)
+            start = cgutils.pointer_add(builder, rows.data, builder.mul(first, stride))
+            cgutils.memset(builder, start, builder.mul(builder.sub(stop, first), stride), 0)
+
+        assert array.layout == "C"
+        return types.void(array, types.int64, types.int64), generate
+
+
+@rule
+def unsigned(index: int) -> int:
+    """An index that Numba need not test for counting from the end."""
+    return np.uint64(index)  # type: ignore[return-value]
+
 
 @rule
 def clear(record: object) -> None:
     for index in range(word_count(record)):
         words(record)[index] = 0
-
-
-@rule
-def copy(target: R, source: R) -> None:
-    for index in range(word_count(target)):
-        words(target)[index] = words(source)[index]
-
-
-@rule
-def add(target: R, source: R) -> None:
-    """Add field by field, for records whose fields are all I64."""
-    for index in range(word_count(target)):
-        words(target)[index] += words(source)[index]
 
 
 @rule

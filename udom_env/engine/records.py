@@ -11,6 +11,7 @@ I8 = Annotated[int, "i1"]
 I16 = Annotated[int, "i2"]
 I32 = Annotated[int, "i4"]
 I64 = Annotated[int, "i8"]
+F32 = Annotated[float, "f4"]
 F64 = Annotated[float, "f8"]
 
 Array: TypeAlias = NDArray[Any]

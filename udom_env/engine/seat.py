@@ -2,15 +2,14 @@
 
 from udom_env.dice.roll import scramble
 from udom_env.engine.jit import kernel
-from udom_env.engine.records import I32, I64, Array, Record
+from udom_env.engine.records import I64, Array, Record
 
 PLAYING, TERMINATED, TRUNCATED = range(3)
 
 
 class Seat(Record):
     generator: I64
-    steps: I32
-    status: I32
+    steps: I64
 
 
 @kernel

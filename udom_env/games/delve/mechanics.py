@@ -56,8 +56,7 @@ def offer(rules: Rules, state: State, mask: Vec[bool]) -> None:
         stage == AT_OBSTACLE
     )
     mask[STAND] = stage == FACING
-    if choosing:
-        spread(state.open, rules.room_count, mask, ENTER)
+    spread(state.open, rules.room_count, mask, ENTER, int(choosing))
 
 
 @rule
@@ -74,17 +73,3 @@ def proceed(rules: Rules, state: State, dice: Dice, tally: Tally) -> None:
         scene_proceed(rules, state.scene, dice)
     else:
         after_scene(rules, state, tally)
-
-
-@rule
-def score(rules: Rules, tally: Tally) -> float:
-    reward = rules.reward
-    return (
-        reward.pouch * tally.pouches
-        + reward.death * tally.deaths
-        + reward.trip * tally.new_trips
-        + reward.kill * tally.kills
-        + reward.room * tally.rooms
-        + reward.step * tally.legal_actions
-        + reward.illegal * tally.illegal_actions
-    )

@@ -1,7 +1,12 @@
 """The observation: the whole state as floats. `tables.features` names them in the same order."""
 
+from typing import Any
+
+import numpy as np
+
 from udom_env.engine.bits import spread
 from udom_env.engine.jit import rule
+from udom_env.engine.memory import unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.delve.state import CHOOSING, ENDED, PHASES, Rules, State
 
@@ -16,15 +21,20 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
     first_room = FIRST_MONSTER + rules.monster_count
     playing = scene.stage != ENDED
     # Each flag is written whether it is set or not, which is faster than branching.
-    observation[scene.stage if playing else CHOOSING] = playing
-    observation[MORALE] = scene.morale * scale.morale
-    observation[FULL_MORALE] = state.full_morale * scale.morale
-    observation[TRIPS_LEFT] = state.trips_left * scale.trips
-    observation[ALIVE] = (rules.party_size - state.dead) * scale.party
-    observation[POWER] = scene.power * scale.power
-    observation[TOUGHNESS] = scene.toughness * scale.toughness
-    observation[CARRIED] = (state.carried + scene.spoils) * scale.gold
-    observation[FIRST_MONSTER + scene.monster] = scene.toughness > 0
-    observation[first_room + state.room] = playing & (scene.stage != CHOOSING)
-    spread(state.explored, rooms, observation, first_room + rooms)
-    spread(state.cleared, rooms, observation, first_room + 2 * rooms)
+    observation[unsigned(scene.stage * playing)] = playing
+    observation[MORALE] = _scaled(scene.morale, scale.morale)
+    observation[FULL_MORALE] = _scaled(state.full_morale, scale.morale)
+    observation[TRIPS_LEFT] = _scaled(state.trips_left, scale.trips)
+    observation[ALIVE] = _scaled(rules.party_size - state.dead, scale.party)
+    observation[POWER] = _scaled(scene.power, scale.power)
+    observation[TOUGHNESS] = _scaled(scene.toughness, scale.toughness)
+    observation[CARRIED] = _scaled(state.carried + scene.spoils, scale.gold)
+    observation[unsigned(FIRST_MONSTER + scene.monster)] = scene.toughness > 0
+    observation[unsigned(first_room + state.room)] = playing & (scene.stage != CHOOSING)
+    spread(state.explored, rooms, observation, first_room + rooms, 1)
+    spread(state.cleared, rooms, observation, first_room + 2 * rooms, 1)
+
+
+@rule
+def _scaled(count: int, scale: float) -> Any:
+    return np.float32(count) / scale

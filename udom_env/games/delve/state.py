@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from udom_env.engine.bits import Bits
-from udom_env.engine.records import F64, I16, I32, I64, Flag, Record, Vec
+from udom_env.engine.records import F32, F64, I16, I32, I64, Flag, Record, Vec
 from udom_env.games.delve.limits import MAX_MONSTERS, MAX_POWER, MAX_ROOMS
 
 # Actions. FOCUS and FLOW follow FORCE, and room i is entered with ENTER + i.
@@ -41,25 +41,30 @@ class Room(Record):
     checks: Checks
 
 
-class Rewards(Record):
-    pouch: F64
-    death: F64
-    trip: F64
-    kill: F64
-    room: F64
-    step: F64
-    illegal: F64
+class Tally(Record):
+    pouches: I64  # gained, less those dropped
+    deaths: I64
+    kills: I64
+    retreats: I64  # of either kind
+    flights: I64  # retreats from a monster or an obstacle
+    maneuvers: I64
+    rooms: I64  # settled, again on each trip
+    cleared: I64
+    new_trips: I64  # begun after the first
+    dropped: I64  # pouches lost in routs
+    legal_actions: I64
+    illegal_actions: I64
 
 
 class Scales(Record):
-    """What each count is multiplied by in the observation."""
+    """What each count is divided by in the observation."""
 
-    morale: F64
-    trips: F64
-    party: F64
-    power: F64
-    toughness: F64
-    gold: F64
+    morale: F32
+    trips: F32
+    party: F32
+    power: F32
+    toughness: F32
+    gold: F32
 
 
 class Rules(Record):
@@ -84,7 +89,7 @@ class Rules(Record):
     can_maneuver: Flag
     can_flee: Flag
     can_leave: Flag
-    reward: Rewards
+    pay: Annotated[Vec[F64], Tally.dtype.itemsize // 8]
     scale: Scales
     entrances: Bits
     keyed: Bits
@@ -115,18 +120,3 @@ class State(Record):
     explored: Bits
     cleared: Bits
     open: Bits  # derived from `explored`
-
-
-class Tally(Record):
-    pouches: I64  # gained, less those dropped
-    deaths: I64
-    kills: I64
-    retreats: I64  # of either kind
-    flights: I64  # retreats from a monster or an obstacle
-    maneuvers: I64
-    rooms: I64  # settled, again on each trip
-    cleared: I64
-    new_trips: I64  # begun after the first
-    dropped: I64  # pouches lost in routs
-    legal_actions: I64
-    illegal_actions: I64

@@ -12,7 +12,17 @@ from udom_env.engine.records import Array
 from udom_env.games.delve.limits import MAX_STEPS
 from udom_env.games.delve.schema import APPROACHES, Approaches, DelveSpec
 from udom_env.games.delve.size import gold_farm
-from udom_env.games.delve.state import ENDED, NOBODY, PHASES, Rules, State
+from udom_env.games.delve.state import ENDED, NOBODY, PHASES, Rules, State, Tally
+
+_PAID_FOR = {
+    "pouch": "pouches",
+    "death": "deaths",
+    "trip": "new_trips",
+    "kill": "kills",
+    "room": "rooms",
+    "step": "legal_actions",
+    "illegal": "illegal_actions",
+}
 
 
 def build(spec: DelveSpec) -> Tables:
@@ -23,7 +33,7 @@ def build(spec: DelveSpec) -> Tables:
     _set_monsters(spec, rules, dice)
     _set_rooms(spec, rules, dice)
     features = _features(spec, largest.view(np.recarray)[0])
-    scales = {feature.name: 1 / feature.scale for feature in features}
+    scales = {feature.name: feature.scale for feature in features}
     counts = ("morale", "trips left", "alive", "power", "toughness", "carried")
     levels["scale"] = tuple(scales[name] for name in counts)
     actions = ("retreat", "retire", "attack", *APPROACHES, "stand")
@@ -45,8 +55,8 @@ def _set_numbers(spec: DelveSpec, rules: Any) -> None:
     rules.drop_gold = spec.rout.drop_gold
     for tactic in ("maneuver", "flee", "leave"):
         rules[f"can_{tactic}"] = tactic not in spec.forbid
-    for name, payment in spec.reward:
-        rules.reward[name] = payment
+    pay = {_PAID_FOR[name]: payment for name, payment in spec.reward}
+    rules.pay = [pay.get(counter, 0.0) for counter in Tally.dtype.names or ()]
 
 
 def _set_dice(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:
