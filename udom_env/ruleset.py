@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from udom_env.files.fields import validate
 from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
 from udom_env.games import GAMES, PRESETS
+
+if TYPE_CHECKING:
+    from udom_env.engine.design import Design
 
 RulesSource: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Ruleset"
 
@@ -78,6 +81,11 @@ class Ruleset:
     def tables(self) -> Tables:
         tables: Tables = self.game.module("tables").build(self.spec)
         return tables
+
+    @cached_property
+    def design(self) -> "Design":
+        design: Design = self.game.module("design").design(self.spec)
+        return design
 
     @cached_property
     def mechanics(self) -> Any:

@@ -48,7 +48,8 @@ def draw(cup: Cup) -> int:
     """The next DRAW_BITS bits from the cup's SplitMix64 generator."""
     # Unsigned, because the compiler may assume that a signed sum never wraps.
     cup.generator = int(np.int64(np.uint64(cup.generator) + np.uint64(0x9E3779B97F4A7C15)))
-    return scramble(cup.generator) & _DRAW_MASK
+    bits: int = scramble(cup.generator) & _DRAW_MASK
+    return bits
 
 
 @rule
@@ -65,7 +66,7 @@ def roll(dice: Dice, table: int) -> int:
     spot = draw(cup) * count
     face = dice.faces[unsigned(table + (spot >> DRAW_BITS))]
     # Arithmetic, because a branch on the dice cannot be predicted.
-    result = face.alias + (face.result - face.alias) * (spot & _DRAW_MASK < face.keep)
+    result: int = face.alias + (face.result - face.alias) * (spot & _DRAW_MASK < face.keep)
     cup.last = result
     return result
 

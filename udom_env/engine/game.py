@@ -1,7 +1,7 @@
 """What a game gives the engine. Nothing here needs Numba, so checking a file stays quick."""
 
 import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ class Game:
     - `tables`: `build(spec) -> Tables`.
     - `positions`: `describe(spec, state)` and `parse(spec, position, state)`, to and from data.
     - `narrate`: `situation(spec, state)` and `tell(spec, move)`, in words.
-    - `styles`: `STYLES`, the scripted players by name.
+    - `styles`: `STYLES`, the scripted players by name, and `vary(spec, style, generator)`.
     - `design`: what the design lab should ask of this game.
     """
 
@@ -72,5 +72,5 @@ class Script:
 
     summary: str  # with {} for the setting
     build: Callable[[Any, int], Array]  # from the spec and the setting to what `advise` reads
-    settings: Callable[[Any], range] | None = None  # the settings that are worth trying
+    settings: Callable[[Any], Sequence[int]] | None = None  # the settings that are worth trying
     default: Callable[[Any], int] = lambda spec: 0

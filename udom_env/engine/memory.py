@@ -76,7 +76,7 @@ else:
 
     @intrinsic
     def dot(typing_context, record, weights):
-        """The weighted sum of a record of I64 fields, added pairwise in one order on any machine."""
+        """The weighted sum of a record of I64 fields, added in the same order on any machine."""
 
         def generate(context, builder, signature, arguments):
             count, real = record.size // 8, ir.DoubleType()

@@ -1,9 +1,9 @@
 """Exact linear algebra for one component under one policy.
 
 Gaussian elimination in postorder, where a row only ever holds the loops that pass through it. As
-in the Grassmann-Taksar-Heyman method, a pivot is the sum of the chances of moving on rather than one
-less the chance of coming back. Nothing is subtracted, so a loop left once in a million turns loses no
-digits, and a loop that is never left has a pivot of exactly zero.
+in the Grassmann-Taksar-Heyman method, a pivot is the sum of the chances of moving on, rather than
+one less the chance of coming back. Nothing is subtracted, so a loop left once in a million turns
+loses no digits, and a loop that is never left has a pivot of exactly zero.
 """
 
 from typing import NamedTuple

@@ -34,7 +34,7 @@ def solve_flat(packer: Packer, start: Array, budget: Budget) -> Solved:
 def _best_loop(
     graph: Graph, components: Components, actions: Array, node: int, gain: float
 ) -> tuple[Array, int, float]:
-    """Charge each step what the best loop so far gains, until no loop pays (Dinkelbach's method)."""
+    """Dinkelbach's method: charge each step the best gain so far, until no loop pays."""
     worth = Worth(*np.zeros((2, graph.first + graph.size)))
     while True:
         toll, labels = gain * (1 + _BETTER_LOOP), graph.labels.copy()

@@ -55,7 +55,8 @@ def optimise(graph: Graph, components: Components, worth: Worth) -> tuple[Array,
         work = workspace(components, entries_per_row)
         done = _optimise(graph, components, worth, work, loops, actions, done)
         entries_per_row *= 4
-    return actions, *loops.item()
+    node, gain = loops.item()
+    return actions, node, gain
 
 
 @kernel

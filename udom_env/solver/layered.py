@@ -1,8 +1,8 @@
 """The fast solver, for games in which no loop runs through a scene.
 
-Nearly all states lie inside scenes, and a scene is the same small problem wherever it is played, but
-for what its exits are worth. So the outer graph has one node for a whole scene in one setting, whose
-choices are the scene's exits. It is solved layer by layer from the end, with all of a layer's
+Nearly all states lie inside scenes, and a scene is the same small problem wherever it is played,
+but for what its exits are worth. So the outer graph has one node for a whole scene in one setting,
+whose choices are the scene's exits. It is solved layer by layer from the end, with all of a layer's
 settings of a scene backed up together.
 """
 

@@ -1,12 +1,12 @@
 """The exact value of a given policy, and where it spends its time."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from udom_env.engine.batch import start_state
+from udom_env.engine.flow import Flow
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.engine.mechanics import PLAYER
 from udom_env.engine.records import Array, take
@@ -40,16 +40,6 @@ def policy_value(
     return Chain(load_rules(rules), policy, max_states).value
 
 
-class Flow(NamedTuple):
-    """Moves, with how often each is expected to happen in a game. The records allow attributes."""
-
-    times: Array
-    before: Array
-    action: Array
-    events: Array
-    after: Array
-
-
 class Chain:
     """Every state that one policy reaches."""
 
@@ -67,7 +57,8 @@ class Chain:
         self.value = float(reported(worth.values[_START]))
         self.steps = float(worth.steps[_START])
 
-    def flows(self) -> Iterator[Flow]:
+    def flows(self) -> Iterator[tuple[Array, Flow]]:
+        """Every move, with how many times it is expected in a game."""
         visits = expected_visits(self._graph, self._components, _START)
         for first in range(_START, len(self._table), _STATES_AT_ONCE):
             states = self._packer.unpack(self._table.keys[first : first + _STATES_AT_ONCE])
@@ -77,7 +68,7 @@ class Chain:
                 times = visits[first + outcomes["source"]] * outcomes["chance"]
                 records = (take(states, outcomes["source"]), tallies, afters)
                 before, events, after = (part.view(np.recarray) for part in records)
-                yield Flow(times, before, outcomes["action"], events, after)
+                yield times, Flow(before, outcomes["action"], events, after)
 
     def _expand(self, keys: Array) -> Iterator[Edges]:
         states = self._packer.unpack(keys)

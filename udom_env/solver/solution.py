@@ -69,7 +69,7 @@ class Solution:
         return values if isinstance(states, View) else float(values[0])
 
     def best_action(self, states: States) -> Any:
-        """Of the actions with the highest value, that with the fewest steps left, then the lowest."""
+        """The action worth most. Ties go to the fewest expected steps, then the lowest number."""
         rows = self._rows(states)
         actions = np.empty(len(rows), np.int64)
         for part, nodes in self._nodes_in_parts(rows):
@@ -79,15 +79,26 @@ class Solution:
     def action_values(self, states: States) -> Array:
         """The expected return of each action followed by best play; -inf if it is illegal."""
         rows = self._rows(states)
-        values = np.where(View(self.rules, rows).masks, 0.0, -np.inf)
-        for listed in list_outcomes(self.rules, rows):
+        values = self._add_action_values(rows, np.where(View(self.rules, rows).masks, 0.0, -np.inf))
+        return values if isinstance(states, View) else values[0]
+
+    def regrets(self, view: View, actions: Array) -> Array:
+        """What taking each row's action gives up against best play. A game's regrets add up, on
+        average, to its policy's gap to the optimum."""
+        chosen = np.zeros(view.masks.shape)
+        chosen[np.arange(len(view)), actions] = 1
+        values = self._add_action_values(self._rows(view), np.zeros(chosen.shape), chosen)
+        regrets: Array = self.value(view) - values.sum(axis=1)
+        return regrets
+
+    def _add_action_values(self, rows: Array, values: Array, policy: Array | None = None) -> Array:
+        for listed in list_outcomes(self.rules, rows, policy):
             sources, targets, labels = edges_of(self._packer, listed)
             for part, nodes in self._keys_in_parts(targets):
                 returns = labels["reward"][part] + self._values.array[nodes]
                 places = sources[part], labels["action"][part]
                 np.add.at(values, places, labels["chance"][part] * returns)
-        values = reported(values)
-        return values if isinstance(states, View) else values[0]
+        return reported(values)
 
     def _rows(self, states: States) -> Array:
         if not isinstance(states, View):

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from udom_agents.players.protocol import Agent, AgentError
-from udom_env import Ruleset, View
+from udom_env import Ruleset
 from udom_env.engine.batch import Batch
+from udom_env.engine.flow import Flow
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TRUNCATED
 
 _GAMES_AT_ONCE = 16_384
 
-# Called before each step with the games still going, and their actions.
-Watcher = Callable[[View, Array], None]
+# Called after each step with the numbers of the games that took it, and what happened in them.
+Watcher = Callable[[Array, Flow], None]
 
 
 @dataclass(frozen=True)
@@ -44,18 +45,23 @@ def simulate(rules: Ruleset, agent: Agent, seeds: Array, watcher: Watcher | None
         batch.reset()
         while len(games):
             view = batch.view(games.copy())
-            actions = np.asarray(agent.act(view))
-            if watcher is not None:
-                watcher(view, actions)
+            actions = np.array(agent.act(view))
+            before = None if watcher is None else batch.select(np.arange(len(games)))
             try:
                 returns[games] += batch.step(actions, observe=False)[1]
             except ValueError as error:
-                raise AgentError(
-                    f"{type(agent).__name__} does not fit the rules: {error}"
-                ) from None
+                raise AgentError(f"the agent does not fit the rules: {error}") from None
+            if watcher is not None and before is not None:
+                watcher(games, flow_between(before, actions, batch))
             if (ended := batch.status != PLAYING).any():
                 steps[games[ended]] = batch.seats["steps"][ended]
                 truncated[games[ended]] = batch.status[ended] == TRUNCATED
                 counters[games[ended]] = batch.counters[ended]
                 games, batch = games[~ended], batch.select(~ended)
     return Games(returns, steps, truncated, dict(zip(rules.counter_names, counters.T, strict=True)))
+
+
+def flow_between(before: Batch, actions: Array, after: Batch) -> Flow:
+    events = (after.counters - before.counters).view(after.tallies.dtype).reshape(-1)
+    old, counted, new = (part.view(np.recarray) for part in (before.states, events, after.states))
+    return Flow(old, actions, counted, new)

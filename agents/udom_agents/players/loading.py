@@ -1,25 +1,29 @@
 """From what a user types after `--agent` to an agent."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from udom_agents.players.custom import load_custom_agent
+from udom_agents.players.explorer import Explorer
+from udom_agents.players.optimal import OptimalAgent
+from udom_agents.players.planner import Planner
 from udom_agents.players.protocol import Agent, AgentError
 from udom_agents.players.random import RandomAgent
 from udom_agents.players.scripted import ScriptedAgent, scripts_of
-from udom_env import Ruleset
+from udom_env import Ruleset, TooLargeError
 from udom_env.files.names import fold, suggest
+from udom_env.games import GAMES
+from udom_env.solver import Solution, solve
 
-if TYPE_CHECKING:
-    from udom_env.solver import Solution
+_GENERAL = ("random", "explorer", "planner", "optimal")
 
 
 def make_agent(
-    name: str, rules: Ruleset, seed: int = 0, *, solution: "Solution | None" = None
+    name: str, rules: Ruleset, seed: int = 0, *, solver: Callable[[], Solution] | None = None
 ) -> Agent:
     """A built-in agent (`threshold:5` gives one a setting), a training run, or `file.py:Class`.
 
-    Agents that need the optimum use `solution`, or solve the rules if it is not given.
+    Agents that need the optimum call `solver` for it, or else solve the rules.
     """
     file, _, class_name = name.rpartition(":")
     if file.endswith(".py"):
@@ -29,22 +33,38 @@ def make_agent(
     if kind in scripts:
         takes_one = scripts[kind].settings is not None
         return ScriptedAgent(rules, scripts[kind], _setting(kind, setting, takes_one))
-    if kind in ("random", "optimal"):
+    if kind == "planner":
+        return Planner(rules, seed, _setting(kind, setting, takes_one=True))
+    if kind in ("random", "explorer", "optimal"):
         _setting(kind, setting, takes_one=False)
-    if kind == "random":
-        return RandomAgent(rules, seed)
-    if kind == "optimal":
-        from udom_agents.players.optimal import OptimalAgent
-
-        return OptimalAgent(rules, solution)
+        return (
+            RandomAgent(rules, seed) if kind == "random" else _informed(kind, rules, seed, solver)
+        )
     if name.endswith(".py"):
         raise AgentError(f"{name}: name the class too, as in {name}:MyAgent")
-    if Path(name).exists():
+    if is_run(name):
         from udom_agents.players.learned import LearnedAgent  # torch is slow to import
 
         return LearnedAgent(Path(name), rules)
-    hint = suggest(kind, ["random", *scripts, "optimal"])
+    hint = suggest(kind, [*_GENERAL, *scripts])
     raise AgentError(f"{name!r} is not an agent, a training run or file.py:Class; {hint}")
+
+
+def is_run(name: str) -> bool:
+    """Whether `make_agent` takes a name for a training run. A built-in name wins over a folder."""
+    scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
+    built_in = fold(name).partition(":")[0] in (*_GENERAL, *scripts)
+    return not built_in and not name.endswith(".py") and Path(name).exists()
+
+
+def _informed(kind: str, rules: Ruleset, seed: int, solver: Callable[[], Solution] | None) -> Agent:
+    try:
+        optimal = OptimalAgent(solver() if solver else solve(rules))
+    except (TooLargeError, AgentError):
+        if kind == "optimal":
+            raise
+        return Explorer(rules, Planner(rules, seed), seed)
+    return optimal if kind == "optimal" else Explorer(rules, optimal, seed)
 
 
 def _setting(kind: str, text: str, takes_one: bool) -> int | None:

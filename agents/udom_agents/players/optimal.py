@@ -1,16 +1,16 @@
 """Best play."""
 
 from udom_agents.players.protocol import AgentError
-from udom_env import Ruleset, View
+from udom_env import View
 from udom_env.engine.records import Array
-from udom_env.solver import Solution, solve
+from udom_env.solver import Solution
 
 
 class OptimalAgent:
-    def __init__(self, rules: Ruleset, solution: Solution | None = None) -> None:
-        self._solution = solution or solve(rules)
+    def __init__(self, solution: Solution) -> None:
+        self._solution = solution
         if self._solution.loop is not None:
-            raise AgentError(f"{rules.name} has no best play: a loop in it pays for ever")
+            raise AgentError(f"{solution.rules.name} has no best play: a loop in it pays for ever")
 
     def act(self, view: View) -> Array:
         actions: Array = self._solution.best_action(view)

@@ -19,6 +19,22 @@ class ScriptedAgent:
         self._rules = rules
 
     def act(self, view: View) -> Array:
-        actions, rules = np.zeros(len(view), np.int64), self._rules
-        rules.loops.follow_style(rules.tables.rules, self.style, view.states, view.masks, actions)
-        return actions
+        return follow(self._rules, self.style, view)
+
+
+def follow(rules: Ruleset, style: Array, view: View) -> Array:
+    actions = np.zeros(len(view), np.int64)
+    rules.loops.follow_style(rules.tables.rules, style, view.states, view.masks, actions)
+    return actions
+
+
+def every_script(rules: Ruleset) -> dict[str, ScriptedAgent]:
+    """Each style at each setting worth trying, by the name that `--agent` takes."""
+    agents = {}
+    for name, script in scripts_of(rules).items():
+        if script.settings is None:
+            agents[name] = ScriptedAgent(rules, script)
+        else:
+            for setting in script.settings(rules.spec):
+                agents[f"{name}:{setting}"] = ScriptedAgent(rules, script, setting)
+    return agents

@@ -41,16 +41,50 @@ def threshold(spec: DelveSpec, morale: int) -> Array:
     return _style(spec, lambda blow: morale if blow.mean else 0, lambda blow: morale)
 
 
+def _thresholds(spec: DelveSpec) -> list[int]:
+    """Every low threshold, and fewer of the high ones, where a point matters less."""
+    steps = (round(1.15**step) for step in range(50))
+    return sorted({morale for morale in (*range(1, 13), *steps) if morale <= spec.party.morale})
+
+
 STYLES = {
     "reckless": Script("always attacks and never retreats", reckless),
     "cautious": Script("retreats when the next blow has over a 5% chance to rout it", cautious),
     "threshold": Script(
         "retreats below {} Morale",
         threshold,
-        settings=lambda spec: range(1, spec.morale_cap + 1),
+        settings=_thresholds,
         default=lambda spec: max(1, round(spec.party.morale / 3)),
     ),
 }
+
+
+def vary(spec: DelveSpec, style: Array, generator: np.random.Generator) -> Array:
+    """A copy of a style with one small change, for a search over styles."""
+    varied = style.copy()
+    card, nudge = varied.view(np.recarray)[0], generator.choice([-1, 1])
+    goals, nudge = card.goals[: card.goal_count], nudge * max(spec.party.morale // 12, 1)
+    kind = generator.choice(
+        ["order", "raid", "roam", "face", "maneuver"], p=[0.3, 0.2, 0.1, 0.2, 0.2]
+    )
+    if kind == "order" and len(goals):
+        first, last = np.sort(generator.integers(len(goals), size=2))
+        goals[first : last + 1] = np.roll(goals[first : last + 1], generator.integers(len(goals)))
+    elif kind == "raid" and len(goals):
+        card.to_raid[generator.choice(goals)] += nudge * generator.integers(1, 4)
+    elif kind == "roam":
+        card.to_roam += nudge
+    elif kind == "face":
+        card.to_face[generator.integers(spec.most_dice + 1)] += nudge
+    elif spec.monsters:
+        number = generator.integers(len(spec.monsters))
+        monster = list(spec.monsters.values())[number]
+        place = number * (MAX_POWER + 1) + generator.integers(monster.power + 2)
+        card.maneuver_from[place % len(card.maneuver_from)] = (
+            generator.integers(monster.toughness) + 2
+        )
+        card.maneuvers = True
+    return varied
 
 
 def _style(

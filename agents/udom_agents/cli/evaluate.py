@@ -1,0 +1,84 @@
+"""`udom evaluate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from udom_agents.cli.options import (
+    RULES_HELP,
+    JsonOption,
+    MaxStatesOption,
+    SeedOption,
+    SetOption,
+)
+from udom_agents.cli.terminal import console, print_json
+from udom_env import Ruleset, load_rules
+from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.files.overrides import parse_assignments
+from udom_env.games import DEFAULT_PRESET
+
+MAX_EPISODES = 10_000_000
+
+
+class SeveralAgents(TyperCommand):
+    """Reads `--agent a b` as `--agent a --agent b`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelled_out: list[str] = []
+        listing = False
+        for word in args:
+            if word.startswith("-"):
+                listing = word.partition("=")[0] == "--agent"
+            elif listing and spelled_out[-1] != "--agent":
+                spelled_out.append("--agent")
+            spelled_out.append(word)
+        return super().parse_args(ctx, spelled_out)
+
+
+def evaluate(
+    rules: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[RULES]",
+            help=f"{RULES_HELP} Without it: the first training run's rules, or {DEFAULT_PRESET}.",
+        ),
+    ] = None,
+    agents: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--agent",
+            metavar="NAME_OR_DIR...",
+            help="random, a scripted style (reckless, cautious, threshold:N), explorer, planner, "
+            "optimal, a training run, or file.py:Class.",
+        ),
+    ] = None,
+    assignments: SetOption = None,
+    episodes: Annotated[
+        int, typer.Option(min=2, max=MAX_EPISODES, help="Games for each agent.")
+    ] = 10_000,
+    seed: SeedOption = 0,
+    max_states: MaxStatesOption = DEFAULT_MAX_STATES,
+    as_json: JsonOption = False,
+) -> None:
+    """Score agents on the same games, as a share of the optimum."""
+    ruleset = load_rules(rules or _usual_rules(agents or []), parse_assignments(assignments or []))
+    from udom_agents.lab import evaluate as lab
+    from udom_agents.report.scores import score_heading, score_table
+
+    evaluation = lab.evaluate(
+        ruleset, agents or (), episodes=episodes, seed=seed, max_states=max_states
+    )
+    if as_json:
+        print_json(evaluation.to_json())
+    else:
+        console().print(score_heading(evaluation), "", score_table(evaluation), sep="\n")
+
+
+def _usual_rules(agents: list[str]) -> Ruleset | str:
+    from udom_agents.players.loading import is_run
+    from udom_agents.training.runs import rules_of
+
+    runs = [name for name in agents if is_run(name)]
+    return rules_of(Path(runs[0])) if runs else DEFAULT_PRESET

@@ -1,0 +1,120 @@
+"""Scoring agents on the same games, against the optimum where it is known."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.players import Agent, AgentError, make_agent
+from udom_agents.players.scripted import scripts_of
+from udom_env import Ruleset, TooLargeError
+from udom_env.engine.flow import Flow
+from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.engine.records import Array
+from udom_env.solver import Solution, solve
+
+
+@dataclass(frozen=True)
+class Score:
+    name: str
+    mean: Figure
+    share: float | None  # of an optimum that is finite and positive
+    worst_decile: float  # the mean of the worst tenth of the games
+    statistics: dict[str, float]
+    truncated: int
+    illegal_actions: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "mean": self.mean.value,
+            "ci95": self.mean.interval,
+            "share_of_optimum": self.share,
+            "worst_decile": self.worst_decile,
+            **self.statistics,
+            "truncated": self.truncated,
+            "illegal_actions": self.illegal_actions,
+        }
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    rules: Ruleset
+    episodes: int
+    seed: int
+    optimum: float | None  # None if the game is too large to solve
+    scores: list[Score]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "rules": self.rules.name,
+            "episodes": self.episodes,
+            "seed": self.seed,
+            "optimum": "unbounded" if self.optimum == np.inf else self.optimum,
+            "agents": [score.to_json() for score in self.scores],
+        }
+
+
+def evaluate(
+    rules: Ruleset,
+    agents: Sequence[str] = (),
+    *,
+    episodes: int = 10_000,
+    seed: int = 0,
+    max_states: int = DEFAULT_MAX_STATES,
+) -> Evaluation:
+    """With no agents named: random, the game's scripts, and best play where there is one."""
+    solution, refusal = _solution_or_refusal(rules, max_states)
+    if not agents:
+        solved = solution is not None and solution.loop is None
+        agents = ["random", *scripts_of(rules), *["optimal"] * solved]
+    # All are built before any plays, so that a wrong name costs no waiting.
+    players = [
+        make_agent(name, rules, seed, solver=lambda: _need(solution, refusal)) for name in agents
+    ]
+    if refusal:
+        logging.getLogger(__name__).warning(f"no optimum to compare with: {refusal}")
+    optimum, seeds = solution and solution.optimum, game_seeds(seed, episodes)
+    scores = [_score(rules, *named, seeds, optimum) for named in zip(agents, players, strict=True)]
+    return Evaluation(rules, episodes, seed, optimum, scores)
+
+
+def _solution_or_refusal(rules: Ruleset, max_states: int) -> tuple[Solution | None, str]:
+    try:
+        return solve(rules, max_states=max_states), ""
+    except TooLargeError as error:
+        return None, str(error)
+
+
+def _need(solution: Solution | None, refusal: str) -> Solution:
+    if solution is None:
+        raise TooLargeError(refusal)
+    return solution
+
+
+def _score(rules: Ruleset, name: str, agent: Agent, seeds: Array, optimum: float | None) -> Score:
+    measure = rules.design.measure
+    totals = np.zeros(len(measure.names))
+
+    def watch(_: Array, flow: Flow) -> None:
+        totals[:] += measure.count(flow).sum(axis=0)
+
+    try:
+        games = simulate(rules, agent, seeds, watch)
+    except AgentError as error:
+        raise AgentError(f"{name}: {error}") from None
+    mean = Figure.mean_of(games.returns)
+    return Score(
+        name,
+        mean,
+        share=mean.value / optimum if optimum and 0 < optimum < np.inf else None,
+        worst_decile=float(np.sort(games.returns)[: -(-len(seeds) // 10)].mean()),
+        statistics=dict(zip(measure.names, (totals / len(seeds)).tolist(), strict=True)),
+        truncated=int(games.truncated.sum()),
+        illegal_actions=int(games.counters["illegal_actions"].sum()),
+    )

@@ -1,0 +1,118 @@
+"""One way of playing under one set of rules, measured exactly where that can be done."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.sample import Sample
+from udom_agents.lab.simulate import game_seeds
+from udom_agents.players import Agent
+from udom_agents.players.planner import Planner
+from udom_env import Ruleset, TooLargeError, View
+from udom_env.engine.flow import Measure
+from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.engine.records import Array
+from udom_env.solver import Solution, solve
+from udom_env.solver.policy import Chain
+
+_MOST_CHAIN_STATES = 8_000_000
+_SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
+_LEAST_GAMES = 200
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard the lab works."""
+
+    max_states: int = DEFAULT_MAX_STATES
+    episodes: int = 10_000  # for a figure that has to be estimated
+    planner_episodes: int = 400
+    seed: int = 0
+
+
+class Play:
+    """An agent's play. With `exact`, the agent must depend on the state alone."""
+
+    def __init__(self, rules: Ruleset, agent: Agent, effort: Effort, exact: bool) -> None:
+        self.rules, self.agent, self.effort, self._exact = rules, agent, effort, exact
+
+    @cached_property
+    def value(self) -> Figure:
+        return Figure(self._chain.value) if self._chain else self.sample.value
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.rules, self.agent, game_seeds(self.effort.seed, self._games()))
+
+    @cached_property
+    def statistics(self) -> dict[str, Figure]:
+        return self.expect(self.rules.design.measure)
+
+    def expect(self, measure: Measure) -> dict[str, Figure]:
+        """The mean count in a game of each of the measure's names."""
+        if measure.notes or not self._chain:
+            return self.sample.expect(measure)
+        totals = sum(times @ measure.count(flow) for times, flow in self._chain.flows())
+        return dict(zip(measure.names, map(Figure, np.asarray(totals).tolist()), strict=True))
+
+    def _games(self) -> int:
+        return self.effort.episodes
+
+    @cached_property
+    def _chain(self) -> Chain | None:
+        """None if the agent reaches too many states, or may play for ever."""
+        if not self._exact:
+            return None
+        try:
+            chain = Chain(self.rules, self.agent.act, _MOST_CHAIN_STATES)
+        except TooLargeError:
+            return None
+        return chain if np.isfinite(chain.steps) else None
+
+
+class SolvedPlay(Play):
+    """Best play."""
+
+    def __init__(self, solution: Solution, effort: Effort) -> None:
+        super().__init__(solution.rules, self, effort, exact=solution.loop is None)
+        self.solution = solution
+        self.value = Figure(solution.optimum)
+
+    def act(self, view: View) -> Array:
+        actions: Array = self.solution.best_action(view)
+        return actions
+
+    def action_values(self, view: View) -> Array:
+        return self.solution.action_values(view)
+
+    def _games(self) -> int:
+        steps = min(self.solution.expected_steps, self.rules.max_steps)
+        return min(self.effort.episodes, max(int(_SAMPLED_STEPS / steps), _LEAST_GAMES))
+
+
+class PlannedPlay(Play):
+    """The planner, standing in for best play. Every figure is an estimate."""
+
+    def __init__(self, rules: Ruleset, effort: Effort) -> None:
+        self._planner = Planner(rules, effort.seed)
+        self._planner.share_out(effort.planner_episodes)
+        super().__init__(rules, self._planner, effort, exact=False)
+
+    def action_values(self, view: View) -> Array:
+        return self._planner.action_values(view)
+
+    def _games(self) -> int:
+        return self.effort.planner_episodes
+
+
+BestPlay = SolvedPlay | PlannedPlay
+
+
+def best_play(rules: Ruleset, effort: Effort) -> BestPlay:
+    """Exact best play, or the planner's where the game is too large."""
+    try:
+        return SolvedPlay(solve(rules, max_states=effort.max_states), effort)
+    except TooLargeError:
+        return PlannedPlay(rules, effort)

@@ -1,0 +1,64 @@
+"""Games that were played once, and can be measured or told afterwards."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.simulate import Games, Watcher, simulate
+from udom_agents.players.protocol import Agent
+from udom_env import Ruleset, View
+from udom_env.engine.flow import Flow, Measure
+from udom_env.engine.records import Array
+
+
+class Sample:
+    """Only the actions are kept. Playing them again is quick, however slow the agent was."""
+
+    def __init__(self, rules: Ruleset, agent: Agent, seeds: Array) -> None:
+        self.rules, self.seeds = rules, seeds
+        self._steps: list[tuple[Array, Array]] = []
+        self.games: Games = simulate(rules, _Recorder(agent, self._steps), seeds)
+        self.value = Figure.mean_of(self.games.returns)
+
+    def totals(self, measure: Measure) -> Array:
+        """One row a game, one column for each of the measure's names."""
+        totals = np.zeros((len(self.seeds), len(measure.names)))
+        notes = np.zeros((len(self.seeds), measure.notes), np.bool_)
+
+        def watch(games: Array, flow: Flow) -> None:
+            own_notes = notes[games]
+            totals[games] += measure.count(flow._replace(notes=own_notes))
+            notes[games] = own_notes
+
+        self.replay(watch)
+        return totals
+
+    def expect(self, measure: Measure) -> dict[str, Figure]:
+        columns = map(Figure.mean_of, self.totals(measure).T)
+        return dict(zip(measure.names, columns, strict=True))
+
+    def replay(self, watcher: Watcher) -> None:
+        simulate(self.rules, _Replayer(actions for _, actions in self._steps), self.seeds, watcher)
+
+    def actions_of(self, game: int) -> list[int]:
+        return [int(action) for games, actions in self._steps for action in actions[games == game]]
+
+
+class _Recorder:
+    def __init__(self, agent: Agent, steps: list[tuple[Array, Array]]) -> None:
+        self._agent, self._steps = agent, steps
+
+    def act(self, view: View) -> Array:
+        games = view.games.astype(np.int32)
+        actions = np.array(self._agent.act(view))
+        self._steps.append((games, actions))
+        return actions
+
+
+class _Replayer:
+    def __init__(self, actions: Iterator[Array]) -> None:
+        self._actions = actions
+
+    def act(self, view: View) -> Array:
+        return next(self._actions)

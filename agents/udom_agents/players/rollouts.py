@@ -1,0 +1,175 @@
+"""The planner's compiled search. Each game gets a copy: see `udom_env.engine.jit.specialise`."""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from udom_env.dice.roll import Cup, Dice, scramble
+from udom_env.dice.tables import Face
+from udom_env.engine.jit import kernel, rule
+from udom_env.engine.mechanics import DICE, OVER, PLAYER, Mechanics
+from udom_env.engine.memory import blank, clear_rows, copy, dot, word_count, words
+from udom_env.engine.records import I8, Array, Record, Vec
+
+game: Mechanics = globals()["game"]  # put there by `specialise`
+
+FIRST_ROUND = 8  # rollouts of each action; later rounds add half as many again
+FAIR_TRIAL = 128  # rollouts before an action can be dropped, so that rare disasters show
+DROP_AT = 3.0  # standard errors behind the leader
+OVERRULE_AT = 1.0  # standard errors ahead of the style's own action
+FARTHEST = 2_000  # steps in a rollout
+CORNERS = 64
+
+
+class Returns(Record):
+    """How often a rollout has been in each group of settings."""
+
+    to: Annotated[Vec[I8], CORNERS]
+
+
+class Search(NamedTuple):
+    rules: Any
+    style: Any
+    dice: Dice
+    mask: Array  # one row of scratch
+    horizon: int
+
+
+CUP, STATE, TALLY, RETURNS = Cup.dtype, game.State.dtype, game.Tally.dtype, Returns.dtype
+_SCENE_TYPE, _SCENE_OFFSET = (STATE.fields or {})[game.SCENE.record][:2]
+SCENE_START, SCENE_STOP = _SCENE_OFFSET // 8, (_SCENE_OFFSET + _SCENE_TYPE.itemsize) // 8
+
+
+@kernel
+def plan(
+    levels: Array,
+    faces: Vec[Face],
+    styles: Array,
+    states: Array,
+    masks: Array,
+    seed: int,
+    budget: int,
+    mask: Array,
+    samples: Any,
+    values: Any,
+) -> None:
+    """Race each state's legal actions, each followed by the style, for about `budget` steps.
+
+    `values` gets each action's mean return, and the winner's place in `masks` becomes 2.
+    The dice depend only on the seed and the state.
+    """
+    search = Search(levels[0], styles[0], Dice(blank(CUP), faces), mask, _horizon(levels[0]))
+    for row in range(len(states)):
+        state, racing, value = states[row], masks[row], values[row]
+        salt = seed
+        for word in range(word_count(state)):
+            salt = scramble(salt ^ words(state)[word])
+        leader = advised = game.advise(search.rules, state, search.style, racing)
+        done, spent, rivals = 0, 0, 1
+        while rivals and spent < budget and done < samples.shape[1]:
+            stop = min(max(FIRST_ROUND, done * 3 // 2), samples.shape[1])
+            for action in range(len(racing)):
+                for sample in range(done, stop if racing[action] else done):
+                    samples[action, sample], steps = _roll_out(search, state, action, salt ^ sample)
+                    spent += steps
+            done = stop
+            leader, rivals = _judge(samples, done, racing, leader, value)
+        lead = _mean_gap(samples, done, leader, -1)[0]
+        for action in range(len(racing)):
+            value[action] += lead
+        gap, error = _mean_gap(samples, done, leader, advised)
+        doubt = OVERRULE_AT if done >= FAIR_TRIAL else DROP_AT
+        racing[advised if racing[advised] and gap <= doubt * error else leader] = 2
+
+
+@kernel
+def rehearse(
+    levels: Array, faces: Vec[Face], styles: Array, seed: int, mask: Array, returns: Array
+) -> int:
+    """Play the style from the start, once for each place in `returns`. Returns the steps taken."""
+    search = Search(levels[0], styles[0], Dice(blank(CUP), faces), mask, _horizon(levels[0]))
+    start, spent = blank(STATE), 0
+    game.start(search.rules, start)
+    action = _advice(search, start)
+    for sample in range(len(returns)):
+        returns[sample], steps = _roll_out(search, start, action, scramble(seed) ^ sample)
+        spent += steps
+    return spent
+
+
+@rule
+def _horizon(rules: Any) -> int:
+    steps: int = min(rules.max_steps, FARTHEST)
+    return steps
+
+
+@rule
+def _advice(search: Search, state: Any) -> int:
+    clear_rows(search.mask, 0, len(search.mask))
+    game.offer(search.rules, state, search.mask)
+    return game.advise(search.rules, state, search.style, search.mask)
+
+
+@rule
+def _judge(samples: Any, count: int, racing: Array, leader: int, gaps: Any) -> tuple[int, int]:
+    """Find the leader and drop those clearly behind. Returns it, and how many rivals remain."""
+    for action in range(len(racing)):
+        if racing[action] and _mean_gap(samples, count, action, leader)[0] > 1e-9:
+            leader = action
+    rivals = 0
+    for action in range(len(racing)):
+        if racing[action]:
+            gaps[action], error = _mean_gap(samples, count, action, leader)
+            # With no difference at all by now, more rollouts are unlikely to find one.
+            close = gaps[action] + DROP_AT * error > 1e-9
+            racing[action] = action == leader or close or count < FAIR_TRIAL
+            rivals += racing[action] and action != leader
+    return leader, rivals
+
+
+@rule
+def _mean_gap(samples: Any, count: int, action: int, other: int) -> tuple[float, float]:
+    """The mean by which an action beats another (or -1 for nothing), and its standard error."""
+    total = squares = 0.0
+    for sample in range(count):
+        gap = samples[action, sample] - (samples[other, sample] if other >= 0 else 0.0)
+        total += gap
+        squares += gap * gap
+    mean = total / count
+    return mean, np.sqrt(max(squares / count - mean * mean, 0.0) / count)
+
+
+@rule
+def _roll_out(search: Search, start: Any, action: int, seed: int) -> tuple[float, int]:
+    rules, dice = search.rules, search.dice
+    state, tally, returns = blank(STATE), blank(TALLY), blank(RETURNS)
+    copy(state, start)
+    dice.cup.generator = scramble(seed)
+    while True:
+        tally.legal_actions += 1
+        game.act(rules, state, dice, tally, action)
+        while game.turn(state) & DICE:
+            game.proceed(rules, state, dice, tally)
+        if game.turn(state) == OVER or tally.legal_actions >= search.horizon:
+            return dot(tally, rules.pay), tally.legal_actions
+        if game.turn(state) == PLAYER:
+            dice.cup.generator = _dice_for(state, returns, seed, dice.cup.generator)
+        action = _advice(search, state)
+
+
+@rule
+def _dice_for(state: Any, returns: Returns, seed: int, generator: int) -> int:
+    """Rollouts of rival actions that meet again between scenes go on with the same dice.
+
+    That takes most of the luck out of their difference.
+    """
+    setting = 0
+    for word in range(word_count(state)):
+        if not SCENE_START <= word < SCENE_STOP:
+            setting = (setting << 11 | setting >> 53 & 2047) ^ words(state)[word]
+    setting = scramble(setting)
+    corner = setting & (CORNERS - 1)
+    if returns.to[corner] == 100:
+        return generator
+    returns.to[corner] += 1  # so that coming back to a setting brings new dice
+    return scramble(scramble(seed ^ setting) ^ returns.to[corner])

@@ -1,0 +1,132 @@
+"""What a game tells the design lab: its statistics, tactics, likely faults and questions.
+
+A game's `design` module has `design(spec) -> Design`. It says what to measure and what to try;
+whether anything is wrong is for the lab to find out, by solving and playing.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from udom_env.engine.flow import Measure
+from udom_env.engine.records import Array
+from udom_env.engine.view import View
+
+Position = Mapping[str, Any]
+
+
+class Change(NamedTuple):
+    """An edit to the rules."""
+
+    summary: str  # an order, such as "limit the party to 3 trips"
+    overrides: Mapping[str, Any]
+
+
+class Limit(NamedTuple):
+    """A figure is a finding when `figure <relation> default` holds."""
+
+    relation: Literal["<", "<=", ">", ">="]
+    default: float
+    meaning: str  # with {} for the limit
+    is_share: bool = False
+
+
+class Statistic(NamedTuple):
+    key: str
+    label: str
+    is_chance: bool = False
+    headline: bool = False  # shown for every agent that is evaluated
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Something that best play may do too often, or too seldom. Each name is checked apart."""
+
+    kind: str
+    title: str
+    limit: Limit
+    measure: Measure
+    sentence: str  # with {subject} and {figure}
+    remedies: Callable[[str], Sequence[Change]]  # for a name, likeliest first
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """A way of tying the player's hands, which may cost too little or too much."""
+
+    kind: str
+    title: str
+    limit: Limit
+    subject: str
+    spec: Any  # the restricted game
+    figure: Literal["cost", "share"]  # of the optimum: what is lost, or what is kept
+    sentence: str  # with {subject} and {figure}
+    remedies: Sequence[Change]
+    shown_by: Measure | None = None  # in unrestricted play; without it, restricted play is shown
+    is_tactic: bool = False
+
+
+class Panel(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[str]
+    positions: Sequence[Sequence[Position | None]]  # by row, then column
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Which kind of action is best, over a grid of positions."""
+
+    key: str
+    question: str
+    caption: str
+    across: str
+    up: str
+    choices: Mapping[str, Sequence[int]]  # each kind's action numbers
+    panels: Callable[[Callable[[Position], Array]], Sequence[Panel]]  # given action values
+    rule_of_thumb: str | None = None  # the script whose setting answers the question simply
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A question that is answered by solving with and without a rule."""
+
+    key: str
+    question: str
+    sides: Mapping[str, Mapping[str, Any]]  # two labels, each with its overrides
+    measure: Measure
+    figures: Callable[[Mapping[str, float]], Mapping[str, float | None]]  # from the totals
+    answer: Callable[[Mapping[str, Any], Mapping[str, Any]], str]  # from both sides' figures
+
+
+class Risk(NamedTuple):
+    """What the player gambles, and for what. `haul`, `chance` and `count` name statistics."""
+
+    price: str  # the key of the rule that sets the reward for one
+    haul: str
+    chance: str
+    count: str
+
+
+class Place(NamedTuple):
+    name: str
+    lines: Sequence[str]  # what is in it
+    doors: Sequence[int]
+    entrance: bool
+
+
+@dataclass(frozen=True)
+class Design:
+    statistics: Sequence[Statistic]
+    measure: Measure  # of the statistics, by key
+    habits: Sequence[Habit]
+    restrictions: Sequence[Restriction]
+    remedies: Mapping[str, Sequence[Change]]  # for the kinds of finding that every game can have
+    charts: Sequence[Chart]
+    contrasts: Sequence[Contrast]
+    risk: Risk | None
+    places: Sequence[Place]
+    visits: Measure | None  # of the places: whether each is reached in a game
+    # For a player who has not read the key: which actions it cannot tell apart. It may keep
+    # `len(places)` flags for each game.
+    blind_choices: Callable[[View, Array], Array] | None

@@ -1,0 +1,27 @@
+"""Moves in bulk, for counting what a way of playing does."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from udom_env.engine.records import Array
+
+
+class Flow(NamedTuple):
+    """One row a move: either a whole step, or one `act` or `proceed` of it.
+
+    `before`, `events` and `after` are record arrays, whose fields are attributes.
+    """
+
+    before: Any
+    action: Array  # or NO_ACTION
+    events: Any
+    after: Any
+    notes: Any = None  # flags that a measure keeps for each game, if it asked for any
+
+
+class Measure(NamedTuple):
+    """Things to count over a game."""
+
+    names: tuple[str, ...]
+    count: Callable[[Flow], Array]  # one row a move, one column a name
+    notes: int = 0  # a measure that needs to remember the past can only be estimated

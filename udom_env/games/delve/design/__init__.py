@@ -1,0 +1,48 @@
+"""What the design lab should ask of a Delve game."""
+
+from udom_env.engine.design import Design, Place, Risk, Statistic
+from udom_env.games.delve.design import measures, questions, remedies, suspects
+from udom_env.games.delve.design.exploring import blind_doors
+from udom_env.games.delve.schema import DelveSpec, Room
+
+STATISTICS = (
+    Statistic("pouches", "Pouches"),
+    Statistic("deaths", "Chance of a death", is_chance=True, headline=True),
+    Statistic("dead", "PCs dead"),
+    Statistic("retreats", "Retreats", headline=True),
+    Statistic("steps", "Steps"),
+)
+
+
+def design(spec: DelveSpec) -> Design:
+    return Design(
+        statistics=STATISTICS,
+        measure=measures.STATISTICS,
+        habits=suspects.habits(spec),
+        restrictions=suspects.restrictions(spec),
+        remedies={
+            "unbounded_loop": remedies.against_renewal(spec),
+            "not_worth_entering": remedies.kinder(spec),
+            "one_note": remedies.more_choices(spec) + remedies.harsher(spec),
+        },
+        charts=questions.charts(spec),
+        contrasts=[questions.reset_contrast(spec)],
+        risk=Risk(price="reward.death", haul="pouches", chance="deaths", count="dead"),
+        places=[
+            Place(name, _contents(spec, room), doors, room.entrance)
+            for (name, room), doors in zip(spec.rooms.items(), spec.map.doors, strict=True)
+        ],
+        visits=measures.rooms_reached(spec),
+        blind_choices=blind_doors(spec),
+    )
+
+
+def _contents(spec: DelveSpec, room: Room) -> list[str]:
+    lines = []
+    if room.monster:
+        monster = spec.monsters[room.monster]
+        lines.append(f"{room.monster} P{monster.power} T{monster.toughness}")
+    if room.obstacle:
+        lines.append(f"obstacle, harm {room.obstacle.harm}")
+    prizes = [f"treasure {room.treasure}"] * bool(room.treasure) + ["feat"] * room.feat
+    return lines + [", ".join(prizes)] * bool(prizes)

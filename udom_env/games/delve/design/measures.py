@@ -1,0 +1,138 @@
+"""Things to count in games of Delve. Each holds for whole steps and for their single moves."""
+
+from typing import Any
+
+import numpy as np
+
+from udom_env.engine.bits import flags_of
+from udom_env.engine.flow import Flow, Measure
+from udom_env.engine.records import Array
+from udom_env.games.delve.schema import DelveSpec
+from udom_env.games.delve.state import CHOOSING, ENTER
+
+WANDERERS = "random encounters"
+
+
+def _statistics(flow: Flow) -> Array:
+    events = flow.events
+    first_death = events.deaths * (flow.before.dead == 0)
+    steps = events.legal_actions + events.illegal_actions
+    return np.column_stack([events.pouches, first_death, events.deaths, events.retreats, steps])
+
+
+STATISTICS = Measure(("pouches", "deaths", "dead", "retreats", "steps"), _statistics)
+
+
+def _newly(spec: DelveSpec, flow: Flow, field: str) -> Array:
+    return flags_of(flow.after[field] & ~flow.before[field], len(spec.rooms))
+
+
+def _is_random_fight(spec: DelveSpec, state: Any) -> Array:
+    has_own = np.array([room.monster is not None for room in spec.rooms.values()])
+    cleared = flags_of(state.cleared, len(spec.rooms))[np.arange(len(state)), state.room]
+    random: Array = (state.scene.toughness > 0) & (cleared | ~has_own[state.room])
+    return random
+
+
+def _first_times(names: tuple[str, ...], happens: Measure) -> Measure:
+    """Counts each thing only the first time that it happens in a game."""
+
+    def count(flow: Flow) -> Array:
+        first: Array = happens.count(flow) & ~flow.notes
+        flow.notes[:] |= first
+        return first
+
+    return Measure(names, count, notes=len(names))
+
+
+def rooms_cleared(spec: DelveSpec) -> Measure:
+    """Whether each keyed room is cleared in a game."""
+    keyed = [number for number, room in enumerate(spec.rooms.values()) if room.keyed]
+    names = tuple(spec.map.names[number] for number in keyed)
+    times = Measure(names, lambda flow: _newly(spec, flow, "cleared")[:, keyed])
+    return _first_times(names, times) if spec.exit.restock else times
+
+
+def rooms_reached(spec: DelveSpec) -> Measure:
+    """Whether the party comes through each room in a game."""
+    names = spec.map.names
+    return _first_times(names, Measure(names, lambda flow: _newly(spec, flow, "explored")))
+
+
+def payouts(spec: DelveSpec) -> Measure:
+    """How often each source of reward pays. Whether one renews is for play to show."""
+    reward, rooms = spec.reward, list(spec.rooms.items())
+    bounty = {name: it.pouches * reward.pouch + reward.kill for name, it in spec.monsters.items()}
+    pays_to_kill = np.array([*(pay > 0 for pay in bounty.values()), False])
+    hoards = [n for n, (_, room) in enumerate(rooms) if room.treasure * reward.pouch > 0]
+    lairs = [n for n, (_, room) in enumerate(rooms) if room.monster and bounty[room.monster] > 0]
+    halls = list(range(len(rooms))) if reward.room > 0 else []
+    others = {
+        "starting a trip": ("new_trips", reward.trip),
+        "taking a step": ("legal_actions", reward.step),
+    }
+    counters = {name: counted for name, (counted, pay) in others.items() if pay > 0}
+
+    def count(flow: Flow) -> Array:
+        before = flow.before
+        paid_kill = (flow.events.kills > 0) & pays_to_kill[before.scene.monster]
+        random = _is_random_fight(spec, before)
+        return np.column_stack(
+            [
+                paid_kill & random,
+                _newly(spec, flow, "cleared")[:, hoards],
+                (paid_kill & ~random)[:, None] & (before.room[:, None] == np.array(lairs)),
+                _newly(spec, flow, "explored")[:, halls],
+                *(flow.events[counted] for counted in counters.values()),
+            ]
+        )
+
+    names = (
+        WANDERERS,
+        *(f"the treasure in {rooms[n][0]}" for n in hoards),
+        *(f"killing {rooms[n][1].monster} in {rooms[n][0]}" for n in lairs),
+        *(f"exploring {rooms[n][0]}" for n in halls),
+        *counters,
+    )
+    return Measure(names, count)
+
+
+def rerolls(spec: DelveSpec) -> Measure:
+    """Entries to a room whose random encounter the party has fled on the same trip."""
+
+    def count(flow: Flow) -> Array:
+        fled_from, before = flow.notes, flow.before
+        rows = np.flatnonzero((before.scene.stage == CHOOSING) & (flow.action >= ENTER))
+        again = np.zeros(len(before), np.bool_)
+        again[rows] = fled_from[rows, flow.action[rows] - ENTER]
+        fled_from[rows, flow.action[rows] - ENTER] = False
+        rows = np.flatnonzero((flow.events.flights > 0) & _is_random_fight(spec, before))
+        fled_from[rows, before.room[rows]] = True
+        fled_from[flow.events.new_trips > 0] = False
+        return again[:, None]
+
+    return Measure((WANDERERS,), count, notes=len(spec.rooms))
+
+
+def harmless_kills(spec: DelveSpec) -> Measure:
+    """Kills of a foe that maneuvers have brought down to Power 0."""
+    was_armed = np.array([*(monster.power > 0 for monster in spec.monsters.values()), False])
+
+    def count(flow: Flow) -> Array:
+        scene = flow.before.scene
+        kills: Array = (flow.events.kills > 0) & (scene.power == 0) & was_armed[scene.monster]
+        return kills[:, None]
+
+    return Measure(("harmless kills",), count)
+
+
+def trips_home(spec: DelveSpec) -> Measure:
+    """Retreats that end a trip with another still to come, and the Morale left at them."""
+
+    def count(flow: Flow) -> Array:
+        events, before = flow.events, flow.before
+        ends_trip = events.retreats - events.flights * (spec.retreat.to == "corridor")
+        early = ends_trip * ((before.trips_left > 0) | (spec.trips is None))
+        return np.column_stack([_statistics(flow), early, early * before.scene.morale])
+
+    return Measure((*STATISTICS.names, "trips home", "morale left"), count)

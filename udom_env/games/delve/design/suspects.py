@@ -1,0 +1,101 @@
+"""The ways in which a Delve game is known to break, for the lab to check."""
+
+from udom_env.engine.design import Change, Habit, Limit, Restriction
+from udom_env.games.delve.design import measures, remedies
+from udom_env.games.delve.limits import MAX_REWARD
+from udom_env.games.delve.schema import DelveSpec
+
+_TACTICS = {
+    "maneuver": "maneuvering",
+    "flee": "fleeing from a monster or an obstacle",
+    "leave": "leaving the dungeon between rooms",
+}
+
+
+def habits(spec: DelveSpec) -> list[Habit]:
+    return [
+        Habit(
+            "farming",
+            "Farming",
+            Limit(">", 1.5, "one source pays best play more than {} times a game"),
+            measures.payouts(spec),
+            "Best play farms {subject}, which pays {figure} times a game.",
+            lambda _: remedies.against_renewal(spec),
+        ),
+        Habit(
+            "reroll",
+            "Rerolling encounters",
+            Limit(">=", 0.5, "best play rerolls an encounter {} times a game or more"),
+            measures.rerolls(spec),
+            "Best play backs out of {subject} and tries the same door again, {figure} times a game.",
+            lambda _: remedies.dearer_retreat(spec),
+        ),
+        Habit(
+            "skipped_content",
+            "Skipped content",
+            Limit("<", 0.05, "best play clears a keyed room in under {} of games", is_share=True),
+            measures.rooms_cleared(spec),
+            "Best play passes up {subject}: it clears that room in {figure} of games.",
+            lambda room: remedies.more_tempting(spec, room),
+        ),
+    ]
+
+
+def restrictions(spec: DelveSpec) -> list[Restriction]:
+    """The restricted games are not checked as files are: a floor may lie above a listed Power."""
+    fearful = spec.reward.model_copy(update={"death": -MAX_REWARD})
+    floored = spec.maneuver.model_copy(update={"min_power": max(spec.maneuver.min_power, 1)})
+    armed = any(monster.power for monster in spec.monsters.values())
+    return [
+        Restriction(
+            "risk_free",
+            "No need for risk",
+            Limit(">=", 0.99, "play that risks no death gets {} of the optimum", is_share=True),
+            "risking a death",
+            spec.model_copy(update={"reward": fearful}),
+            "share",
+            "Nobody ever has to risk a life: play in which no PC can die gets {figure} of the best.",
+            remedies.dearer_retreat(spec) + remedies.harsher(spec),
+        ),
+        Restriction(
+            "lockdown",
+            "Lockdown",
+            Limit(">=", 0.05, "a floor of 1 on Power costs {} or more", is_share=True),
+            "wearing Power down to 0",
+            spec.model_copy(update={"maneuver": floored}) if armed else spec,
+            "cost",
+            "Best play makes foes harmless and kills them at leisure: "
+            "with a floor of 1 on Power it loses {figure} of its return.",
+            [remedies.power_floor(spec)],
+            shown_by=measures.harmless_kills(spec),
+        ),
+        *(_dead_option(spec, tactic) for tactic in _on_offer(spec)),
+    ]
+
+
+def _dead_option(spec: DelveSpec, tactic: str) -> Restriction:
+    forbid = sorted([*spec.forbid, tactic])
+    dropping = Change(f"drop {_TACTICS[tactic]} from the rules", {"forbid": forbid})
+    return Restriction(
+        "dead_option",
+        "Dead option",
+        Limit("<", 0.001, "forbidding a tactic costs under {}", is_share=True),
+        tactic,
+        spec.model_copy(update={"forbid": forbid}),
+        "cost",
+        f"{_TACTICS[tactic].capitalize()} adds next to nothing: forbidding it costs {{figure}}.",
+        [*remedies.livelier(spec, tactic), dropping],
+        is_tactic=True,
+    )
+
+
+def _on_offer(spec: DelveSpec) -> list[str]:
+    """The tactics that can come up, and that the party could do without."""
+    all_rooms, impassable = list(spec.rooms.values()), spec.impassable
+    rooms = [all_rooms[number] for number in spec.map.ways_in(impassable)]
+    fights = bool(spec.wanderers) or any(room.monster for room in rooms)
+    obstacles = [room.obstacle for room in rooms if room.obstacle]
+    harmless = [it for it in obstacles if not (it.harm and any(spec.milton_die))]
+    stuck = any(not any(spec.pass_chances(obstacle)) for obstacle in harmless)
+    comes_up = {"maneuver": fights, "flee": (fights or obstacles) and not stuck, "leave": True}
+    return [tactic for tactic in _TACTICS if comes_up[tactic] and tactic not in spec.forbid]
