@@ -1,0 +1,39 @@
+"""Scoring a network during training, to choose the best checkpoint."""
+
+from typing import NamedTuple
+
+from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.training.network import Network
+from udom_agents.training.settings import Settings
+from udom_env import Ruleset, View, load_rules
+from udom_env.engine.records import Array
+
+# A short run gets fewer games, or it would spend most of its time being scored.
+_STEPS_FOR_EACH_GAME = 200
+_FEWEST_GAMES = 100
+# Apart from the seeds that people type, so that `udom evaluate` plays games that chose nothing.
+_SEED_OFFSET = 2**64
+
+
+class _Greedy(NamedTuple):
+    network: Network
+
+    def act(self, view: View) -> Array:
+        return self.network.best_actions(view.observations, view.masks)
+
+
+class Evaluation:
+    """Every checkpoint of a run plays the same seeds."""
+
+    def __init__(self, rules: Ruleset, settings: Settings) -> None:
+        max_steps = min(rules.max_steps, settings.evaluation_max_steps)
+        self._rules = load_rules(rules, {"max_steps": max_steps})
+        affordable = max(settings.steps // _STEPS_FOR_EACH_GAME, _FEWEST_GAMES)
+        count = min(settings.evaluation_games, affordable)
+        self._seeds = game_seeds(settings.seed + _SEED_OFFSET, count)
+
+    def of(self, network: Network) -> dict[str, float]:
+        games = simulate(self._rules, _Greedy(network), self._seeds)
+        columns = {"return": games.returns, "length": games.steps, "truncated": games.truncated}
+        columns |= {f"counters/{name}": counts for name, counts in games.counters.items()}
+        return {name: float(column.mean()) for name, column in columns.items()}

@@ -1,0 +1,150 @@
+"""Many games as one Stable-Baselines3 VecEnv, stepped in one compiled call."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import gymnasium as gym
+import numpy as np
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+
+from udom_env import View, load_rules
+from udom_env.engine.batch import Batch
+from udom_env.engine.records import Array, take
+from udom_env.engine.seat import PLAYING, TRUNCATED
+from udom_env.envs.spaces import action_space, observation_space
+from udom_env.ruleset import RulesSource
+
+# What `get_attr` finds on each game, as it would on a single environment.
+_SHARED_ATTRIBUTES = (
+    "rules",
+    "action_names",
+    "feature_names",
+    "observation_space",
+    "action_space",
+    "render_mode",
+)
+
+
+class Endings(NamedTuple):
+    """The games that ended in one step, as they stood before they started anew."""
+
+    rows: Array
+    observations: Array
+    timed_out: Array
+    steps: Array
+    counters: Array
+    masks: Array
+
+
+class GameVecEnv(VecEnv):
+    """Step for step the same as a DummyVecEnv of single environments."""
+
+    def __init__(
+        self, rules: RulesSource, num_envs: int, overrides: Mapping[str, Any] | None = None
+    ) -> None:
+        self.rules = load_rules(rules, overrides)
+        self.action_names = self.rules.action_names
+        self.feature_names = self.rules.feature_names
+        self.render_mode = None
+        self._batch = Batch(self.rules, num_envs)
+        self._batch.seed(np.random.default_rng().integers(2**63, size=num_envs).tolist())
+        self._batch.reset()
+        self._started = False
+        self._actions: Array | None = None
+        super().__init__(num_envs, observation_space(self.rules), action_space(self.rules))
+
+    def reset(self) -> Array:
+        seeded = {row: seed for row, seed in enumerate(self._seeds) if seed is not None}
+        self._batch.seed(list(seeded.values()), np.fromiter(seeded, np.int64))
+        self._reset_seeds()
+        self._reset_options()  # games take none
+        self._batch.reset()
+        self._started, self._actions = True, None
+        self.reset_infos = self._infos(self._batch.counters, self._batch.masks)
+        return self._batch.view().observations
+
+    def advance(self, actions: Any) -> tuple[Array, Array, Endings]:
+        """Observations, rewards and endings: `step` without the cost of a dict for each game."""
+        if not self._started:
+            raise gym.error.ResetNeeded("call reset() before step()")
+        batch = self._batch
+        observations, rewards = batch.step(actions)
+        rows = np.flatnonzero(batch.status != PLAYING)
+        endings = Endings(
+            rows,
+            observations[rows],
+            batch.status[rows] == TRUNCATED,
+            batch.seats["steps"][rows],
+            batch.counters[rows],
+            batch.masks[rows],
+        )
+        if len(rows):
+            batch.reset(rows)
+            fresh = View(self.rules, take(batch.states, rows), batch.masks[rows])
+            observations[rows] = fresh.observations
+        return observations, rewards, endings
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = np.array(actions)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        actions, self._actions = self._actions, None
+        if actions is None:
+            raise RuntimeError("call step_async() before step_wait()")
+        observations, rewards, endings = self.advance(actions)
+        infos = self._infos(self._batch.counters, self._batch.masks)
+        final_infos = self._infos(endings.counters, endings.masks)
+        for ending, row in enumerate(endings.rows.tolist()):
+            self.reset_infos[row], infos[row] = infos[row], final_infos[ending]
+            infos[row]["terminal_observation"] = endings.observations[ending]
+            infos[row]["TimeLimit.truncated"] = bool(endings.timed_out[ending])
+        for info in infos:
+            info.setdefault("TimeLimit.truncated", False)
+        dones = np.zeros(self.num_envs, np.bool_)
+        dones[endings.rows] = True
+        return observations, rewards.astype(np.float32), dones, infos
+
+    def action_masks(self) -> Array:
+        """Which actions are legal now, as one row of booleans a game."""
+        return self._batch.masks.astype(np.bool_)
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        rows = self._rows(indices)
+        if attr_name == "action_masks":
+            return [partial(self._mask_of, row) for row in rows]
+        if attr_name not in _SHARED_ATTRIBUTES:
+            raise AttributeError(f"a game has no attribute {attr_name!r}")
+        return [getattr(self, attr_name)] * len(rows)
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        raise AttributeError(f"cannot set {attr_name!r}: a game is changed through its rules")
+
+    def env_method(
+        self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **keywords: Any
+    ) -> list[Any]:
+        if method_name == "action_masks":  # MaskablePPO asks at every step
+            return list(self.action_masks()[self._rows(indices)])
+        raise AttributeError(f"a game has no method {method_name!r}")
+
+    def env_is_wrapped(self, wrapper_class: type[Any], indices: VecEnvIndices = None) -> list[bool]:
+        return [False] * len(self._rows(indices))
+
+    def close(self) -> None:
+        """The games hold nothing but memory."""
+
+    def _rows(self, indices: VecEnvIndices) -> list[int]:
+        rows = range(self.num_envs)
+        return [rows[index] for index in self._get_indices(indices)]
+
+    def _mask_of(self, row: int) -> Array:
+        mask: Array = self._batch.masks[row].astype(np.bool_)
+        return mask
+
+    def _infos(self, counters: Array, masks: Array) -> list[dict[str, Any]]:
+        names = self.rules.counter_names
+        return [
+            dict(zip(names, counts, strict=True), action_mask=mask)
+            for counts, mask in zip(counters.tolist(), masks.copy(), strict=True)
+        ]
