@@ -17,6 +17,10 @@ from udom_agents.training.vec_env import GameVecEnv
 from udom_env import Ruleset
 from udom_env.engine.records import Array
 
+# The entropy bonus starts high, or an agent that still loses its fights learns to quit at once and
+# never tries again. It fades with this power of the steps left, so most of a run is fine tuning.
+_ENTROPY_FADE = 4
+
 
 class BatchPPO(MaskablePPO):
     policy: LeanPolicy
@@ -52,7 +56,9 @@ class BatchPPO(MaskablePPO):
         done = self.num_timesteps / settings.steps
         rate = _between(settings.learning_rate, settings.final_learning_rate, done)
         self.lr_schedule = ConstantSchedule(rate)
-        self.ent_coef = _between(settings.entropy, settings.final_entropy, done)
+        self.ent_coef = _between(
+            settings.final_entropy, settings.entropy, (1 - done) ** _ENTROPY_FADE
+        )
         self.n_steps = _rollout_steps(settings, self.num_timesteps)
         self.rollout_buffer.buffer_size = self.n_steps
         self.learn(self.n_steps * self.n_envs, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]

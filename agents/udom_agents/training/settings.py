@@ -32,12 +32,12 @@ class Settings(Section):
 
     format: Annotated[Whole, format_version(1)] = 1
     algorithm: Annotated[Literal["maskable-ppo"], AnyCase] = "maskable-ppo"
-    steps: Steps = 12_000_000
+    steps: Steps = 10_000_000
     seed: Annotated[Whole, Field(ge=0)] = 0
 
-    envs: Annotated[Whole, Field(ge=1, le=2**20)] = 1024
+    envs: Annotated[Whole, Field(ge=1, le=2**20)] = 512
     rollout_steps: Annotated[Whole, Field(ge=1, le=2**20)] = 32
-    batch_size: Steps = 2048
+    batch_size: Steps = 1024
     epochs: Annotated[Whole, Field(ge=1, le=1000)] = 2
 
     layers: Annotated[list[Width], OneOrMore, Field(min_length=1, max_length=16)] = [64, 64]  # noqa: RUF012
@@ -45,8 +45,8 @@ class Settings(Section):
 
     learning_rate: Share = 3e-3
     final_learning_rate: Share = 0
-    entropy: Strength = 0.03
-    final_entropy: Strength = 0.003
+    entropy: Strength = 1
+    final_entropy: Strength = 0.005
     gamma: Share = 1
     gae_lambda: Share = 0.8
     clip_range: Share = 0.2

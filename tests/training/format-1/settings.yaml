@@ -1,0 +1,23 @@
+format: 1
+algorithm: maskable-ppo
+steps: 600000
+seed: 0
+envs: 128
+rollout_steps: 32
+batch_size: 512
+epochs: 2
+layers:
+- 16
+activation: relu
+learning_rate: 0.01
+final_learning_rate: 0
+entropy: 1
+final_entropy: 0.005
+gamma: 1
+gae_lambda: 0.8
+clip_range: 0.2
+value_weight: 0.5
+max_grad_norm: 0.5
+checkpoint_interval: 1000000
+evaluation_games: 10000
+evaluation_max_steps: 2000

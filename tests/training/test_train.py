@@ -1,0 +1,197 @@
+"""`udom train`: what it learns, writes and refuses."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from udom_agents.cli import main
+from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.players import make_agent
+from udom_agents.training import train
+from udom_agents.training.checkpoints import read_checkpoint
+from udom_agents.training.errors import RunError
+from udom_agents.training.ppo import BatchPPO
+from udom_agents.training.runs import Run, rules_of
+from udom_agents.training.settings import Settings, load_settings
+from udom_env import load_rules
+
+SMALL = {"envs": 32, "rollout_steps": 8, "checkpoint_interval": 512, "evaluation_max_steps": 50}
+ONE_FIGHT_OPTIMUM = 6.519
+
+
+def udom(*arguments):
+    with pytest.raises(SystemExit) as leaving:
+        main(["train", *map(str, arguments)])
+    return leaving.value.code
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
+
+
+def curve(folder, name):
+    # File by file, since those begun within one second need not sort by age.
+    files = [EventAccumulator(str(path)).Reload() for path in (folder / "tensorboard").iterdir()]
+    return dict(sorted((event.step, event.value) for file in files for event in file.Scalars(name)))
+
+
+def last(folder):
+    return read_checkpoint(folder / "last.safetensors")
+
+
+@pytest.fixture
+def config(tmp_path):
+    (path := tmp_path / "small.yaml").write_text(json.dumps(SMALL))
+    return path
+
+
+@pytest.fixture
+def run(tmp_path):
+    train("icehouse", out=tmp_path / "run", config=SMALL, steps=1024, seed=5)
+    return tmp_path / "run"
+
+
+def test_the_defaults_learn_one_fight(tmp_path):
+    assert udom("one-fight", "--steps", 700_000, "--out", tmp_path) == 0
+    rules = rules_of(tmp_path)
+    games = simulate(rules, make_agent(str(tmp_path), rules), game_seeds(0, 50_000))
+    assert games.returns.mean() > 0.95 * ONE_FIGHT_OPTIMUM
+    assert not games.counters["illegal_actions"].any()
+    assert 0.8 * ONE_FIGHT_OPTIMUM < [*curve(tmp_path, "play/return").values()][-1] < 7
+
+
+def test_a_run_records_its_rules_settings_and_best(tmp_path, config):
+    out = tmp_path / "run"
+    assert udom("--set", "party.morale=9", "--config", config, "--steps", 2000, "--out", out) == 0
+    assert load_rules(out / "rules.yaml") == load_rules("thawing-keep", {"party.morale": 9})
+    assert rules_of(out) == rules_of(out / "best.safetensors")
+    assert load_settings(out / "settings.yaml").model_dump() == (
+        load_settings(SMALL, {"steps": 2000}).model_dump()
+    )
+    assert Run(out).manifest().starts[0].versions["numpy"] == np.__version__
+    scores = curve(out, "evaluation/return")
+    assert list(scores) == [512, 1024, 1536, 2016]
+    best = read_checkpoint(out / "best.safetensors").header
+    assert best.score == pytest.approx(max(scores.values()))
+
+
+def test_a_seed_fixes_the_result(run, tmp_path):
+    for seed in (5, 6):
+        train("icehouse", out=tmp_path / str(seed), config=SMALL, steps=1024, seed=seed)
+    np.testing.assert_equal(last(tmp_path / "5").tensors, last(run).tensors)
+    assert (last(tmp_path / "6").tensors["actor.0.bias"] != last(run).tensors["actor.0.bias"]).any()
+
+
+def test_the_scale_of_rewards_does_not_matter(tmp_path):
+    rules = load_rules("icehouse").to_dict()
+    larger = rules | {"reward": {name: pay * 64 for name, pay in rules["reward"].items()}}
+    for name, each in [("plain", rules), ("larger", larger)]:
+        train(each, out=tmp_path / name, config=SMALL, steps=1024)
+    plain, larger = last(tmp_path / "plain"), last(tmp_path / "larger")
+    np.testing.assert_equal(plain.tensors["actor.0.weight"], larger.tensors["actor.0.weight"])
+    assert larger.header.score == pytest.approx(64 * plain.header.score)
+
+
+def test_two_hundred_rooms_with_awkward_names(tmp_path):
+    names = ["null", "007", "a: b", "[red]", *(f"r{n}" for n in range(196))]
+    rooms = {name: {"doors": names[n + 1 : n + 2], "treasure": 1} for n, name in enumerate(names)}
+    rooms["null"]["entrance"] = True
+    rules = load_rules({"game": "delve", "rooms": rooms})
+    assert train(rules, out=tmp_path, steps=1000).finished
+    assert rules_of(tmp_path) == rules
+
+
+def test_more_steps_extend_a_run(run):
+    updates = last(run).tensors["adam.actor.0.bias.step"]
+    assert udom("--resume", "--out", run, "--steps", 2048) == 0
+    assert last(run).header.steps == Run(run).settings().steps == 2048
+    assert last(run).tensors["adam.actor.0.bias.step"] == 2 * updates
+    rates, settings = curve(run, "train/learning_rate"), Settings()
+    assert list(rates) == list(range(256, 2049, 256))
+    assert rates[1280] == pytest.approx((settings.learning_rate + settings.final_learning_rate) / 2)
+    before = contents(run)
+    assert udom("icehouse", "--seed", 5, "--resume", "--out", run) == 0
+    assert contents(run) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "already holds a run"),
+        (["--resume", "--seed", 6], "seed is 5, not 6"),
+        (["--resume", "--steps", 10], "not lower it"),
+        (["--resume", "--set", "party.morale=9"], "party.morale is 7, not 9"),
+        (["--resume", "one-fight"], "other rules"),
+        (["--resume", "--device", "toaster"], "'toaster' cannot be used"),
+    ],
+)
+def test_conflicts_are_refused(run, capsys, arguments, words):
+    before = contents(run)
+    assert udom(*arguments, "--out", run) == 2
+    assert words in capsys.readouterr().err
+    assert contents(run) == before
+
+
+@pytest.mark.parametrize("arguments", [[], ["--resume"]])
+def test_other_folders_are_left_alone(tmp_path, config, arguments):
+    assert udom(*arguments, "--out", tmp_path) == udom(*arguments, "--out", config) == 2
+    assert list(tmp_path.iterdir()) == [config]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("seed: 1\nepoch: 3", "line 2: epoch: unknown key; did you mean 'epochs'?"),
+        ("gamma: 2", "line 1: gamma: must be at most 1"),
+        ("format: 2", "needs a newer udom-env"),
+        ("[1]", "must be a mapping"),
+        ("{envs: 1000000, rollout_steps: 1000000, steps: 1000000000000}", "GB"),
+    ],
+)
+def test_a_wrong_config_names_its_fault(tmp_path, config, capsys, text, words):
+    config.write_text(text)
+    assert udom("--config", config, "--out", tmp_path / "run") == 2
+    assert words in capsys.readouterr().err
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_example_config_holds_the_defaults():
+    example = Path(__file__).parents[2] / "configs/training/maskable-ppo.yaml"
+    assert load_settings(example).given() == Settings().model_dump()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves(tmp_path, config, monkeypatch, number):
+    improve = BatchPPO.improve
+    monkeypatch.setattr(
+        BatchPPO, "improve", lambda model: signal.raise_signal(number) or improve(model)
+    )
+    assert udom("icehouse", "--config", config, "--out", tmp_path / "run") == 128 + number
+    assert last(tmp_path / "run").header.steps == 256
+
+
+def test_a_killed_run_goes_on(tmp_path, config):
+    out = tmp_path / "run"
+    arguments = ["train", "icehouse", "--config", config, "--steps", "16384", "--out", out]
+    command = [sys.executable, "-c", "from udom_agents.cli import main; main()", *arguments]
+    plain = os.environ | {"TTY_INTERACTIVE": "0"}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=plain) as process:
+        try:
+            assert any(line.startswith("Step 1,024") for line in process.stderr)
+            process.send_signal(signal.SIGSTOP)
+            with pytest.raises(RunError, match="in use"):
+                train(out=out, resume=True)
+        finally:
+            process.kill()
+    saved = last(out).header.steps
+    assert 1024 <= saved < 16384
+    assert udom("--resume", "--out", out) == 0
+    assert [start.at_step for start in Run(out).manifest().starts] == [0, saved]
+    assert last(out).header.steps == 16384
