@@ -1,0 +1,194 @@
+"""What an edit to the rules changed: in the file, and in play."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play
+from udom_agents.players.scripted import every_script
+from udom_env import Ruleset, UdomError
+from udom_env.engine.design import Restriction
+
+# A habit has moved noticeably when it shifts by this much, and for a count by this share too.
+NOTICEABLE = 0.05
+
+
+class Edit(NamedTuple):
+    key: str
+    kind: Literal["changed", "added", "removed", "reordered"]
+    before: Any
+    after: Any
+
+
+@dataclass(frozen=True)
+class Shift:
+    """One figure under both sets of rules. It is None where the rules give it no meaning."""
+
+    key: str
+    label: str
+    before: Figure | None
+    after: Figure | None
+    is_share: bool = False
+    detail: str = ""  # for a habit, what was counted
+
+    @property
+    def change(self) -> Figure | None:
+        return _gap(self.after, self.before)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the change is more than rounding, and more than the luck of a sample."""
+        if self.change is None:
+            return False
+        low, high = self.change.bounds
+        return round(low, 9) > 0 or round(high, 9) < 0
+
+    def to_json(self) -> dict[str, Any]:
+        figures = {"before": self.before, "after": self.after, "change": self.change}
+        named = {"key": self.key, "label": self.label, "detail": self.detail}
+        return named | {name: figure and figure.to_json() for name, figure in figures.items()}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Ruleset
+    after: Ruleset
+    edits: list[Edit]
+    optimum: Shift
+    statistics: list[Shift] = field(default_factory=list)
+    tactics: list[Shift] = field(default_factory=list)  # what forbidding each would cost
+    habits: list[Shift] = field(default_factory=list)  # only those that moved noticeably
+    scripts: list[Shift] = field(default_factory=list)  # each at its best setting
+
+    def to_json(self) -> dict[str, Any]:
+        groups = ("statistics", "tactics", "habits", "scripts")
+        return {
+            "format": 1,
+            "before": self.before.name,
+            "after": self.after.name,
+            "edits": [edit._asdict() for edit in self.edits],
+            "optimum": self.optimum.to_json(),
+            **{group: [shift.to_json() for shift in getattr(self, group)] for group in groups},
+        }
+
+
+def compare(before: Ruleset, after: Ruleset, effort: Effort | None = None) -> Comparison:
+    if before.game != after.game:
+        raise UdomError(
+            f"{before.name} is a game of {before.game.name} and {after.name} is one of "
+            f"{after.game.name}; only rules of one game can be compared"
+        )
+    effort = effort or Effort()
+    edits = list(edits_between(before.to_dict(), after.to_dict()))
+    if not edits:
+        value = best_play(before, effort).value
+        return Comparison(before, after, edits, Shift("optimum", "Optimum", value, value))
+    old, new = _study(before, effort), _study(after, effort)
+    return Comparison(
+        before,
+        after,
+        edits,
+        Shift("optimum", "Optimum", old.optimum, new.optimum),
+        statistics=[
+            Shift(key, label, old.statistics.get(key), new.statistics.get(key), is_chance)
+            for key, label, is_chance, _ in before.design.statistics
+            if old.statistics or new.statistics
+        ],
+        tactics=[
+            Shift(name, name, old.tactics.get(name), new.tactics.get(name))
+            for name in old.tactics | new.tactics
+        ],
+        habits=list(_moved_habits(before, old, new)),
+        scripts=[_script_shift(name, old, new) for name in old.scripts],
+    )
+
+
+def edits_between(
+    before: Mapping[str, Any], after: Mapping[str, Any], prefix: str = ""
+) -> Iterator[Edit]:
+    """By dotted key. Order counts too, since it numbers the actions."""
+    for name in {**before, **after}:
+        key, old, new = prefix + name, before.get(name), after.get(name)
+        if isinstance(old, Mapping) and isinstance(new, Mapping):
+            yield from edits_between(old, new, f"{key}.")
+        elif old != new:
+            yield Edit(
+                key, "added" if old is None else "removed" if new is None else "changed", old, new
+            )
+    old_order, new_order = (
+        [it for it in before if it in after],
+        [it for it in after if it in before],
+    )
+    if old_order != new_order:
+        yield Edit(prefix.removesuffix("."), "reordered", old_order, new_order)
+
+
+class _Study(NamedTuple):
+    """Only figures, so that one side's solution is let go before the other is solved."""
+
+    optimum: Figure
+    statistics: dict[str, Figure]
+    habits: dict[str, dict[str, Figure]]  # by kind, then name
+    tactics: dict[str, Figure | None]
+    scripts: dict[str, tuple[str, Figure]]  # by style: the best agent's name, and its return
+
+
+def _study(rules: Ruleset, effort: Effort) -> _Study:
+    def optimum_under(restriction: Restriction) -> Figure:
+        return best_play(Ruleset(rules.game, restriction.spec, rules.name), effort).value
+
+    best = best_play(rules, effort)
+    tactics = [it for it in rules.design.restrictions if it.is_tactic]
+    bounded = math.isfinite(best.value.value)  # or there is no best play to measure
+    return _Study(
+        best.value,
+        best.statistics if bounded else {},
+        {habit.kind: best.expect(habit.measure) for habit in rules.design.habits if bounded},
+        {it.subject: _gap(best.value, optimum_under(it)) for it in tactics},
+        _best_scripts(best),
+    )
+
+
+def _gap(first: Figure | None, second: Figure | None) -> Figure | None:
+    if first is None or second is None or (math.isinf(first.value) and math.isinf(second.value)):
+        return None
+    gap = first.value - second.value
+    return Figure(gap) if math.isinf(gap) else first.minus(second)
+
+
+def _best_scripts(best: BestPlay) -> dict[str, tuple[str, Figure]]:
+    winners: dict[str, tuple[str, Figure]] = {}
+    for name, agent in every_script(best.rules).items():
+        value = Play(best.rules, agent, best.effort, exact=isinstance(best, SolvedPlay)).value
+        style = name.partition(":")[0]
+        if style not in winners or value.value > winners[style][1].value:
+            winners[style] = name, value
+    return winners
+
+
+def _script_shift(style: str, old: _Study, new: _Study) -> Shift:
+    (old_name, before), (new_name, after) = old.scripts[style], new.scripts[style]
+    label = old_name if old_name == new_name else f"{old_name}, then {new_name}"
+    return Shift(style, label, before, after)
+
+
+def _moved_habits(rules: Ruleset, old: _Study, new: _Study) -> Iterator[Shift]:
+    for habit in rules.design.habits:
+        if habit.kind not in old.habits or habit.kind not in new.habits:
+            continue
+        before, after = old.habits[habit.kind], new.habits[habit.kind]
+        limit = rules.design.limits[habit.kind]
+        for name in before | after:
+            sides = before.get(name), after.get(name)
+            shift = Shift(habit.kind, name, *sides, limit.is_share, limit.figure)
+            if _is_noticeable(shift):
+                yield shift
+
+
+def _is_noticeable(shift: Shift) -> bool:
+    largest = max(abs(it.value) for it in (shift.before, shift.after) if it)
+    if shift.change is None:  # the name is on one side only
+        return largest >= NOTICEABLE
+    return shift.is_clear and abs(shift.change.value) >= NOTICEABLE * max(1, largest)

@@ -1,0 +1,1 @@
+"""Measuring every combination of some rules' values. Each combination is a cell."""

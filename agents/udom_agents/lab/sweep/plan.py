@@ -1,0 +1,73 @@
+"""A sweep as it was asked for: what decides its results, and so what it may resume."""
+
+import contextlib
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NoReturn
+
+from udom_agents.lab.play import Effort
+from udom_agents.lab.sweep.cells import columns_of
+from udom_agents.lab.sweep.grid import Grid
+from udom_agents.players import make_agent
+from udom_agents.players.loading import is_run
+from udom_agents.training.runs import checkpoint_of
+from udom_env.engine.design import Statistic
+
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Plan:
+    grid: Grid
+    agent: str | None = None  # best play, unless given
+    effort: Effort = field(default_factory=Effort)
+
+    def __post_init__(self) -> None:
+        if self.agent is not None:
+            with contextlib.suppress(_NeedsSolving):  # by then the name is known to be good
+                make_agent(self.agent, self.grid.rules, self.effort.seed, solver=_do_not_solve)
+
+    @cached_property
+    def columns(self) -> list[Statistic]:
+        return columns_of(self.grid.rules, self.agent)
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        """Two sweeps that agree on all of this have the same cells."""
+        return {
+            "release": version("udom-env"),
+            "rules": self.grid.rules.digest,
+            "vary": [[axis.key, [it.text for it in axis.values]] for axis in self.grid.axes],
+            "agent": self.agent and [self.agent, _digest_of_agent(self.agent)],
+            **asdict(self.effort),
+        }
+
+    @property
+    def usual_folder(self) -> Path:
+        words = "-".join([self.grid.rules.name, *(axis.key for axis in self.grid.axes)])
+        name = re.sub(r"[^a-z0-9]+", "-", words.lower())[:_LONGEST_NAME].strip("-")
+        digest = hashlib.sha256(json.dumps(self.identity).encode()).hexdigest()
+        return Path("reports", f"sweep-{name}-{digest[:8]}")
+
+
+class _NeedsSolving(Exception):
+    pass
+
+
+def _do_not_solve() -> NoReturn:
+    raise _NeedsSolving
+
+
+def _digest_of_agent(name: str) -> str | None:
+    """An agent whose file is edited, or that is trained further, is another agent."""
+    path = Path(name.rpartition(":")[0])
+    if path.suffix != ".py":
+        if not is_run(name):
+            return None
+        path = checkpoint_of(Path(name))
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -1,0 +1,68 @@
+"""From a plan to its cells: sorting out what is left to do, and keeping what gets done."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from udom_agents.lab.sweep.cells import Cell, Job
+from udom_agents.lab.sweep.errors import SweepError
+from udom_agents.lab.sweep.folder import Folder
+from udom_agents.lab.sweep.grid import Settings, cause_of
+from udom_agents.lab.sweep.plan import Plan
+from udom_env import RulesError
+
+# Gives each job's number and cell, in any order. Only the caller touches the folder.
+Runner = Callable[[Sequence[Job]], Generator[tuple[int, Cell], None, None]]
+
+
+class Row(NamedTuple):
+    settings: Settings
+    cell: Cell
+
+
+@dataclass(frozen=True)
+class Sweep:
+    plan: Plan
+    rows: list[Row]  # in the grid's order
+    reused: int  # cells that an earlier run had finished
+
+    @cached_property
+    def failed(self) -> list[Row]:
+        return [row for row in self.rows if row.cell.status == "failed"]
+
+
+class Work:
+    """Building this checks every cell's rules, and refuses a grid that has no valid cell."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._settings = plan, plan.grid.settings()
+        self._jobs: list[Job] = []
+        self._invalid: dict[int, Cell] = {}
+        for number, settings in enumerate(self._settings):
+            try:
+                self._jobs.append(
+                    Job(number, plan.grid.rules_at(settings), plan.agent, plan.effort)
+                )
+            except RulesError as error:
+                self._invalid[number] = Cell("failed", note=cause_of(plan.grid.rules, error))
+        if not self._jobs:
+            first = plan.grid.describe(self._settings[0])
+            raise SweepError(f"no cell has valid rules. With {first}: {self._invalid[0].note}")
+
+    def run(
+        self, folder: Folder, runner: Runner, watcher: Callable[[int, int], None] = lambda *_: None
+    ) -> Sweep:
+        """`watcher` is told how many cells are done, of how many. Failed cells are not kept."""
+        kept = {job.number: cell for job in self._jobs if (cell := folder.load(job.number))}
+        cells = self._invalid | kept
+        watcher(len(cells), len(self._settings))
+        with closing(runner([job for job in self._jobs if job.number not in kept])) as results:
+            for number, cell in results:
+                if cell.status != "failed":
+                    folder.save(number, cell)
+                cells[number] = cell
+                watcher(len(cells), len(self._settings))
+        rows = [Row(settings, cells[number]) for number, settings in enumerate(self._settings)]
+        return Sweep(self._plan, rows, len(kept))

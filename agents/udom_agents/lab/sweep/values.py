@@ -1,0 +1,76 @@
+"""Reading the values that `--vary` gives a key: `8..16`, `0..1:0.25`, `1/6,1/3`, `[],[flee]`."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from udom_agents.lab.sweep.errors import SweepError
+
+MAX_VALUES = 1_000
+_DECIMAL = r"[+-]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})(?:[eE][+-]?\d{1,2})?"
+_NUMBER = re.compile(rf"({_DECIMAL})\s*(?:(%)|(?:/|-?in-?)\s*({_DECIMAL}))?")
+_RANGE = re.compile(r"([-+.\d].*?)\.\.(.*?)(?::(.*))?")
+# A quote opens a string only where a value starts, so that "baron's guard" needs none.
+_TOKEN = re.compile(r"""(?<![^\[{,:])\s*(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*')|.""", re.DOTALL)
+
+
+def parse_number(text: str) -> Fraction | None:
+    """0.25, 1/4, 25% or 1 in 4. None for anything else."""
+    if not (parts := _NUMBER.fullmatch(text.strip())):
+        return None
+    above, is_percent, below = parts.groups()
+    divisor = Fraction(100 if is_percent else below or 1)
+    return Fraction(above) / divisor if divisor else None
+
+
+def parse_values(listing: str) -> list[str]:
+    """Each value once, as YAML, in the order given."""
+    values: dict[str, None] = {}
+    for item in _items(listing):
+        if not item:
+            raise SweepError("a value is empty; write null for a rule that should be left empty")
+        ends = _RANGE.fullmatch(item)
+        values.update(dict.fromkeys(_spelled_out(*ends.groups()) if ends else [item]))
+        _check_count(len(values))
+    return list(values)
+
+
+def _items(listing: str) -> list[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    items, depth = [""], 0
+    for token in _TOKEN.findall(listing):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += token
+    if depth:
+        raise SweepError("the brackets do not match")
+    return [item.strip() for item in items]
+
+
+def _spelled_out(first: str, last: str, stride: str | None) -> list[str]:
+    start, stop, step = map(parse_number, (first, last, "1" if stride is None else stride))
+    if start is None or stop is None or not step:
+        raise SweepError("a range is FIRST..LAST or FIRST..LAST:STEP, such as 8..16 or 0..1:0.25")
+    written = first + last + (stride or "")
+    if stride is None and ((stop - start).denominator != 1 or "%" in written):
+        raise SweepError(f"the range needs a step, as in {first}..{last}:STEP")
+    if step < 0 < stop - start:
+        raise SweepError(f"a step of {stride} leads away from {last}")
+    step = abs(step) if stop >= start else -abs(step)
+    count = (stop - start) // step + 1
+    _check_count(count)
+    return [_in_the_style_of(written, start + index * step) for index in range(count)]
+
+
+def _in_the_style_of(written: str, value: Fraction) -> str:
+    if "/" in written or "in" in written:
+        return str(value)
+    scale, unit = (100, "%") if "%" in written else (1, "")
+    return f"{Decimal(value.numerator * scale) / value.denominator:f}{unit}"
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_VALUES:
+        raise SweepError(f"{count:,} values are more than the limit of {MAX_VALUES:,} for one key")

@@ -1,0 +1,192 @@
+"""A sweep's pictures: which ones to draw, and how each page is laid out."""
+
+import io
+import itertools
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Page
+
+from udom_agents.lab.sweep.cells import OPTIMUM, RETURN
+from udom_agents.lab.sweep.grid import Axis
+from udom_agents.lab.sweep.running import Sweep
+from udom_agents.lab.sweep.target import Target
+from udom_agents.report import sweep_panels as panels
+from udom_agents.report.sweep_panels import Readings, label
+from udom_agents.report.sweep_text import player_of
+
+_MOST_LINES = 8
+_MOST_FACETS = 24
+_PANEL_INCHES = (4.4, 3.3)
+_LETTERS_AN_INCH = 14
+_STYLE: Any = {
+    "text.parse_math": False,  # a name may hold a dollar sign
+    "text.usetex": False,
+    "font.size": 9.5,
+    "text.color": panels.INK,
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#aab0b8",
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e6e8eb",
+    "xtick.color": panels.MUTED,
+    "ytick.color": panels.MUTED,
+    "legend.frameon": False,
+}
+
+
+def sweep_plots(sweep: Sweep, target: Target | None) -> list[tuple[str, bytes]]:
+    """Each PNG with its file name."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the CSV has the name in full
+        return [(name, _png(page)) for name, page in _Painter(sweep, target).pages()]
+
+
+def _png(page: Page) -> bytes:
+    content = io.BytesIO()
+    page.savefig(content, format="png", dpi=120)
+    return content.getvalue()
+
+
+class _Painter:
+    def __init__(self, sweep: Sweep, target: Target | None) -> None:
+        self._sweep, self._target = sweep, target
+        axes = sweep.plan.grid.axes
+        # The key with the most values runs across. One with a single value is no dimension.
+        by_length = sorted(range(len(axes)), key=lambda index: -len(axes[index].values))
+        order = [index for index in by_length if len(axes[index].values) > 1] or [0]
+        self._axes = [axes[index] for index in order]
+        self._fixed = [axis for index, axis in enumerate(axes) if index not in order]
+        self._readings = [
+            panels.readings_of(sweep, column, target, by_length, len(order))
+            for column in sweep.plan.columns
+        ]
+
+    def pages(self) -> Iterator[tuple[str, Page]]:
+        if len(self._axes) <= 2:
+            yield "lines.png", self._lines()
+        if len(self._axes) == 2:
+            yield "heatmaps.png", self._heat_maps()
+        if len(self._axes) > 2:
+            yield "effects.png", self._effects()
+            if math.prod(len(axis.values) for axis in self._axes[2:]) <= _MOST_FACETS:
+                for readings in self._readings:
+                    yield f"heatmaps-{readings.column.key}.png", self._facets(readings)
+
+    def _lines(self) -> Page:
+        across, *others = self._axes
+        series = panels.spread(len(others[0].values), _MOST_LINES) if others else []
+        notes = ["Hollow points are estimates, with 95% intervals."] * self._has_estimates()
+        if others and len(series) < len(others[0].values):
+            notes += [f"{len(series)} of {len(others[0].values)} lines are drawn."]
+        notes += ["A triangle marks an unbounded cell."] * self._has("unbounded")
+        notes += ["A cross marks a failed cell."] * self._has("failed")
+        page, plots = self._page(len(self._readings), notes + self._target_note("ring"))
+        for plot, readings in zip(plots, self._readings, strict=True):
+            if readings.column == RETURN and not others:
+                optimum = self._readings[0]._replace(nearest=np.zeros_like(readings.nearest))
+                panels.draw_line(plot, across, optimum, "#aab0b8", OPTIMUM.label)
+                plot.legend()
+            for index, colour in zip(series, panels.colours(len(series)), strict=True):
+                name = label(others[0].values[index].text)
+                panels.draw_line(plot, across, readings.part((slice(None), index)), colour, name)
+            if not others:
+                panels.draw_line(plot, across, readings, panels.BLUE)
+            panels.frame_lines(plot, across, readings, self._target)
+            plot.set_title(readings.column.label)
+        if others:
+            # Handles and names are given outright, since a name that starts with _ is skipped.
+            lines = [line for line in plots[0].lines if line.get_gid() == panels.SERIES]
+            names = [label(others[0].values[index].text) for index in series]
+            title = label(others[0].key, 40).replace(".", ".\n")
+            page.legend(lines, names, title=title, loc="outside right center")
+        return page
+
+    def _heat_maps(self) -> Page:
+        page, plots = self._page(len(self._readings), self._heat_notes())
+        for plot, readings in zip(plots, self._readings, strict=True):
+            panels.draw_heat_map(plot, self._axes[0], self._axes[1], readings, readings)
+            plot.set_title(readings.column.label)
+        return page
+
+    def _facets(self, readings: Readings) -> Page:
+        across, up, *others = self._axes
+        places = list(itertools.product(*(range(len(axis.values)) for axis in others)))
+        page, plots = self._page(len(places), self._heat_notes(), f"{readings.column.label} in ")
+        for plot, place in zip(plots, places, strict=True):
+            part = readings.part((slice(None), slice(None), *place))
+            panels.draw_heat_map(plot, across, up, part, readings)
+            settings = map(_setting, others, place)
+            plot.set_title("\n".join(settings), fontsize=9.5)
+        return page
+
+    def _effects(self) -> Page:
+        notes = ["Each line is the mean over the other keys; its band spans their least and most."]
+        notes += ["Hollow points include estimates."] * self._has_estimates()
+        left_out = self._has("failed") or self._has("unbounded")
+        notes += ["Failed cells and unbounded figures are left out."] * left_out
+        count = len(self._axes)
+        page, plots = self._page(count * len(self._readings), notes, columns=count, height=2.2)
+        pairs = itertools.product(self._readings, enumerate(self._axes))
+        for plot, (readings, (index, axis)) in zip(plots, pairs, strict=True):
+            panels.draw_effect(plot, axis, readings, index)
+            panels.frame_lines(plot, axis, readings, self._target)
+            if index:
+                plot.sharey(plots[plots.index(plot) - index])
+                plot.autoscale(axis="y")
+            else:
+                plot.set_title(readings.column.label)
+        return page
+
+    def _page(
+        self,
+        count: int,
+        notes: Sequence[str],
+        subject: str = "",
+        columns: int | None = None,
+        height: float = _PANEL_INCHES[1],
+    ) -> tuple[Page, list[Axes]]:
+        columns = columns or (count if count <= 3 else 2 if count == 4 else 3 if count <= 9 else 4)
+        rows, width = math.ceil(count / columns), _PANEL_INCHES[0] * columns
+        page = Page(figsize=(width, height * rows + 0.8), layout="constrained")
+        page.get_layout_engine().set(h_pad=0.1, w_pad=0.1)  # type: ignore[union-attr,call-arg]
+        name = label(self._sweep.plan.grid.rules.name, 40)
+        title = f"{subject}{name}, {label(player_of(self._sweep), 50)}"
+        page.suptitle(title, x=0.01, ha="left", fontsize=14, fontweight="bold")
+        fixed = [f"{_setting(axis, 0)} throughout." for axis in self._fixed]
+        if caption := textwrap.fill(" ".join([*fixed, *notes]), int(width * _LETTERS_AN_INCH)):
+            page.supxlabel(caption, x=0.01, ha="left", fontsize=9, color=panels.MUTED)
+        return page, [page.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+    def _heat_notes(self) -> list[str]:
+        notes = ["~ marks an estimate; the CSV has its 95% interval."] * self._has_estimates()
+        notes += ["\N{INFINITY} marks an unbounded cell."] * self._has("unbounded")
+        notes += ["\N{MULTIPLICATION SIGN} marks a failed cell."] * self._has("failed")
+        return notes + self._target_note("box")
+
+    def _target_note(self, mark: str) -> list[str]:
+        if not (self._target and self._target.nearest(self._sweep)):
+            return []
+        return [
+            f"The {mark} is the cell nearest to {self._target.column.key} = {self._target.value:g}."
+        ]
+
+    def _has(self, status: str) -> bool:
+        return any(row.cell.status == status for row in self._sweep.rows)
+
+    def _has_estimates(self) -> bool:
+        return any(readings.estimated.any() for readings in self._readings)
+
+
+def _setting(axis: Axis, index: int) -> str:
+    return f"{label(axis.key, 30)} = {label(axis.values[index].text)}"
