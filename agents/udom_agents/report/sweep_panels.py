@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
+from matplotlib.transforms import offset_copy
 
 from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import Figure, number
@@ -94,10 +95,13 @@ def draw_line(plot: Axes, across: Axis, readings: Readings, colour: Any, name: s
     )
     plot.plot(x[line.nearest], y[line.nearest], "o", ms=13, mfc="none", mec=ACCENT, mew=1.8)
     # Cells with no number sit on the frame, where they cannot be read as one.
-    on_frame: Any = {"transform": plot.get_xaxis_transform(), "clip_on": False, "color": colour}
-    for status, marker, height in (("unbounded", "^", 1), ("failed", "x", 0)):
-        if len(marked := x[(line.status == status) & np.isnan(y)]):
-            plot.plot(marked, [height] * len(marked), marker, ms=7, mew=1.8, **on_frame)
+    series_before = sum(it.get_gid() == SERIES for it in plot.lines) - 1
+    nudged = offset_copy(plot.get_xaxis_transform(), plot.figure.figure, series_before / 30)
+    on_frame: Any = {"transform": nudged, "clip_on": False, "color": colour}
+    marks = ((np.isposinf(line.value), "^", 1), (line.status == "failed", "x", 0))
+    for cells, marker, height in marks:
+        if cells.any():
+            plot.plot(x[cells], [height] * cells.sum(), marker, ms=6, mew=1.6, **on_frame)
 
 
 def draw_effect(plot: Axes, across: Axis, readings: Readings, dimension: int) -> None:
@@ -160,9 +164,10 @@ def draw_heat_map(plot: Axes, across: Axis, up: Axis, readings: Readings, whole:
 
 
 def _cell_text(cell: Readings, written: bool) -> str:
+    if cell.status == "failed":
+        return "\N{MULTIPLICATION SIGN}"
     if not np.isfinite(value := float(cell.value)):
-        signs = {"failed": "\N{MULTIPLICATION SIGN}", "unbounded": "\N{INFINITY}"}
-        return signs.get(str(cell.status), "")
+        return "\N{INFINITY}" if value > 0 else ""
     if cell.column.is_chance:
         digits = f"{value:.1%}" if 0 < abs(value) < 0.0995 else f"{value:.0%}"
     else:

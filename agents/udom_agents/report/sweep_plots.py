@@ -31,6 +31,7 @@ _STYLE: Any = {
     "font.size": 9.5,
     "text.color": panels.INK,
     "axes.titlesize": 11,
+    "axes.titlepad": 9,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
     "axes.spines.top": False,
@@ -89,7 +90,9 @@ class _Painter:
         notes = ["Hollow points are estimates, with 95% intervals."] * self._has_estimates()
         if others and len(series) < len(others[0].values):
             notes += [f"{len(series)} of {len(others[0].values)} lines are drawn."]
-        notes += ["A triangle marks an unbounded cell."] * self._has("unbounded")
+        notes += ["A triangle marks an unbounded optimum, where no play is best."] * self._has(
+            "unbounded"
+        )
         notes += ["A cross marks a failed cell."] * self._has("failed")
         page, plots = self._page(len(self._readings), notes + self._target_note("ring"))
         for plot, readings in zip(plots, self._readings, strict=True):
@@ -170,7 +173,9 @@ class _Painter:
 
     def _heat_notes(self) -> list[str]:
         notes = ["~ marks an estimate; the CSV has its 95% interval."] * self._has_estimates()
-        notes += ["\N{INFINITY} marks an unbounded cell."] * self._has("unbounded")
+        notes += ["\N{INFINITY} marks an unbounded optimum, where no play is best."] * self._has(
+            "unbounded"
+        )
         notes += ["\N{MULTIPLICATION SIGN} marks a failed cell."] * self._has("failed")
         return notes + self._target_note("box")
 

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from multiprocessing.connection import Connection
 from typing import Any
@@ -39,8 +39,7 @@ def run_locally(
         if count > 1:
             # One compiles while the rest start, and then they all load what it compiled.
             plans = not all(map(_looks_solvable, jobs))
-            starts = [worker.submit(os.getpid) for worker in crew[1:]]
-            wait([crew[0].submit(_compile, jobs[0], plans), *starts])
+            wait([crew[0].submit(_compile, jobs[0], plans)])
         for job, cell in _share_out(jobs, crew, memory):
             if count > 1 and _may_have_lacked_memory(job, cell):
                 crowded_out.append(job)
@@ -72,9 +71,22 @@ class _Worker:
         self._lifeline.close()
 
     def _new_pool(self) -> Any:
-        return ProcessPoolExecutor(
+        pool = ProcessPoolExecutor(
             1, initializer=_follow_parent, initargs=(self._lifeline,), env=_ONE_THREAD
         )
+        with _ctrl_c_ignored():
+            pool.submit(os.getpid)  # starts the process
+        return pool
+
+
+@contextlib.contextmanager
+def _ctrl_c_ignored() -> Iterator[None]:
+    """A process started here inherits this, and so prints no traceback while it is importing."""
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():  # no other may set a handler
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            stack.callback(signal.signal, signal.SIGINT, handler)
+        yield
 
 
 def _follow_parent(lifeline: Connection) -> None:
