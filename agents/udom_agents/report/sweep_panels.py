@@ -31,13 +31,14 @@ class Readings(NamedTuple):
 
     column: Statistic
     value: Array  # NaN where there is none
-    margin: Array  # NaN unless it is an estimate
+    below: Array  # how far its interval reaches; NaN unless it is an estimate
+    above: Array
     status: Array
     nearest: Array
 
     @property
     def estimated(self) -> Array:
-        return ~np.isnan(self.margin)
+        return ~np.isnan(self.above)
 
     def part(self, index: tuple[Any, ...]) -> "Readings":
         return Readings(self.column, *(array[index] for array in self[1:]))
@@ -52,6 +53,7 @@ def readings_of(
     nearest = target.nearest(sweep)[:1] if target else []
     fields: list[list[Any]] = [
         [round(it.value, 9) for it in figures],  # or a flat line would show the solver's noise
+        [np.nan if it.exact else it.value - it.bounds[0] for it in figures],
         [np.nan if it.exact else it.bounds[1] - it.value for it in figures],
         [row.cell.status for row in sweep.rows],
         [row in nearest for row in sweep.rows],
@@ -86,7 +88,7 @@ def draw_line(plot: Axes, across: Axis, readings: Readings, colour: Any, name: s
     plot.errorbar(
         x[rough],
         y[rough],
-        line.margin[rough],
+        (line.below[rough], line.above[rough]),
         fmt="o",
         ms=size,
         color=colour,
