@@ -7,9 +7,19 @@ from udom_env.ruleset import Ruleset
 
 # Listing may take this share of the free memory; solving needs as much again.
 _SHARE_OF_FREE_MEMORY = 0.35
+_WORTH_CHECKING = 10**7  # bytes
 _MOST_NODES = 2**30  # node numbers are int32
 # An estimate must be this far over the limit before it alone refuses a game.
 _ESTIMATE_SLACK = 5
+
+
+def check_free_memory(size_in_bytes: int) -> None:
+    """Before making room for the equations of a game's loops."""
+    if size_in_bytes > _WORTH_CHECKING and size_in_bytes > psutil.virtual_memory().available:
+        raise TooLargeError(
+            f"the game is too large to solve exactly: its loops need {size_in_bytes / 1e9:.1f} GB, "
+            "which is more than the free memory"
+        )
 
 
 class Budget:
@@ -28,8 +38,9 @@ class Budget:
             raise self._refusal("it has more states than the limit, which")
         if size_in_bytes > self._max_bytes:
             raise TooLargeError(
-                f"{self._name} is too large to solve exactly: its first {states:,} states take "
-                f"{size_in_bytes / 1e9:.1f} GB, and going on could use up the free memory"
+                f"{self._name} is too large to solve exactly: its first {self.spent + states:,} "
+                f"states take {size_in_bytes / 1e9:.1f} GB, and going on could use up the free "
+                "memory"
             )
 
     def _refusal(self, cause: str) -> TooLargeError:

@@ -9,6 +9,8 @@ from udom_env.engine.records import Array
 from udom_env.solver.graph import Graph
 
 TIE = 1e-12  # two values this close, relative to what they were summed from, are equal
+# Gains too small to see add up over a game, and past this many steps they can matter.
+SURE_STEPS = 1e7
 # A loop that pays for ever gets this finite value, so that best play heads for it.
 FOR_EVER = 1e280
 _UNBOUNDED = 1e140

@@ -12,6 +12,7 @@ import numpy as np
 
 from udom_env.engine.jit import rule
 from udom_env.engine.records import F64, I64, Array, Record, Vec
+from udom_env.solver.budget import check_free_memory
 from udom_env.solver.choices import choice_end
 from udom_env.solver.components import OUTSIDE, Components, place_within
 from udom_env.solver.graph import Graph
@@ -47,6 +48,7 @@ class Workspace(NamedTuple):
 
 def workspace(components: Components, entries_per_row: int) -> Workspace:
     size = int(np.diff(components.bounds).max(initial=1))
+    check_free_memory(size * (Row.dtype.itemsize + entries_per_row * Entry.dtype.itemsize))
     rows: Array = np.zeros(size, Row.dtype)
     entries: Array = np.empty(size * entries_per_row, Entry.dtype)
     return Workspace(rows, entries, np.empty(size, np.int32))

@@ -37,6 +37,7 @@ class Scene:
         table = new_table(packer)
         self._entries = table.number(keys)
         self._graph = graph = explore(table, END + 1, expand, budget)
+        budget.check(0, len(table) * Lanes.dtype.itemsize)
         self._exits = graph.first + np.flatnonzero(np.diff(graph.starts) == 0)
         self.exit_keys = table.keys[self._exits]
         self._components = find_components(graph)

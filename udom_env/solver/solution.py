@@ -12,7 +12,7 @@ from udom_env.engine.snapshots import states_of
 from udom_env.engine.view import View
 from udom_env.ruleset import Ruleset
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import Worth, reported
+from udom_env.solver.choices import SURE_STEPS, Worth, reported
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, edges_of, every_move, explore, new_table
 from udom_env.solver.iteration import optimise
@@ -47,7 +47,7 @@ class Solution:
         self.rules = rules
         self.states = solved.states
         self.optimum = np.inf if solved.gain else float(known.values[0])
-        self.expected_steps = float(known.steps[0])
+        self.expected_steps = np.inf if solved.gain else float(known.steps[0])
         self.loop = None
         if solved.gain:
             self.loop = Loop(solved.gain, self._packer.unpack(known.keys[[solved.loop_row]]))
@@ -59,6 +59,11 @@ class Solution:
     def likely_truncated(self) -> bool:
         """Whether best play is long enough for `max_steps` to matter."""
         return self.loop is None and 2 * self.expected_steps > self.rules.max_steps
+
+    @property
+    def lower_bound(self) -> bool:
+        """Whether best play is so long that rounding may hide still better play."""
+        return self.loop is None and self.expected_steps > SURE_STEPS
 
     def value(self, states: States) -> Any:
         """The expected return from here on under best play."""

@@ -4,7 +4,7 @@ import contextlib
 import logging
 
 from udom_env.engine.batch import start_state
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.engine.game import DEFAULT_MAX_STATES, Size
 from udom_env.errors import TooLargeError
 from udom_env.ruleset import Ruleset, RulesSource, load_rules
 from udom_env.solver import store
@@ -17,6 +17,7 @@ from udom_env.solver.scenes import NeedsFlatSolver
 from udom_env.solver.solution import Solution
 
 _WORTH_A_NOTICE = 2_000_000
+_TRIAL_STATES = 50_000
 
 
 def solve(
@@ -41,20 +42,36 @@ def solve(
 
 
 def _solve(rules: Ruleset, max_states: int, flat: bool) -> Solved:
-    size, budget = rules.game.size(rules.spec), Budget(rules, max_states)
-    if size.endless:
-        raise TooLargeError(
-            f"{rules.name} has endless states, so it cannot be solved: {size.endless}"
-        )
-    budget.check_estimate(size.states)
+    size = rules.game.size(rules.spec)
+    by_scenes = size.by_scenes and not flat
+    try:
+        _refuse_on_estimate(rules, size, max_states)
+    except TooLargeError:
+        # An estimate cannot see every way that the dice close, so a short listing may overrule it.
+        with contextlib.suppress(TooLargeError):
+            return _list_and_solve(rules, min(max_states, _TRIAL_STATES), by_scenes)
+        raise
     if size.states > _WORTH_A_NOTICE:
         millions = float(f"{size.states / 1e6:.2g}")
         logging.getLogger(__name__).info(
             f"Solving {rules.name}: about {millions:g} million states."
         )
+    return _list_and_solve(rules, max_states, by_scenes)
+
+
+def _refuse_on_estimate(rules: Ruleset, size: Size, max_states: int) -> None:
+    if size.endless:
+        raise TooLargeError(
+            f"{rules.name} has endless states, so it cannot be solved: {size.endless}"
+        )
+    Budget(rules, max_states).check_estimate(size.states)
+
+
+def _list_and_solve(rules: Ruleset, max_states: int, by_scenes: bool) -> Solved:
     packer = Packer(rules)
     start = packer.pack(start_state(rules))
-    if size.by_scenes and not flat:
+    if by_scenes:
+        budget = Budget(rules, max_states)
         with contextlib.suppress(NeedsFlatSolver):
             return Solved(solve_by_scenes(packer, start, budget), budget.spent)
     return solve_flat(packer, start, Budget(rules, max_states))

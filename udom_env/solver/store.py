@@ -4,7 +4,6 @@ import contextlib
 import functools
 import hashlib
 import os
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +23,7 @@ def load(rules: Ruleset) -> Solved | None:
             known = Known(*(stored[name] for name in Known._fields))
             solved = Solved(known, *(stored[name].item() for name in Solved._fields[1:]))
         path.touch()
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    except Exception:  # damage to a zip file or an array's header raises errors of many kinds
         return None
     return solved
 

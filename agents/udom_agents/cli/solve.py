@@ -37,6 +37,10 @@ def solve(
             f"best play takes {steps:,.0f} steps on average, so max_steps ({ruleset.max_steps:,}) "
             "will often cut it short; the optimum has no step limit"
         )
+    if solution.lower_bound:
+        logging.getLogger(__name__).warning(
+            "over so many steps, gains lost in rounding can add up: the optimum may be higher still"
+        )
     if as_json:
         print_json(
             {

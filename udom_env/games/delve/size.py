@@ -5,6 +5,8 @@ import math
 from udom_env.engine.game import Size
 from udom_env.games.delve.schema import DelveSpec, Room
 
+_FLAT_HANDICAP = 10  # it must look this much smaller to be chosen, as its estimate is rougher
+
 
 def estimate_size(spec: DelveSpec) -> Size:
     can_flee = "flee" not in spec.forbid
@@ -16,23 +18,29 @@ def estimate_size(spec: DelveSpec) -> Size:
             f"with rout.drop_gold the pouches carried are part of the state, and in {farm!r} the "
             "party can kill for pouches, retreat to the corridor and kill again without end"
         )
-    maps = _first_trips(spec) + _later_trips(spec)
-    morale = spec.party.morale + min(spec.advancement.max_gain, _feats(spec) / 2)
     rooms = list(spec.rooms.values())
-    open_rooms = max(1, len(rooms) ** 0.5 * 0.9)
-    if not loops:
-        return Size(maps * (morale + open_rooms), by_scenes=True, endless=endless)
-    scene = sum(_scene_states(spec, room) for room in rooms) / len(rooms)
-    return Size(maps * morale * (1 + open_rooms * scene), by_scenes=False, endless=endless)
+    harmful = {number for number, room in enumerate(rooms) if _can_hurt(spec, room)}
+    trips = _trip_versions(spec, can_go_home, can_die=bool(harmful))
+    maps, unhurt = (_maps(spec, spec.impassable | also, trips) for also in (set(), harmful))
+    morale = spec.party.morale + min(spec.advancement.max_gain, _feats(spec) / 2)
+    levels = max(morale / math.gcd(*spec.milton_die), 1) if harmful else 1
+    open_rooms, scene = _open_rooms(spec), sum(_scene_states(spec, it) for it in rooms) / len(rooms)
+    choosing = unhurt + (maps - unhurt) * levels
+    flat = choosing + (choosing + unhurt * levels / 2) * open_rooms * scene / 2
+    # A scene is listed from every Morale, so each map comes with every Morale, reachable or not.
+    by_scenes = maps * (morale + open_rooms) + _listed_scenes(spec) * morale
+    if loops or by_scenes > _FLAT_HANDICAP * flat:
+        return Size(flat, by_scenes=False, endless=endless)
+    return Size(by_scenes, by_scenes=True, endless=endless)
 
 
 def gold_farm(spec: DelveSpec) -> str | None:
     """A room where gold that a rout would drop can be farmed for ever within one trip."""
     if not (spec.rout.drop_gold and spec.retreat.to == "corridor" and "flee" not in spec.forbid):
         return None
-    reached = spec.map.ways_in(spec.impassable)
+    reached = spec.map.ways_in(spec.impassable | _deadly(spec))
     for number, (name, room) in enumerate(spec.rooms.items()):
-        for foe in [room.monster] if room.monster else spec.wanderers:
+        for foe in _foes(spec, room):
             monster = spec.monsters[foe]
             can_be_unhurt = 0 in spec.milton_die or monster.power == 0
             if number in reached and room.obstacle and monster.pouches and can_be_unhurt:
@@ -40,55 +48,108 @@ def gold_farm(spec: DelveSpec) -> str | None:
     return None
 
 
+def _foes(spec: DelveSpec, room: Room) -> list[str]:
+    return [room.monster] if room.monster else list(spec.wanderers)
+
+
+def _deadly(spec: DelveSpec) -> set[int]:
+    """The rooms whose monster's first strike always routs the party."""
+    most = min(spec.morale_cap, spec.party.morale + _feats(spec))
+    return {
+        number
+        for number, room in enumerate(spec.rooms.values())
+        if room.monster and spec.monsters[room.monster].power * min(spec.milton_die) >= most
+    }
+
+
+def _can_hurt(spec: DelveSpec, room: Room) -> bool:
+    rises = spec.maneuver.backfire and spec.maneuver.max_rise and "maneuver" not in spec.forbid
+    strikes = any(spec.monsters[foe].power or rises for foe in _foes(spec, room))
+    return any(spec.milton_die) and bool(strikes or (room.obstacle and room.obstacle.harm))
+
+
 def _feats(spec: DelveSpec) -> int:
     return spec.advancement.feat * sum(room.feat for room in spec.rooms.values())
 
 
-def _first_trips(spec: DelveSpec) -> float:
-    """Maps on a trip with nothing cleared before: one for each connected set of rooms."""
-    return _count_maps(spec)[0]
+def _gains(spec: DelveSpec) -> int:
+    """How many times full Morale can rise."""
+    most = spec.advancement.max_gain if spec.exit.restock and spec.trips != 1 else _feats(spec)
+    return (
+        math.ceil(min(spec.advancement.max_gain, most) / spec.advancement.feat)
+        if _feats(spec)
+        else 0
+    )
 
 
-def _later_trips(spec: DelveSpec) -> float:
-    explored, pairs = _count_maps(spec)
-    remembers = spec.exit.reset_rooms and not spec.exit.restock
-    trips, size = spec.trips, spec.party.size
-    # Each later trip comes in one version for each possible number of dead.
-    versions = sum(min(trip, size) for trip in range(2, trips + 1)) if trips else size
-    if spec.exit.restock:
-        versions *= 1 + min(spec.advancement.max_gain, _feats(spec))
-    return versions * (pairs if remembers else explored)
+def _trip_versions(spec: DelveSpec, can_go_home: bool, can_die: bool) -> float:
+    """How many trips after the first the state tells apart, by trips left, dead and gains."""
+    deaths = spec.party.size - 1 if can_die else 0
+    if not can_go_home:
+        versions = min(deaths, spec.trips - 1) if spec.trips else deaths
+    elif spec.trips:
+        versions = sum(1 + min(earlier, deaths) for earlier in range(1, spec.trips))
+    else:
+        versions = 1 + deaths
+    return versions * (1 + _gains(spec) * spec.exit.restock)
 
 
-def _count_maps(spec: DelveSpec) -> tuple[float, float]:
-    """The number of explored sets, and of such sets paired with what earlier trips cleared.
+def _maps(spec: DelveSpec, blocked: set[int], later_trips: float) -> float:
+    """Sets of explored rooms on every trip, paired on later ones with what was cleared before.
 
     Counted exactly on a spanning tree. Each loop in the map adds about a third.
     """
-    impassable, rooms = spec.impassable, list(spec.rooms.values())
-    before = spec.map.ways_in(impassable)
+    rooms, blocked = list(spec.rooms.values()), blocked | _deadly(spec)
+    before = spec.map.ways_in(blocked)
     keys = [None, *before]
     explored, cleared, pairs = (dict.fromkeys(keys, 1.0) for _ in range(3))
     for room, parent in reversed(before.items()):
-        if room not in impassable:
+        if room not in blocked:
             cleared_only = cleared[room] + rooms[room].keyed
             explored[parent] *= explored[room] + 1
             cleared[parent] *= cleared_only
             pairs[parent] *= pairs[room] + cleared_only
-    doors = sum(map(len, spec.map.doors)) / 2 + len(spec.map.entrances)
-    with_loops = math.pow(4 / 3, min(doors - len(rooms), len(rooms)))
-    subsets = 2.0 ** len(before)
-    return min(explored[None] * with_loops, subsets), min(pairs[None] * with_loops, subsets**1.6)
+    passable = before.keys() - blocked
+    doors = sum(other in passable for room in passable for other in spec.map.doors[room]) / 2
+    doors += len(passable.intersection(spec.map.entrances))
+    with_loops = math.pow(4 / 3, min(doors - len(passable), len(passable)))
+    subsets = 2.0 ** len(passable)
+    first = min(explored[None] * with_loops, subsets)
+    remembers = spec.exit.reset_rooms and not spec.exit.restock
+    return first + later_trips * (
+        min(pairs[None] * with_loops, subsets**1.6) if remembers else first
+    )
+
+
+def _open_rooms(spec: DelveSpec) -> float:
+    """How many rooms are open at once: one in a line, and more where ways branch."""
+    branches = len(spec.map.entrances) + sum(max(len(doors) - 2, 0) for doors in spec.map.doors)
+    return max(1.0, min(float(branches), 0.9 * math.sqrt(len(spec.rooms))))
+
+
+def _listed_scenes(spec: DelveSpec) -> float:
+    """States in scenes for each point of Morale. Each is listed once for each full Morale."""
+    rooms = spec.rooms.values()
+    guards = {room.monster for room in rooms if room.monster and not room.obstacle}
+    states = sum(_fight_states(spec, name) for name in (*guards, *spec.wanderers))
+    for room in rooms:
+        if room.obstacle:
+            states += 4 + sum(_fight_states(spec, name) for name in _foes(spec, room))
+    deaths = min(spec.party.size, spec.trips or spec.party.size) - 1
+    lowest = max(spec.party.morale - deaths * spec.advancement.death, 1)
+    span = spec.party.morale - lowest + _gains(spec) * spec.advancement.feat
+    return states * min((1 + deaths) * (1 + _gains(spec)), 1 + span)
 
 
 def _scene_states(spec: DelveSpec, room: Room) -> float:
     """States inside a room, for each point of Morale. A room is cleared about half of the time."""
-    stages = 3 if spec.retreat.before_strike else 2
+    wandering = sum(_fight_states(spec, name) for name in spec.wanderers)
+    return 4 + ((wandering + _fight_states(spec, room.monster)) / 2 if room.monster else wandering)
 
-    def fight(name: str) -> float:
-        monster, limits = spec.monsters[name], spec.maneuver
-        powers = monster.power + limits.max_rise - limits.min_power + 1
-        return stages * monster.toughness * (1 if "maneuver" in spec.forbid else powers)
 
-    wandering = sum(map(fight, spec.wanderers))
-    return 4 + ((wandering + fight(room.monster)) / 2 if room.monster else wandering)
+def _fight_states(spec: DelveSpec, name: str) -> int:
+    monster, limits = spec.monsters[name], spec.maneuver
+    lowest = limits.min_power if limits.weaken else monster.power
+    highest = monster.power + (limits.max_rise if limits.backfire else 0)
+    powers = 1 if "maneuver" in spec.forbid else highest - lowest + 1
+    return (3 if spec.retreat.before_strike else 2) * monster.toughness * powers

@@ -1,0 +1,66 @@
+"""The estimate of a game's size, and the guards on states and memory."""
+
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from tests.solver.dungeons import line, tree
+from udom_env import TooLargeError, load_rules
+from udom_env.solver import solve
+
+
+def estimate(rules):
+    return rules.game.size(rules.spec).states
+
+
+def free_memory(monkeypatch, size):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=size))
+
+
+@pytest.mark.parametrize(
+    ("source", "changes"),
+    [
+        ("one-fight", {}),
+        ("one-fight", {"party.morale": 990}),
+        ("icehouse", {}),
+        ("icehouse", {"trips": "unlimited"}),
+        ("icehouse", {"retreat.to": "corridor"}),
+        ("icehouse", {"exit.restock": True}),
+        ("two-gates", {}),
+        ("thawing-keep", {"trips": 1}),
+        (tree(9), {}),
+        (line(60), {"party.morale": 990}),
+    ],
+)
+def test_the_estimate_is_within_a_factor_of_three(source, changes):
+    rules = load_rules(source, changes)
+    assert 1 / 3 < estimate(rules) / solve(rules).states < 3
+
+
+def test_a_game_that_only_looks_too_large_is_solved():
+    """No party outlives the guard at the door, whose blows all hurt."""
+    guard = {"monsters.guard": {"power": 1, "toughness": 13}, "rooms.r0.monster": "guard"}
+    rules = load_rules(tree(200), guard | {"milton_die": [1], "maneuver.weaken": 0})
+    assert estimate(rules) > 1e20
+    assert solve(rules).optimum == 0
+
+
+def test_a_vast_game_is_refused_on_its_estimate():
+    with pytest.raises(TooLargeError, match=r"about \d\.\de\+\d\d states.*--max-states"):
+        solve(tree(200))
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_the_limit_on_states(flat):
+    states = solve("icehouse", flat=flat, cache=False).states
+    assert solve("icehouse", flat=flat, cache=False, max_states=states).states == states
+    with pytest.raises(TooLargeError, match=f"icehouse is too large.*{states - 1:,}"):
+        solve("icehouse", flat=flat, cache=False, max_states=states - 1)
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_listing_stops_before_memory_runs_out(monkeypatch, flat):
+    free_memory(monkeypatch, 10**7)
+    with pytest.raises(TooLargeError, match="free memory"):
+        solve("thawing-keep", flat=flat)
