@@ -8,7 +8,7 @@ from udom_env.dice.roll import Cup, Dice, scramble
 from udom_env.dice.tables import Face
 from udom_env.engine.jit import kernel, rule
 from udom_env.engine.mechanics import DICE, OVER, PLAYER, Mechanics
-from udom_env.engine.memory import blank, clear_rows, copy, dot, word_count, words
+from udom_env.engine.memory import blank, clear, clear_rows, copy, dot, same, word_count, words
 from udom_env.engine.records import I8, Array, Record, Vec
 
 game: Mechanics = globals()["game"]  # put there by `specialise`
@@ -19,6 +19,7 @@ DROP_AT = 3.0  # standard errors behind the leader
 OVERRULE_AT = 1.0  # standard errors ahead of the style's own action
 FARTHEST = 2_000  # steps in a rollout
 CORNERS = 64
+IDLE_TRIALS, IDLE_STEPS = 24, 32  # rollouts, and steps in each, to see if an action just comes back
 
 
 class Returns(Record):
@@ -36,7 +37,8 @@ class Search(NamedTuple):
 
 
 CUP, STATE, TALLY, RETURNS = Cup.dtype, game.State.dtype, game.Tally.dtype, Returns.dtype
-_SCENE_TYPE, _SCENE_OFFSET = (STATE.fields or {})[game.SCENE.record][:2]
+_FIELDS: Any = STATE.fields
+_SCENE_TYPE, _SCENE_OFFSET = _FIELDS[game.SCENE.record][:2]
 SCENE_START, SCENE_STOP = _SCENE_OFFSET // 8, (_SCENE_OFFSET + _SCENE_TYPE.itemsize) // 8
 
 
@@ -79,7 +81,10 @@ def plan(
             value[action] += lead
         gap, error = _mean_gap(samples, done, leader, advised)
         doubt = OVERRULE_AT if done >= FAIR_TRIAL else DROP_AT
-        racing[advised if racing[advised] and gap <= doubt * error else leader] = 2
+        if leader != advised:
+            unproven = racing[advised] and gap <= doubt * error
+            leader = advised if unproven or _is_idle(search, state, leader, salt) else leader
+        racing[leader] = 2
 
 
 @kernel
@@ -146,15 +151,43 @@ def _roll_out(search: Search, start: Any, action: int, seed: int) -> tuple[float
     copy(state, start)
     dice.cup.generator = scramble(seed)
     while True:
-        tally.legal_actions += 1
-        game.act(rules, state, dice, tally, action)
-        while game.turn(state) & DICE:
-            game.proceed(rules, state, dice, tally)
+        _step(search, state, tally, action)
         if game.turn(state) == OVER or tally.legal_actions >= search.horizon:
             return dot(tally, rules.pay), tally.legal_actions
         if game.turn(state) == PLAYER:
             dice.cup.generator = _dice_for(state, returns, seed, dice.cup.generator)
         action = _advice(search, state)
+
+
+@rule
+def _is_idle(search: Search, start: Any, first_action: int, seed: int) -> bool:
+    """Whether an action always leads back here with nothing gained.
+
+    It then ties with the style's own action, and if luck favoured it, it would be taken for ever.
+    """
+    rules, dice = search.rules, search.dice
+    state, tally = blank(STATE), blank(TALLY)
+    dice.cup.generator = scramble(seed)
+    for _ in range(IDLE_TRIALS):
+        copy(state, start)
+        clear(tally)
+        action = first_action
+        while tally.legal_actions == 0 or not same(state, start):
+            if game.turn(state) == OVER or tally.legal_actions == IDLE_STEPS:
+                return False
+            _step(search, state, tally, action)
+            action = first_action if game.turn(state) == OVER else _advice(search, state)
+        if dot(tally, rules.pay) > 0:
+            return False
+    return True
+
+
+@rule
+def _step(search: Search, state: Any, tally: Any, action: int) -> None:
+    tally.legal_actions += 1
+    game.act(search.rules, state, search.dice, tally, action)
+    while game.turn(state) & DICE:
+        game.proceed(search.rules, state, search.dice, tally)
 
 
 @rule

@@ -29,6 +29,7 @@ class Style(Record):
     way_in: Annotated[Vec[I16], MAX_ROOMS]  # the room before each, or NOWHERE for an entrance
     # The least Morale with which to do each thing.
     to_raid: Annotated[Vec[I16], MAX_ROOMS]  # enter a room that is still stocked
+    to_try: Annotated[Vec[I16], MAX_ROOMS]  # set out for a goal; this is full Morale
     to_roam: I16  # enter any other room
     to_face: Annotated[Vec[I16], MAX_POWER + 1]  # risk this many Milton Dice
     # For each monster and Power, the least Toughness at which to maneuver.
@@ -64,7 +65,7 @@ def _choose_room(rules: Rules, state: State, style: Style, mask: Vec[bool]) -> i
         room = style.goals[index]
         if has(state.cleared, room):
             worth_a_rest |= rules.restock
-        elif state.full_morale >= style.to_raid[room]:
+        elif state.full_morale >= max(style.to_try[room], style.to_raid[room]):
             while not has(state.open, room):
                 room = style.way_in[room]
             needed = style.to_roam if has(state.cleared, room) else style.to_raid[room]

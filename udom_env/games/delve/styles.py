@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def _thresholds(spec: DelveSpec) -> list[int]:
 
 
 STYLES = {
-    "reckless": Script("always attacks and never retreats", reckless),
+    "reckless": Script("always attacks and never flees", reckless),
     "cautious": Script("retreats when the next blow has over a 5% chance to rout it", cautious),
     "threshold": Script(
         "retreats below {} Morale",
@@ -110,12 +111,42 @@ def _style(
         )
     goals, style.way_in[: len(spec.rooms)] = _route(spec)
     style.goal_count, style.goals[: len(goals)] = len(goals), goals
+    if spec.trips is None and min(spec.milton_die) and style.to_face.any():
+        _shun_the_hopeless(spec, style)
     table = style.maneuver_from.reshape(MAX_MONSTERS, MAX_POWER + 1)
     for row, monster in zip(table, spec.monsters.values(), strict=False):
         powers = range(monster.power + spec.maneuver.max_rise + 1)
         row[: len(powers)] = [_maneuver_from(spec, monster, power) for power in powers]
     style.maneuvers = True
     return styles
+
+
+def _shun_the_hopeless(spec: DelveSpec, style: Any) -> None:
+    """Where every blow hurts, a party could set out and turn back for ever. Rule that out.
+
+    It tries for a goal only with enough full Morale to get there on the luckiest dice.
+    """
+    rooms = list(spec.rooms.values())
+    sure_foes = list(spec.wanderers) if spec.encounters.chance == 1 else []
+
+    def to_beat(name: str, left: int) -> int:
+        monster = spec.monsters[name]
+        blow = min(spec.milton_die) * monster.power
+        return max(left + blow, int(style.to_face[monster.power])) + blow * (monster.toughness - 1)
+
+    def to_cross(foes: list[str], left: int, at_door: int) -> int:
+        return max(min((to_beat(name, left) for name in foes), default=left), int(at_door))
+
+    for goal in style.goals[: style.goal_count]:
+        room, before = rooms[goal], style.way_in[goal]
+        left = max(int(style.to_face[room.obstacle.harm]) if room.obstacle else 0, 1)
+        needed = to_cross([room.monster] if room.monster else sure_foes, left, style.to_raid[goal])
+        for_earlier_goals = 0
+        while before != NOWHERE:
+            needed = to_cross(sure_foes, needed, style.to_roam)
+            for_earlier_goals = max(for_earlier_goals, int(style.to_try[before]))
+            before = style.way_in[before]
+        style.to_try[goal] = min(max(needed, for_earlier_goals), spec.morale_cap + 1)
 
 
 def _maneuver_from(spec: DelveSpec, monster: Monster, power: int) -> int:
