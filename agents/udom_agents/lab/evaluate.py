@@ -1,5 +1,6 @@
 """Scoring agents on the same games, against the optimum where it is known."""
 
+import functools
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from udom_env.engine.flow import Flow
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.engine.records import Array
 from udom_env.solver import Solution, solve
+
+_LOG = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -69,17 +72,22 @@ def evaluate(
     max_states: int = DEFAULT_MAX_STATES,
 ) -> Evaluation:
     """With no agents named: random, the game's scripts, and best play where there is one."""
-    solution, refusal = _solution_or_refusal(rules, max_states)
+    attempt = functools.cache(lambda: _solution_or_refusal(rules, max_states))
     if not agents:
+        solution = attempt()[0]
         solved = solution is not None and solution.loop is None
         agents = ["random", *scripts_of(rules), *["optimal"] * solved]
     # All are built before any plays, so that a wrong name costs no waiting.
-    players = [
-        make_agent(name, rules, seed, solver=lambda: _need(solution, refusal)) for name in agents
-    ]
+    players = [make_agent(name, rules, seed, solver=lambda: _need(*attempt())) for name in agents]
+    solution, refusal = attempt()
     if refusal:
-        logging.getLogger(__name__).warning(f"no optimum to compare with: {refusal}")
-    optimum, seeds = solution and solution.optimum, game_seeds(seed, episodes)
+        _LOG.warning(f"no optimum to compare with: {refusal}")
+    elif solution and solution.likely_truncated:
+        _LOG.warning(
+            f"best play takes {solution.expected_steps:,.0f} steps on average, so max_steps "
+            f"({rules.max_steps:,}) keeps every agent short of the optimum, which has no step limit"
+        )
+    optimum, seeds = solution.optimum if solution else None, game_seeds(seed, episodes)
     scores = [_score(rules, *named, seeds, optimum) for named in zip(agents, players, strict=True)]
     return Evaluation(rules, episodes, seed, optimum, scores)
 

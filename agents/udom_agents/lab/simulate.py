@@ -45,9 +45,10 @@ def simulate(rules: Ruleset, agent: Agent, seeds: Array, watcher: Watcher | None
         batch.reset()
         while len(games):
             view = batch.view(games.copy())
-            actions = np.array(agent.act(view))
+            answer = agent.act(view)
             before = None if watcher is None else batch.select(np.arange(len(games)))
             try:
+                actions = np.array(answer)
                 returns[games] += batch.step(actions, observe=False)[1]
             except ValueError as error:
                 raise AgentError(f"the agent does not fit the rules: {error}") from None

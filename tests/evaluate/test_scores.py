@@ -1,0 +1,79 @@
+"""Simulation, and the figures made from it."""
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from scipy import stats
+
+from udom_agents.lab import evaluate as lab
+from udom_agents.lab import simulate as simulation
+from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.players import AgentError, make_agent
+from udom_env import View, load_rules
+from udom_env.engine.snapshots import states_of
+from udom_env.solver import policy_value, solve
+
+RULES = load_rules("icehouse")
+
+
+def test_each_game_is_the_one_that_its_seed_gives_in_an_environment():
+    agent, seeds = make_agent("reckless", RULES), game_seeds(3, 10)
+    games, env = simulate(RULES, agent, seeds), gym.make("udom/DelveSmall-v0").unwrapped
+    for seed, total, steps in zip(seeds, games.returns, games.steps, strict=True):
+        env.reset(seed=int(seed))
+        rewards, over = [], False
+        while not over:
+            action = agent.act(View(RULES, states_of(RULES, [env.get_state()])))[0]
+            _, reward, over, *_ = env.step(action)
+            rewards.append(reward)
+        assert (sum(rewards), len(rewards)) == (total, steps)
+
+
+def test_long_games_count_as_much_as_short_ones(monkeypatch):
+    """Neither the number of games nor the size of a batch changes how any of them goes."""
+    agent = make_agent("cautious", RULES)
+    whole = simulate(RULES, agent, game_seeds(0, 300))
+    monkeypatch.setattr(simulation, "_GAMES_AT_ONCE", 7)
+    part = simulate(RULES, agent, game_seeds(0, 100))
+    assert part.returns.tolist() == whole.returns[:100].tolist()
+    assert part.steps.tolist() == whole.steps[:100].tolist()
+    assert whole.steps.max() > 2 * whole.steps.min() > 0
+
+
+def test_all_agents_get_the_same_games():
+    names = ["reckless", "random", "reckless", "random"]
+    scores = lab.evaluate(RULES, names, episodes=200, seed=1).scores
+    assert scores[:2] == scores[2:]
+    assert lab.evaluate(RULES, names[:1], episodes=200, seed=2).scores[0] != scores[0]
+
+
+def test_the_figures():
+    agent = make_agent("reckless", RULES)
+    (score,) = lab.evaluate(RULES, ["reckless"], episodes=4_005).scores
+    games = simulate(RULES, agent, game_seeds(0, 4_005))
+    low, high = score.mean.interval
+    assert (low, high) == pytest.approx(stats.ttest_1samp(games.returns, 0).confidence_interval())
+    assert low < policy_value(RULES, agent.act) < high
+    assert score.share == games.returns.mean() / solve(RULES).optimum
+    assert score.worst_decile == pytest.approx(np.mean(sorted(games.returns)[:401]))
+    assert score.statistics["deaths"] == (games.counters["deaths"] > 0).mean()
+    assert score.statistics["steps"] == games.steps.mean()
+
+
+def test_truncated_games_are_counted_and_scored():
+    steps = simulate(RULES, make_agent("reckless", RULES), game_seeds(0, 500)).steps
+    (score,) = lab.evaluate(load_rules(RULES, {"max_steps": 12}), ["reckless"], episodes=500).scores
+    assert 0 < score.truncated == (steps > 12).sum() < 500
+    assert score.statistics["steps"] == np.minimum(steps, 12).mean()
+
+
+def test_no_share_of_an_optimum_of_zero():
+    evaluation = lab.evaluate(load_rules("one-fight", {"party.morale": 3}), episodes=10)
+    assert evaluation.optimum == 0
+    assert {score.share for score in evaluation.scores} == {None}
+
+
+def test_a_wrong_name_is_reported_before_solving(monkeypatch):
+    monkeypatch.delattr(lab, "solve")
+    with pytest.raises(AgentError, match="reckless"):
+        lab.evaluate(RULES, ["random", "wreckless"])
