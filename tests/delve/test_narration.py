@@ -15,7 +15,7 @@ from tests.support.dungeon import DEEP, FIGHT, INSIDE, OBSTACLE, RULES
             INSIDE,
             {"retreat.before_strike": True},
             "enter den",
-            ["The party enters den.", "It holds: ogre (Power 2, Toughness 3)."],
+            ["The party enters den.", "Waiting there: ogre (Power 2, Toughness 3)."],
         ),
         (
             FIGHT | {"phase": "facing"},

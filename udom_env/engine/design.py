@@ -27,6 +27,7 @@ class Limit(NamedTuple):
 
     relation: Literal["<", "<=", ">", ">="]
     default: float
+    figure: str  # its name
     meaning: str  # with {} for the limit
     is_share: bool = False
 
@@ -44,7 +45,6 @@ class Habit:
 
     kind: str
     title: str
-    limit: Limit
     measure: Measure
     sentence: str  # with {subject} and {figure}
     remedies: Callable[[str], Sequence[Change]]  # for a name, likeliest first
@@ -56,11 +56,11 @@ class Restriction:
 
     kind: str
     title: str
-    limit: Limit
     subject: str
+    activity: str  # what is ruled out, as it goes after "without"
     spec: Any  # the restricted game
     figure: Literal["cost", "share"]  # of the optimum: what is lost, or what is kept
-    sentence: str  # with {subject} and {figure}
+    sentence: str  # with {figure}
     remedies: Sequence[Change]
     shown_by: Measure | None = None  # in unrestricted play; without it, restricted play is shown
     is_tactic: bool = False
@@ -95,14 +95,16 @@ class Contrast:
     question: str
     sides: Mapping[str, Mapping[str, Any]]  # two labels, each with its overrides
     measure: Measure
-    figures: Callable[[Mapping[str, float]], Mapping[str, float | None]]  # from the totals
+    figures: Mapping[str, tuple[str, str | None]]  # by label: one total, or one over another
     answer: Callable[[Mapping[str, Any], Mapping[str, Any]], str]  # from both sides' figures
 
 
-class Risk(NamedTuple):
+@dataclass(frozen=True)
+class Risk:
     """What the player gambles, and for what. `haul`, `chance` and `count` name statistics."""
 
     price: str  # the key of the rule that sets the reward for one
+    never: float  # a reward so low that best play takes no risk at all
     haul: str
     chance: str
     count: str
@@ -119,6 +121,7 @@ class Place(NamedTuple):
 class Design:
     statistics: Sequence[Statistic]
     measure: Measure  # of the statistics, by key
+    limits: Mapping[str, Limit]  # for each kind of habit or restriction
     habits: Sequence[Habit]
     restrictions: Sequence[Restriction]
     remedies: Mapping[str, Sequence[Change]]  # for the kinds of finding that every game can have

@@ -1,6 +1,7 @@
 """Moves in bulk, for counting what a way of playing does."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from udom_env.engine.records import Array
@@ -19,7 +20,8 @@ class Flow(NamedTuple):
     notes: Any = None  # flags that a measure keeps for each game, if it asked for any
 
 
-class Measure(NamedTuple):
+@dataclass(frozen=True)
+class Measure:
     """Things to count over a game."""
 
     names: tuple[str, ...]

@@ -6,8 +6,13 @@ from collections.abc import Sequence
 
 import typer
 
+from udom_agents.cli.compare import compare
+from udom_agents.cli.evaluate import SeveralAgents, evaluate
+from udom_agents.cli.probe import probe
 from udom_agents.cli.solve import solve
+from udom_agents.cli.sweep import sweep
 from udom_agents.cli.terminal import NoticeHandler, printable
+from udom_agents.cli.train import train
 from udom_env import UdomError
 
 __all__ = ["main"]
@@ -19,8 +24,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.callback()(lambda: None)
-for command in (solve,):
+for command in (solve, train, probe, sweep, compare):
     app.command()(command)
+app.command(cls=SeveralAgents)(evaluate)
 
 _NOTICES = NoticeHandler()
 

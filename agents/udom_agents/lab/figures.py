@@ -33,7 +33,7 @@ class Figure:
         return self.interval or (self.value, self.value)
 
     def share_of(self, whole: "Figure") -> "Figure":
-        """The ratio, by the delta method. Samples of the same games are paired, which narrows it."""
+        """The ratio, by the delta method. Samples of the same games are paired."""
         share = self.value / whole.value
         if self.samples is None and whole.samples is None:
             return Figure(share)
@@ -62,10 +62,10 @@ def _paired(first: Figure, second: Figure) -> tuple[Any, Any]:
 
 
 def number(value: float) -> str:
-    """Three significant digits or so, and never an exponent for an ordinary number."""
+    """Three significant digits or so, with an exponent only for a vast or tiny number."""
     if not np.isfinite(value):
         return f"{'-' * (value < 0)}unbounded"
-    if abs(value) >= 1e12:
+    if abs(value) >= 1e12 or 1e-9 < abs(value) < 0.001:
         return f"{value:.3g}"
     digits = 0 if abs(value) >= 1000 else 1 if abs(value) >= 100 else 2 if abs(value) >= 0.1 else 3
     return f"{round(value, digits) + 0.0:,.{digits if value else 0}f}"

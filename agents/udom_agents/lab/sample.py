@@ -35,7 +35,7 @@ class Sample:
         return totals
 
     def expect(self, measure: Measure) -> dict[str, Figure]:
-        columns = map(Figure.mean_of, self.totals(measure).T)
+        columns = map(_mean_count, self.totals(measure).T)
         return dict(zip(measure.names, columns, strict=True))
 
     def replay(self, watcher: Watcher) -> None:
@@ -43,6 +43,11 @@ class Sample:
 
     def actions_of(self, game: int) -> list[int]:
         return [int(action) for games, actions in self._steps for action in actions[games == game]]
+
+
+def _mean_count(counts: Array) -> Figure:
+    """What never happened may still be possible: the rule of three bounds its chance."""
+    return Figure.mean_of(counts) if counts.any() else Figure(0.0, (0.0, 3 / len(counts)), counts)
 
 
 class _Recorder:

@@ -58,7 +58,8 @@ def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
     elif was.stage != ENTERING:
         yield from _aftermath(spec, move)
     if now.toughness and not was.toughness:
-        yield f"{'Random encounter' if was.stage == ENTERING else 'It holds'}: {_foe(spec, now)}."
+        how = "Random encounter" if was.stage == ENTERING else "Waiting there"
+        yield f"{how}: {_foe(spec, now)}."
     if now.stage == AT_OBSTACLE and was.stage != HARMING:
         yield "An obstacle bars the way."
     if move.events.new_trips:

@@ -3,6 +3,7 @@
 from udom_env.engine.design import Design, Place, Risk, Statistic
 from udom_env.games.delve.design import measures, questions, remedies, suspects
 from udom_env.games.delve.design.exploring import blind_doors
+from udom_env.games.delve.limits import MAX_REWARD
 from udom_env.games.delve.schema import DelveSpec, Room
 
 STATISTICS = (
@@ -18,6 +19,7 @@ def design(spec: DelveSpec) -> Design:
     return Design(
         statistics=STATISTICS,
         measure=measures.STATISTICS,
+        limits=suspects.LIMITS,
         habits=suspects.habits(spec),
         restrictions=suspects.restrictions(spec),
         remedies={
@@ -27,7 +29,7 @@ def design(spec: DelveSpec) -> Design:
         },
         charts=questions.charts(spec),
         contrasts=[questions.reset_contrast(spec)],
-        risk=Risk(price="reward.death", haul="pouches", chance="deaths", count="dead"),
+        risk=Risk("reward.death", -MAX_REWARD, haul="pouches", chance="deaths", count="dead"),
         places=[
             Place(name, _contents(spec, room), doors, room.entrance)
             for (name, room), doors in zip(spec.rooms.items(), spec.map.doors, strict=True)

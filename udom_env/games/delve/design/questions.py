@@ -15,7 +15,7 @@ ActionValues = Callable[[Position], Array]
 
 _MOST_LINES = 16  # rows or columns in a picture
 _MOST_MONSTERS = 6
-_MORALE_LEFT = "Morale left on turning back"
+_MORALE_LEFT = "Retreat threshold (mean Morale on turning back)"
 
 
 def charts(spec: DelveSpec) -> list[Chart]:
@@ -36,7 +36,7 @@ def charts(spec: DelveSpec) -> list[Chart]:
         "The best action at starting Morale, in the nearest room where each monster can be met.",
         across="Toughness left",
         up="Power",
-        choices={"attack": [ATTACK], "maneuver": [FORCE, FOCUS, FLOW], "retreat": [RETREAT]},
+        choices={"attack": [ATTACK], "retreat": [RETREAT], "maneuver": [FORCE, FOCUS, FLOW]},
         panels=lambda _: _maneuver_panels(spec),
     )
     return [retreat] if "maneuver" in spec.forbid else [retreat, maneuver]
@@ -103,15 +103,15 @@ def _maneuver_panels(spec: DelveSpec) -> list[Panel]:
     homes: dict[str, int] = {}
     for number in before:
         own = spec.rooms[names[number]].monster
-        for monster in [own] if own else spec.wanderers:
-            homes.setdefault(monster, number)
-    panels = []
+        for name in [own] if own else spec.wanderers:
+            homes.setdefault(name, number)
+    panels: list[Panel] = []
     by_size = sorted(homes, key=lambda name: -spec.monsters[name].toughness)
     for name in by_size[:_MOST_MONSTERS]:
-        monster, way, number = spec.monsters[name], [], before[homes[name]]
-        while number is not None:
-            way.append(names[number])
-            number = before[number]
+        monster, way, room = spec.monsters[name], [], before[homes[name]]
+        while room is not None:
+            way.append(names[room])
+            room = before[room]
         setting = _having_explored(spec, way) | {"morale": spec.party.morale, "phase": "fighting"}
         setting |= {"room": names[homes[name]], "monster": name}
         powers = _spaced(spec.maneuver.min_power, monster.power + spec.maneuver.max_rise)
@@ -133,33 +133,29 @@ def reset_contrast(spec: DelveSpec) -> Contrast:
             "Rooms stay explored": fresh | {"exit.reset_rooms": False},
         },
         measures.trips_home(spec),
-        _reset_figures,
+        {
+            _MORALE_LEFT: ("morale left", "trips home"),
+            "Trips home to rest": ("trips home", None),
+            "PCs dead": ("dead", None),
+            "Pouches": ("pouches", None),
+        },
         _reset_answer,
     )
-
-
-def _reset_figures(totals: Mapping[str, float]) -> dict[str, float | None]:
-    trips_home = totals["trips home"]
-    return {
-        _MORALE_LEFT: totals["morale left"] / trips_home if trips_home > 1e-3 else None,
-        "Trips home to rest": trips_home,
-        "PCs dead": totals["dead"],
-        "Pouches": totals["pouches"],
-    }
 
 
 def _reset_answer(reset: Mapping[str, Any], kept: Mapping[str, Any]) -> str:
     lower, higher = reset[_MORALE_LEFT], kept[_MORALE_LEFT]
     outcome = (
         f"With resets it loses {reset['PCs dead']:.2f} PCs a game and brings home "
-        f"{reset['Pouches']:.1f} pouches; without, {kept['PCs dead']:.2f} and {kept['Pouches']:.1f}."
+        f"{reset['Pouches']:.1f} pouches; without, it loses {kept['PCs dead']:.2f} and brings home "
+        f"{kept['Pouches']:.1f}."
     )
     if lower is None and higher is None:
         return "No. The party never goes home to rest, with resets or without."
     if lower is None or higher is None:
         verdict = "Yes. Only without" if lower is None else "No. Only with"
         return f"{verdict} resets does the party ever go home to rest. {outcome}"
-    verdict = "Yes" if lower < higher - 0.25 else "Hardly" if lower < higher + 0.25 else "No"
+    verdict = "Yes" if lower < higher - 1 else "A little" if lower < higher - 0.1 else "No"
     return (
         f"{verdict}. The party turns back with {lower:.1f} Morale left on average when rooms "
         f"reset, and with {higher:.1f} when they do not. {outcome}"

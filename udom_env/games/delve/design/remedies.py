@@ -1,4 +1,4 @@
-"""Edits that might mend a fault, gentlest first. The lab tries them, and skips any that is invalid."""
+"""Edits that might mend a fault, gentlest first. The lab skips any that is invalid."""
 
 import math
 

@@ -5,6 +5,30 @@ from udom_env.games.delve.design import measures, remedies
 from udom_env.games.delve.limits import MAX_REWARD
 from udom_env.games.delve.schema import DelveSpec
 
+LIMITS = {
+    "farming": Limit(
+        ">", 1.5, "Payouts a game", "one source pays best play more than {} times a game"
+    ),
+    "reroll": Limit(
+        ">=", 0.5, "Rerolls a game", "best play rerolls an encounter {} times a game or more"
+    ),
+    "risk_free": Limit(
+        ">=", 0.99, "Share of the best", "play that risks no death gets {} of the optimum", True
+    ),
+    "lockdown": Limit(
+        ">=", 0.05, "Cost of a floor", "a floor of 1 on Power costs {} or more", True
+    ),
+    "dead_option": Limit(
+        "<", 0.001, "Cost of forbidding it", "forbidding a tactic costs under {}", True
+    ),
+    "skipped_content": Limit(
+        "<",
+        0.05,
+        "Games in which it is cleared",
+        "best play clears a keyed room in under {} of games",
+        True,
+    ),
+}
 _TACTICS = {
     "maneuver": "maneuvering",
     "flee": "fleeing from a monster or an obstacle",
@@ -17,23 +41,20 @@ def habits(spec: DelveSpec) -> list[Habit]:
         Habit(
             "farming",
             "Farming",
-            Limit(">", 1.5, "one source pays best play more than {} times a game"),
             measures.payouts(spec),
-            "Best play farms {subject}, which pays {figure} times a game.",
+            "Best play farms one source, {subject}, which pays {figure} times a game.",
             lambda _: remedies.against_renewal(spec),
         ),
         Habit(
             "reroll",
             "Rerolling encounters",
-            Limit(">=", 0.5, "best play rerolls an encounter {} times a game or more"),
             measures.rerolls(spec),
-            "Best play backs out of {subject} and tries the same door again, {figure} times a game.",
+            "Best play backs out of {subject} and tries the door again, {figure} times a game.",
             lambda _: remedies.dearer_retreat(spec),
         ),
         Habit(
             "skipped_content",
             "Skipped content",
-            Limit("<", 0.05, "best play clears a keyed room in under {} of games", is_share=True),
             measures.rooms_cleared(spec),
             "Best play passes up {subject}: it clears that room in {figure} of games.",
             lambda room: remedies.more_tempting(spec, room),
@@ -50,17 +71,17 @@ def restrictions(spec: DelveSpec) -> list[Restriction]:
         Restriction(
             "risk_free",
             "No need for risk",
-            Limit(">=", 0.99, "play that risks no death gets {} of the optimum", is_share=True),
+            "death",
             "risking a death",
             spec.model_copy(update={"reward": fearful}),
             "share",
-            "Nobody ever has to risk a life: play in which no PC can die gets {figure} of the best.",
+            "Nobody has to risk a life: play in which no PC can die gets {figure} of the best.",
             remedies.dearer_retreat(spec) + remedies.harsher(spec),
         ),
         Restriction(
             "lockdown",
             "Lockdown",
-            Limit(">=", 0.05, "a floor of 1 on Power costs {} or more", is_share=True),
+            "Power 0",
             "wearing Power down to 0",
             spec.model_copy(update={"maneuver": floored}) if armed else spec,
             "cost",
@@ -79,8 +100,8 @@ def _dead_option(spec: DelveSpec, tactic: str) -> Restriction:
     return Restriction(
         "dead_option",
         "Dead option",
-        Limit("<", 0.001, "forbidding a tactic costs under {}", is_share=True),
         tactic,
+        _TACTICS[tactic],
         spec.model_copy(update={"forbid": forbid}),
         "cost",
         f"{_TACTICS[tactic].capitalize()} adds next to nothing: forbidding it costs {{figure}}.",

@@ -1,0 +1,124 @@
+"""`udom probe`."""
+
+import functools
+import json
+import math
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from udom_agents.cli.options import (
+    JsonOption,
+    MaxStatesOption,
+    RulesArgument,
+    SeedOption,
+    SetOption,
+    rules_from,
+)
+from udom_agents.cli.terminal import console, print_json, printable
+from udom_env import Ruleset, UdomError
+from udom_env.engine.game import DEFAULT_MAX_STATES
+
+if TYPE_CHECKING:
+    from udom_agents.players import Agent
+
+PAGE, DATA = "report.html", "probe.json"
+_SIGNATURE = "udom probe"  # near the top of both files
+
+
+def probe(
+    rules: RulesArgument,
+    assignments: SetOption = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help=f"Where to write {PAGE} and {DATA}. The default is a folder in reports/, "
+            "or nowhere with --json.",
+        ),
+    ] = None,
+    thresholds: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--threshold",
+            metavar="KIND=VALUE",
+            help="Move a finding's limit, as in farming=2 or lockdown=10%. Can be repeated.",
+        ),
+    ] = None,
+    episodes: Annotated[
+        int,
+        typer.Option(
+            min=100, max=200_000, help="Games for each estimate. The planner plays 1 in 25 of them."
+        ),
+    ] = 10_000,
+    train_steps: Annotated[
+        int, typer.Option(min=0, help="In a game too large to solve, train an agent for this long.")
+    ] = 2_000_000,
+    seed: SeedOption = 0,
+    max_states: MaxStatesOption = DEFAULT_MAX_STATES,
+    as_json: JsonOption = False,
+) -> None:
+    """Find where the rules break, prove it, and try changes that mend them."""
+    ruleset, limits = rules_from(rules, assignments), dict(map(_threshold, thresholds or []))
+    if out is None and not as_json:
+        out = Path("reports", f"{ruleset.name}-{ruleset.digest[:6]}")
+    if out is not None:
+        _check_folder(out)
+    from udom_agents.lab.play import Effort
+    from udom_agents.lab.probe import probing
+    from udom_agents.lab.probe.data import probe_json
+    from udom_agents.report.page import render_page
+    from udom_agents.report.verdict import terminal_lines
+
+    effort = Effort(max_states, episodes, max(episodes // 25, 40), seed)
+    train = functools.partial(_trained, ruleset, train_steps, seed) if train_steps else None
+    with console(stderr=True).status("") as status:
+        result = probing.probe(
+            ruleset, effort, limits, train, lambda doing: status.update(Text(printable(doing)))
+        )
+    data = {"generator": _SIGNATURE} | probe_json(result)
+    if as_json:
+        print_json(data)
+    else:
+        print(printable("\n".join(terminal_lines(result))))
+    if out is not None:
+        page = render_page(result, _SIGNATURE)
+        out.mkdir(parents=True, exist_ok=True)
+        (out / DATA).write_text(json.dumps(data, indent=2), encoding="utf-8")
+        (out / PAGE).write_text(page, encoding="utf-8")
+        if not as_json:
+            print(printable(f"\nThe report is in {out / PAGE}"))
+
+
+def _threshold(text: str) -> tuple[str, float]:
+    kind, _, value = (part.strip() for part in text.partition("="))
+    try:
+        number = float(value.removesuffix("%")) / (100 if value.endswith("%") else 1)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise UdomError(f"--threshold {text!r} must have the form kind=number, as in farming=2")
+    return kind, number
+
+
+def _check_folder(out: Path) -> None:
+    """An earlier report may be replaced, but no other file. Better to know before the work."""
+    nearest = next(folder for folder in (out, *out.parents) if folder.exists())
+    if not nearest.is_dir():
+        raise UdomError(f"{nearest} is not a folder; choose another --out")
+    tempfile.TemporaryFile(dir=nearest).close()
+    for path in (out / PAGE, out / DATA):
+        if path.exists() and _SIGNATURE.encode() not in path.read_bytes()[:300]:
+            raise UdomError(f"{path} was not written by udom probe; choose another --out")
+
+
+def _trained(rules: Ruleset, steps: int, seed: int) -> "Agent":
+    from udom_agents.players import make_agent
+    from udom_agents.training import train
+
+    with tempfile.TemporaryDirectory() as folder:
+        train(rules, out=folder, steps=steps, seed=seed, config={"evaluation_games": 1_000})
+        return make_agent(folder, rules)

@@ -1,0 +1,1 @@
+"""Finding where a game's rules break, by solving and playing it."""

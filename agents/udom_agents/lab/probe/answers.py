@@ -1,0 +1,111 @@
+"""Answers to the questions that a game declares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.play import BestPlay, best_play
+from udom_agents.lab.probe.study import Study
+from udom_env import View, load_rules
+from udom_env.engine.design import Chart, Contrast, Panel, Position
+from udom_env.engine.records import Array
+from udom_env.engine.snapshots import states_of
+
+_SAME = 1e-9
+
+
+@dataclass(frozen=True)
+class Grid:
+    """By row, then column. A cell with no position is None."""
+
+    title: str
+    columns: list[str]
+    rows: list[str]
+    best: list[list[str | None]]  # "either" on a tie
+    margins: list[list[float | None]]  # over the next best kind of action, if there is one
+
+
+@dataclass(frozen=True)
+class RuleOfThumb:
+    name: str
+    summary: str
+    cost: Figure  # as a share of best play's return
+    by_setting: dict[str, Figure]
+
+
+@dataclass(frozen=True)
+class ChartAnswer:
+    chart: Chart
+    grids: list[Grid]
+    exact: bool
+    rule_of_thumb: RuleOfThumb | None
+
+
+@dataclass(frozen=True)
+class ContrastAnswer:
+    contrast: Contrast
+    answer: str
+    sides: dict[str, dict[str, Figure | None]]
+
+
+def answer_chart(study: Study, chart: Chart) -> ChartAnswer:
+    def values_at(*positions: Position) -> Array:
+        states = states_of(study.rules, [{"position": position} for position in positions])
+        return study.best.action_values(View(study.rules, states))
+
+    def grid(panel: Panel) -> Grid:
+        cells = [position for row in panel.positions for position in row if position is not None]
+        verdicts = (_verdict(chart, values) for values in values_at(*cells))
+        rows = [[next(verdicts) if it else (None, None) for it in row] for row in panel.positions]
+        best = [[choice for choice, _ in row] for row in rows]
+        margins = [[margin for _, margin in row] for row in rows]
+        return Grid(panel.title, list(panel.columns), list(panel.rows), best, margins)
+
+    grids = [grid(panel) for panel in chart.panels(lambda position: values_at(position)[0])]
+    return ChartAnswer(chart, grids, study.exact, _rule_of_thumb(study, chart.rule_of_thumb))
+
+
+def _verdict(chart: Chart, values: Array) -> tuple[str, float | None]:
+    worth = {name: float(values[list(actions)].max()) for name, actions in chart.choices.items()}
+    first, second, *_ = sorted(worth, key=worth.__getitem__, reverse=True)
+    margin = worth[first] - worth[second]
+    return first if margin > _SAME else "either", margin if np.isfinite(margin) else None
+
+
+def _rule_of_thumb(study: Study, script: str | None) -> RuleOfThumb | None:
+    values = {
+        name: play.value for name, play in study.scripts.items() if name.startswith(f"{script}:")
+    }
+    if not values:
+        return None
+    name = max(values, key=lambda name: values[name].value)
+    cost = Figure(1.0).minus(values[name].share_of(study.best.value))
+    by_setting = {name.partition(":")[2]: value for name, value in values.items()}
+    return RuleOfThumb(name, study.summaries[name], cost, by_setting)
+
+
+def answer_contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
+    plays = {}
+    for label, overrides in contrast.sides.items():
+        rules = load_rules(study.rules, overrides)
+        same_way = rules == study.rules or not study.exact
+        plays[label] = study.best_under(rules) if same_way else best_play(rules, study.effort)
+    sides = {label: _side(contrast, play) for label, play in plays.items()}
+    if any(play.value.value == np.inf for play in plays.values()):
+        return ContrastAnswer(contrast, "One side has a loop that pays for ever.", sides)
+    means = [{name: it and it.value for name, it in side.items()} for side in sides.values()]
+    estimated = any(it and not it.exact for side in sides.values() for it in side.values())
+    return ContrastAnswer(contrast, contrast.answer(*means) + " (Estimated.)" * estimated, sides)
+
+
+def _side(contrast: Contrast, play: BestPlay) -> dict[str, Figure | None]:
+    totals = play.expect(contrast.measure)
+    figures: dict[str, Figure | None] = {"Best return": play.value}
+    for label, (above, below) in contrast.figures.items():
+        if below is None:
+            figures[label] = totals[above]
+        else:
+            common = totals[below].value > 1e-3  # a ratio of next to nothing means nothing
+            figures[label] = totals[above].share_of(totals[below]) if common else None
+    return figures

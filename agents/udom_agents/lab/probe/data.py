@@ -1,0 +1,110 @@
+"""A probe as plain data, for JSON."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.probe.answers import ChartAnswer
+from udom_agents.lab.probe.checks import Check
+from udom_agents.lab.probe.findings import Finding, Fix
+from udom_agents.lab.probe.limits import meaning
+from udom_agents.lab.probe.probing import Probe
+from udom_env.engine.design import Change
+
+FORMAT = 1
+
+
+def probe_json(probe: Probe) -> dict[str, Any]:
+    data: dict[str, Any] = _plain(
+        {
+            "format": FORMAT,
+            "name": probe.rules.name,
+            "optimum": probe.best.to_json()["value"] if probe.best.exact else None,
+            "exact": probe.best.exact,
+            "best_play": probe.best,
+            "notes": probe.notes,
+            "findings": [_finding(finding) for finding in probe.findings],
+            "checks": [_check(check) | {"status": check.status} for check in probe.checks],
+            "ladder": [vars(rung) for rung in probe.ladder],
+            "tactics": probe.tactics,
+            "questions": {
+                it.contrast.key: {
+                    "question": it.contrast.question,
+                    "answer": it.answer,
+                    "sides": it.sides,
+                }
+                for it in probe.contrasts
+            }
+            | {it.chart.key: _chart(it) for it in probe.charts},
+            "risk_curve": [
+                {
+                    "reward": it.reward,
+                    "chance": it.chance,
+                    "haul": it.haul,
+                    "as_written": it.as_written,
+                }
+                for it in probe.frontier
+            ],
+            "visits": probe.visits,
+            "settings": asdict(probe.effort),
+            "rules": probe.rules.to_dict(),
+        }
+    )
+    return data
+
+
+def assignments(change: Change) -> list[str]:
+    """A change as `--set` takes it."""
+    return [
+        f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in change.overrides.items()
+    ]
+
+
+def _check(check: Check) -> dict[str, Any]:
+    threshold = {"value": check.limit.default, "meaning": meaning(check.limit)}
+    return {
+        "kind": check.kind,
+        "subject": check.subject,
+        **check.figure.to_json(),
+        "threshold": threshold,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return _check(finding.check) | {
+        "sentence": finding.check.sentence,
+        "numbers": {finding.check.limit.figure: finding.check.figure, **finding.check.numbers},
+        "example": finding.story.to_json(),
+        "fix": finding.fix and _fix(finding.fix),
+        "changes_tried": finding.tried,
+    }
+
+
+def _fix(fix: Fix) -> dict[str, Any]:
+    return {
+        "summary": fix.change.summary,
+        "set": assignments(fix.change),
+        "best_play_after": fix.best,
+        "value_after": fix.figure,
+    }
+
+
+def _chart(answer: ChartAnswer) -> dict[str, Any]:
+    return {
+        "question": answer.chart.question,
+        "exact": answer.exact,
+        "across": answer.chart.across,
+        "up": answer.chart.up,
+        "grids": [vars(grid) for grid in answer.grids],
+        "rule_of_thumb": answer.rule_of_thumb and vars(answer.rule_of_thumb),
+    }
+
+
+def _plain(data: Any) -> Any:
+    if isinstance(data, Figure):
+        return data.to_json()
+    if isinstance(data, Mapping):
+        return {key: _plain(value) for key, value in data.items()}
+    return [_plain(item) for item in data] if isinstance(data, list) else data

@@ -1,0 +1,63 @@
+"""From checks that were failed to findings, each with a story and, if one works, a fix."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.probe.checks import Check, basic_checks, checks_of, is_sound
+from udom_agents.lab.probe.stories import Story
+from udom_agents.lab.probe.study import Study
+from udom_env import RulesError, TooLargeError, load_rules
+from udom_env.engine.design import Change
+
+# The search for fixes may solve this many states in all, but always gets a few tries.
+_STATES_FOR_FIXES = 15_000_000
+_LEAST_TRIES, _MOST_TRIES = 5, 150
+
+
+@dataclass(frozen=True)
+class Fix:
+    change: Change
+    best: Figure  # best play's return after the change
+    figure: Figure | None  # the finding's own figure then, unless its subject is gone
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: Check
+    story: Story
+    fix: Fix | None
+    tried: int  # changes
+
+
+def findings_from(
+    study: Study, failed: Sequence[Check], progress: Callable[[str], None]
+) -> list[Finding]:
+    """The findings take turns at trying their remedies, so that none uses up all the tries."""
+    tries = min(max(_STATES_FOR_FIXES // study.cost, _LEAST_TRIES), _MOST_TRIES)
+    fixes: dict[int, Fix] = {}
+    tried = [0] * len(failed)
+    for turn in range(max((len(check.remedies) for check in failed), default=0)):
+        for number, check in enumerate(failed):
+            if number not in fixes and turn < len(check.remedies) and sum(tried) < tries:
+                progress(f"Trying to {check.remedies[turn].summary}")
+                tried[number] += 1
+                if fix := _attempt(study, check, check.remedies[turn]):
+                    fixes[number] = fix
+    progress("Finding games to show")
+    return [Finding(it, it.tell(), fixes.get(n), tried[n]) for n, it in enumerate(failed)]
+
+
+def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
+    """A fix must leave a sound game: making it worthless or endless mends nothing."""
+    try:
+        changed = study.of(load_rules(study.rules, change.overrides))
+        if not is_sound(changed):
+            return None
+        again = [it for it in basic_checks(changed) if it.kind == check.kind]
+        again += checks_of(changed, check.kind, check.subject)
+    except (RulesError, TooLargeError):
+        return None
+    if any(it.status != "clear" for it in again):
+        return None
+    return Fix(change, changed.best.value, again[0].figure if again else None)

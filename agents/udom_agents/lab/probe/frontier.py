@@ -1,0 +1,59 @@
+"""What haul can be had at each risk: best play as the price of a loss goes from nothing to all."""
+
+import functools
+import itertools
+from dataclasses import dataclass
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.probe.study import Study
+from udom_env import load_rules
+from udom_env.engine.design import Risk
+
+_STATES_FOR_THE_CURVE = 1_500_000
+_MOST_EXTRA_POINTS = 6
+_SAME = 1e-6
+
+
+@dataclass(frozen=True)
+class Point:
+    reward: float  # for one loss
+    chance: Figure
+    losses: Figure
+    haul: Figure
+    earned: float  # the return but for the losses
+    as_written: bool
+
+
+def frontier(study: Study, risk: Risk) -> list[Point]:
+    """Safest first. Each new point is best play at the price that ties its two neighbours."""
+    own = functools.reduce(
+        lambda data, key: data[key], risk.price.split("."), study.rules.to_dict()
+    )
+
+    def at(reward: float) -> Point:
+        play = study.best_under(load_rules(study.rules, {risk.price: reward}))
+        chance, losses, haul = (
+            play.statistics[key] for key in (risk.chance, risk.count, risk.haul)
+        )
+        earned = play.value.value - reward * losses.value
+        return Point(reward, chance, losses, haul, earned, reward == own)
+
+    points = [at(reward) for reward in dict.fromkeys([own, risk.never, 0.0])]
+    straight: set[tuple[float, float]] = set()
+    for _ in range(min(_STATES_FOR_THE_CURVE // study.cost + 1, _MOST_EXTRA_POINTS)):
+        points.sort(key=lambda point: point.reward)
+        gaps = {
+            ((bold.losses.value - safe.losses.value) * (bold.earned - safe.earned)): (safe, bold)
+            for safe, bold in itertools.pairwise(points)
+            if bold.losses.value > safe.losses.value + _SAME and bold.earned > safe.earned + _SAME
+            if (safe.reward, bold.reward) not in straight
+        }
+        if not gaps:
+            break
+        safe, bold = gaps[max(gaps)]
+        between = at((safe.earned - bold.earned) / (bold.losses.value - safe.losses.value))
+        if safe.losses.value + _SAME < between.losses.value < bold.losses.value - _SAME:
+            points.append(between)
+        else:
+            straight.add((safe.reward, bold.reward))
+    return sorted(points, key=lambda point: (point.chance.value, point.haul.value))

@@ -1,0 +1,100 @@
+"""A whole probe, from the rules to everything that its report shows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.play import Effort, SolvedPlay
+from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
+from udom_agents.lab.probe.checks import Check, basic_checks, checks_of, is_sound
+from udom_agents.lab.probe.findings import Finding, findings_from
+from udom_agents.lab.probe.frontier import Point, frontier
+from udom_agents.lab.probe.ladder import Rung, ladder
+from udom_agents.lab.probe.study import Study
+from udom_agents.players import Agent
+from udom_env import Ruleset
+
+
+@dataclass
+class Probe:
+    """A game with no positive, finite optimum is not `sound`, and gets only its basic checks."""
+
+    rules: Ruleset
+    effort: Effort
+    best: Figure
+    sound: bool
+    checks: list[Check]
+    notes: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    ladder: list[Rung] = field(default_factory=list)
+    tactics: dict[str, Figure] = field(default_factory=dict)  # the share that each adds
+    contrasts: list[ContrastAnswer] = field(default_factory=list)
+    charts: list[ChartAnswer] = field(default_factory=list)
+    frontier: list[Point] = field(default_factory=list)
+    visits: dict[str, Figure] = field(default_factory=dict)  # the chance of reaching each place
+
+
+def probe(
+    rules: Ruleset,
+    effort: Effort,
+    thresholds: Mapping[str, float],
+    train: Callable[[], Agent] | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+) -> Probe:
+    """`train` is called for a trained agent if the game is too large to solve."""
+    progress("Working out best play")
+    study = Study(rules, effort, thresholds)
+    result = Probe(rules, effort, study.best.value, is_sound(study), list(basic_checks(study)))
+    if result.sound:
+        for kind in study.limits:
+            progress(f"Checking: {kind.replace('_', ' ')}")
+            result.checks += checks_of(study, kind)
+        _answer_questions(study, result, progress)
+    failed = [check for check in result.checks if check.status == "found"]
+    result.findings = findings_from(study, failed, progress)
+    trained = {}
+    if train is not None and not study.exact:
+        progress("Training an agent")
+        trained["trained"] = train()
+    progress("Comparing ways to play")
+    result.ladder = ladder(study, trained, result.sound)
+    result.notes = _notes(study, result)
+    return result
+
+
+def _answer_questions(study: Study, result: Probe, progress: Callable[[str], None]) -> None:
+    design = study.design
+    figures = {(check.kind, check.subject): check.figure for check in result.checks}
+    tactics = [it for it in design.restrictions if it.is_tactic]
+    result.tactics = {it.activity: figures[it.kind, it.subject] for it in tactics}
+    for contrast in design.contrasts:
+        progress(contrast.question)
+        result.contrasts.append(answer_contrast(study, contrast))
+    for chart in design.charts:
+        progress(chart.question)
+        if (answer := answer_chart(study, chart)).grids:
+            result.charts.append(answer)
+    if design.risk:
+        progress("Weighing haul against risk")
+        result.frontier = frontier(study, design.risk)
+    if design.visits:
+        result.visits = study.best.expect(design.visits)
+
+
+def _notes(study: Study, result: Probe) -> list[str]:
+    best = study.best
+    if isinstance(best, SolvedPlay):
+        long_games = (
+            f"Best play takes {best.solution.expected_steps:,.0f} steps on average. Exact figures "
+            f"have no step limit, but estimated ones stop at {study.rules.max_steps:,} steps."
+        )
+        return [long_games] * best.solution.likely_truncated
+    notes = [
+        "This game is too large to solve, so the planner stands in for best play. Every figure is "
+        "an estimate, and the true optimum is at least as high as the planner's return."
+    ]
+    if (top := result.ladder[-1]).value.bounds[0] > best.value.bounds[1]:
+        notes.append(
+            f"The {top.name} player beats the planner here, so read the findings with care."
+        )
+    return notes

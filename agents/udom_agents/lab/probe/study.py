@@ -1,0 +1,78 @@
+"""One set of rules under study, with what the checks share."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.play import BestPlay, Effort, PlannedPlay, Play, SolvedPlay, best_play
+from udom_agents.lab.probe.limits import limits_of
+from udom_agents.players.scripted import ScriptedAgent, every_script
+from udom_env import Ruleset
+from udom_env.solver import solve
+
+_VARIANT_GROWTH = 5  # a changed game may be this much larger, and no more
+_ALWAYS_AFFORDABLE = 3_000_000
+
+
+class Study:
+    def __init__(
+        self,
+        rules: Ruleset,
+        effort: Effort,
+        thresholds: Mapping[str, float],
+        best: BestPlay | None = None,
+    ) -> None:
+        self.rules, self.effort, self._thresholds = rules, effort, thresholds
+        self.design = rules.design
+        self.limits = limits_of(self.design, thresholds)
+        self.best = best or best_play(rules, effort)
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.best, SolvedPlay)
+
+    @property
+    def cost(self) -> int:
+        """Roughly what one more solve or sample costs, in states."""
+        return self.best.solution.states if isinstance(self.best, SolvedPlay) else 5_000_000
+
+    @cached_property
+    def scripts(self) -> dict[str, Play]:
+        agents = self._script_agents.items()
+        return {name: Play(self.rules, agent, self.effort, self.exact) for name, agent in agents}
+
+    @property
+    def summaries(self) -> dict[str, str]:
+        return {name: agent.summary for name, agent in self._script_agents.items()}
+
+    @cached_property
+    def _script_agents(self) -> dict[str, ScriptedAgent]:
+        return every_script(self.rules)
+
+    def share(self, figure: Figure) -> Figure | None:
+        """Of best play's return, if that is finite and positive."""
+        whole = self.best.value
+        return figure.share_of(whole) if 0 < whole.value < np.inf else None
+
+    def best_under(self, rules: Ruleset) -> BestPlay:
+        """Best play under other rules, found the same way so that the two can be compared.
+
+        Raises TooLargeError if that would take far longer.
+        """
+        if rules == self.rules:
+            return self.best
+        if not self.exact:
+            return PlannedPlay(rules, self.effort)
+        affordable = max(_VARIANT_GROWTH * self.cost, _ALWAYS_AFFORDABLE)
+        return SolvedPlay(
+            solve(rules, max_states=min(affordable, self.effort.max_states)), self.effort
+        )
+
+    def restricted(self, spec: Any) -> BestPlay:
+        return self.best_under(Ruleset(self.rules.game, spec, self.rules.name))
+
+    def of(self, rules: Ruleset) -> "Study":
+        return Study(rules, self.effort, self._thresholds, self.best_under(rules))

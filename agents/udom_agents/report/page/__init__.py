@@ -1,0 +1,36 @@
+"""A probe's report: one HTML file that needs nothing else."""
+
+import itertools
+
+import jinja2
+
+from udom_agents.lab.figures import number, percent, spoken
+from udom_agents.lab.probe.limits import meaning
+from udom_agents.lab.probe.probing import Probe
+from udom_agents.report import verdict
+from udom_agents.report.page.drawings import draw_curve, draw_map
+from udom_agents.report.page.tables import bars, check_rows, shaded
+
+
+def render_page(probe: Probe, generator: str) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    helpers = (number, percent, spoken, meaning, bars, shaded, verdict.remedy, verdict.flags)
+    templates.filters |= {helper.__name__: helper for helper in helpers}
+    by_kind = itertools.groupby(probe.findings, key=lambda finding: finding.check.kind)
+    return templates.get_template("report.html").render(
+        generator=generator,
+        probe=probe,
+        design=probe.rules.design,
+        headline=verdict.headline(probe),
+        summary=verdict.summary(probe),
+        groups=[list(findings) for _, findings in by_kind],
+        checks=check_rows(probe.checks),
+        map=draw_map(probe),
+        curve=draw_curve(probe.frontier),
+    )

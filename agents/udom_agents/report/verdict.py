@@ -1,0 +1,65 @@
+"""A probe's verdict in words, for the page and the terminal alike."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+
+from udom_agents.lab.figures import spoken
+from udom_agents.lab.probe.data import assignments
+from udom_agents.lab.probe.findings import Finding, Fix
+from udom_agents.lab.probe.probing import Probe
+
+
+def headline(probe: Probe) -> str:
+    counts = Counter(finding.check.title.lower() for finding in probe.findings)
+    kinds = [f"{title} ({count})" if count > 1 else title for title, count in counts.items()]
+    if not kinds:
+        return "No faults found." if not _undecided(probe) else "No fault is certain."
+    places = "one place" if len(probe.findings) == 1 else f"{len(probe.findings)} places"
+    return f"The rules {'break' if probe.best.exact else 'seem to break'} in {places}: {', '.join(kinds)}."
+
+
+def summary(probe: Probe) -> str:
+    """What the game is worth to those who have read the key, and to those who have not."""
+    if not probe.sound:
+        return (
+            "Mend that first: the other checks need a game whose best return is finite and above 0."
+        )
+    best = "Perfect play earns" if probe.best.exact else "The planner earns"
+    sentences = [f"{best} {spoken(probe.best)}, knowing what is in every room."]
+    for rung in probe.ladder:
+        if rung.name == "explorer":
+            sentences.append(f"An explorer, who {rung.summary}, earns {spoken(rung.value)}.")
+    if count := _undecided(probe):
+        sentences.append(f"{count} of the checks came too close to call.")
+    return " ".join(sentences)
+
+
+def _undecided(probe: Probe) -> int:
+    return sum(check.status == "undecided" for check in probe.checks)
+
+
+def remedy(finding: Finding) -> str:
+    if fix := finding.fix:
+        return (
+            f"To mend it, {fix.change.summary}. That was checked: the finding goes, and the best "
+            f"return becomes {spoken(fix.best)}."
+        )
+    if finding.tried:
+        tried = "The one change" if finding.tried == 1 else f"The {finding.tried} changes"
+        return f"{tried} that the lab tried did not mend it."
+    return "The lab tried no change for it."
+
+
+def flags(fix: Fix) -> str:
+    return shlex.join(word for it in assignments(fix.change) for word in ("--set", it))
+
+
+def terminal_lines(probe: Probe) -> Iterator[str]:
+    yield from (f"{probe.rules.name}: {headline(probe)}", summary(probe), *probe.notes)
+    for finding in probe.findings:
+        check = finding.check
+        yield from ("", f"{check.kind} ({'exact' if check.figure.exact else 'estimated'})")
+        yield from (f"  {check.sentence}", f"  {remedy(finding)}")
+        if finding.fix:
+            yield f"  {flags(finding.fix)}"
