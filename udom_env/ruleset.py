@@ -3,13 +3,14 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from udom_env.engine.display import Place
 from udom_env.engine.game import Game, Tables
 from udom_env.engine.records import Array
 from udom_env.errors import RulesError
@@ -81,6 +82,11 @@ class Ruleset:
     def tables(self) -> Tables:
         tables: Tables = self.game.module("tables").build(self.spec)
         return tables
+
+    @cached_property
+    def places(self) -> Sequence[Place]:
+        places: Sequence[Place] = self.game.module("overview").places(self.spec)
+        return places
 
     @cached_property
     def design(self) -> "Design":

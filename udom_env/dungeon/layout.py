@@ -1,17 +1,24 @@
 """Where to draw each room."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from udom_env.engine.display import Place
 
-def lay_out(doors: Sequence[Sequence[int]], entrances: Iterable[int]) -> list[tuple[float, int]]:
+
+def lay_out(places: Sequence[Place]) -> list[tuple[float, int]]:
     """Each room's column and row. The row is its depth, so a door never spans more than one.
 
     Rooms in a row are at least one column apart, as near as can be below the rooms before them.
     """
-    row = list(entrances)
+    doors: list[set[int]] = [set() for _ in places]
+    for room, place in enumerate(places):
+        for door in place.doors:
+            doors[room].add(door.to)
+            doors[door.to].add(room)
+    row = [room for room, place in enumerate(places) if place.entrance]
     spots = {room: (float(column), 0) for column, room in enumerate(row)}
     while row := sorted({other for room in row for other in doors[room]} - spots.keys()):
         above = {room: [spots[it] for it in doors[room] if it in spots] for room in row}

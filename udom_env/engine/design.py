@@ -13,6 +13,7 @@ from udom_env.engine.records import Array
 from udom_env.engine.view import View
 
 Position = Mapping[str, Any]
+Trial = Mapping[str, Any]  # whole rules of a game that solves quickly, scored by its optimum
 
 
 class Change(NamedTuple):
@@ -110,26 +111,42 @@ class Risk:
     count: str
 
 
-class Place(NamedTuple):
-    name: str
-    lines: Sequence[str]  # what is in it
-    doors: Sequence[int]
-    entrance: bool
+@dataclass(frozen=True)
+class Progression:
+    """Ranks that should each leave the player better off than the one before."""
+
+    kind: str
+    title: str
+    subject: str  # such as "the sword skill"
+    steps: Mapping[str, Trial]  # in order, by labels such as "rank 2"
+    remedies: Sequence[Change]
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Options of one sort, none of which should be best against every opponent."""
+
+    kind: str
+    title: str
+    subject: str  # the sort, such as "weapon"
+    trials: Mapping[str, Mapping[str, Trial]]  # by option, then by opponent
+    remedies: Callable[[str], Sequence[Change]]  # for an option that is always best
 
 
 @dataclass(frozen=True)
 class Design:
     statistics: Sequence[Statistic]
     measure: Measure  # of the statistics, by key
-    limits: Mapping[str, Limit]  # for each kind of habit or restriction
+    limits: Mapping[str, Limit]  # for each kind of habit, restriction, progression or matchup
     habits: Sequence[Habit]
     restrictions: Sequence[Restriction]
     remedies: Mapping[str, Sequence[Change]]  # for the kinds of finding that every game can have
     charts: Sequence[Chart]
     contrasts: Sequence[Contrast]
     risk: Risk | None
-    places: Sequence[Place]
-    visits: Measure | None  # of the places: whether each is reached in a game
+    visits: Measure | None  # of the rules' places: whether each is reached in a game
     # For a player who has not read the key: which actions it cannot tell apart. It may keep
-    # `len(places)` flags for each game.
+    # one flag a place for each game.
     blind_choices: Callable[[View, Array], Array] | None
+    progressions: Sequence[Progression] = ()
+    matchups: Sequence[Matchup] = ()

@@ -30,9 +30,15 @@ class Game:
     - `narrate`: `situation(spec, state)` and `tell(spec, move)`, in words.
     - `styles`: `STYLES`, the scripted players by name, and `vary(spec, style, generator)`.
     - `design`: what the design lab should ask of this game.
+    - `overview`: `summary(spec)` and `places(spec)`, without Numba; see `udom_env.engine.display`.
+    - `display`: `board(spec, state)`, and `rolls(spec, move, generator)` for a move's dice.
+
+    Its folder also holds `presets/` and a commented `starter.yaml`.
     """
 
     name: str
+    about: str  # in one line
+    player: str  # as it goes after "the"
     package: str
     schema: type[Section]
     environments: Mapping[str, str]  # Gymnasium id to preset
@@ -42,9 +48,12 @@ class Game:
         return importlib.import_module(f"{self.package}.{name}")
 
     @property
+    def folder(self) -> Path:
+        return Path(importlib.import_module(self.package).__path__[0])
+
+    @property
     def presets(self) -> dict[str, Path]:
-        folder = Path(importlib.import_module(self.package).__path__[0], "presets")
-        return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+        return {path.stem: path for path in sorted(self.folder.glob("presets/*.yaml"))}
 
 
 class Feature(NamedTuple):

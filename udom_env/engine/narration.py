@@ -29,7 +29,9 @@ def tell_step(batch: Batch, action: int, row: int = 0) -> list[str]:
     """What will happen when this game takes this action. The batch is left as it is."""
     rules, tables = batch.rules, batch.rules.tables
     if not batch.masks[row, action]:
-        return [f"The party cannot {rules.action_names[action]} now, so nothing happens."]
+        return [
+            f"The {rules.game.player} cannot {rules.action_names[action]} now, so nothing happens."
+        ]
     states, cups = batch.states[row : row + 1].copy(), np.zeros(1, Cup.dtype)
     cups["generator"] = batch.seats["generator"][row]
     lines: list[str] = []

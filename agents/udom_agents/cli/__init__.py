@@ -2,17 +2,28 @@
 
 import logging
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import typer
 
+from udom_agents.cli.check import check
 from udom_agents.cli.compare import compare
 from udom_agents.cli.evaluate import SeveralAgents, evaluate
+from udom_agents.cli.importing import import_
+from udom_agents.cli.listing import list_
+from udom_agents.cli.map import map_
+from udom_agents.cli.new import new
+from udom_agents.cli.odds import odds
+from udom_agents.cli.play import play
 from udom_agents.cli.probe import probe
+from udom_agents.cli.replay import replay
+from udom_agents.cli.schema import schema
 from udom_agents.cli.solve import solve
 from udom_agents.cli.sweep import sweep
 from udom_agents.cli.terminal import NoticeHandler, printable
 from udom_agents.cli.train import train
+from udom_agents.cli.watch import watch
 from udom_env import UdomError
 
 __all__ = ["main"]
@@ -24,9 +35,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.callback()(lambda: None)
-for command in (solve, train, probe, sweep, compare):
-    app.command()(command)
-app.command(cls=SeveralAgents)(evaluate)
+_PANELS: dict[str, Sequence[Callable[..., Any]]] = {
+    "Write rules": [list_, new, import_, check, map_, schema, odds],
+    "Play": [play, watch, replay],
+    "Find where rules break": [probe, sweep, compare],
+    "Train and score agents": [solve, train, evaluate],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        parser = SeveralAgents if command is evaluate else None
+        app.command(command.__name__.rstrip("_"), cls=parser, rich_help_panel=panel)(command)
 
 _NOTICES = NoticeHandler()
 

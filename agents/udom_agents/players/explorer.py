@@ -16,7 +16,7 @@ class Explorer:
             raise AgentError(f"nothing in {rules.name} is hidden from an explorer")
         self._blind_choices, self._guide = rules.design.blind_choices, guide
         self._generator = np.random.default_rng(seed)
-        self._memory = np.zeros((0, len(rules.design.places)), np.bool_)
+        self._memory = np.zeros((0, len(rules.places)), np.bool_)
 
     def act(self, view: View) -> Array:
         if (missing := view.games.max() + 1 - len(self._memory)) > 0:

@@ -16,7 +16,8 @@ def headline(probe: Probe) -> str:
     if not kinds:
         return "No faults found." if not _undecided(probe) else "No fault is certain."
     places = "one place" if len(probe.findings) == 1 else f"{len(probe.findings)} places"
-    return f"The rules {'break' if probe.best.exact else 'seem to break'} in {places}: {', '.join(kinds)}."
+    verb = "break" if probe.best.exact else "seem to break"
+    return f"The rules {verb} in {places}: {', '.join(kinds)}."
 
 
 def summary(probe: Probe) -> str:

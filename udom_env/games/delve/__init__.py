@@ -4,8 +4,10 @@ from udom_env.engine.game import Game
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.size import estimate_size
 
-DELVE = Game(
+GAME = Game(
     name="delve",
+    about="Meltingmoor's dungeon crawl: one Morale for the party, and rooms that reset on exit",
+    player="party",
     package=__name__,
     schema=DelveSpec,
     environments={

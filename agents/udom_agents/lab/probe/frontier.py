@@ -1,8 +1,8 @@
 """What haul can be had at each risk: best play as the price of a loss goes from nothing to all."""
 
-import functools
 import itertools
 from dataclasses import dataclass
+from typing import Any
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.study import Study
@@ -26,9 +26,7 @@ class Point:
 
 def frontier(study: Study, risk: Risk) -> list[Point]:
     """Safest first. Each new point is best play at the price that ties its two neighbours."""
-    own = functools.reduce(
-        lambda data, key: data[key], risk.price.split("."), study.rules.to_dict()
-    )
+    own = _rule_at(study.rules.to_dict(), risk.price)
 
     def at(reward: float) -> Point:
         play = study.best_under(load_rules(study.rules, {risk.price: reward}))
@@ -57,3 +55,9 @@ def frontier(study: Study, risk: Risk) -> list[Point]:
         else:
             straight.add((safe.reward, bold.reward))
     return sorted(points, key=lambda point: (point.chance.value, point.haul.value))
+
+
+def _rule_at(data: Any, dotted_key: str) -> float:
+    for key in dotted_key.split("."):
+        data = data[key]
+    return float(data)

@@ -10,7 +10,7 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.frontier import Point
 from udom_agents.lab.probe.probing import Probe
 from udom_env.dungeon.layout import lay_out
-from udom_env.engine.design import Place
+from udom_env.engine.display import Place
 
 _BOX_WIDTH, _GAP_ACROSS, _GAP_DOWN, _LINE, _MARGIN = 124, 10, 34, 14, 22
 _NAME_LETTERS, _LINE_LETTERS = 15, 20
@@ -36,10 +36,10 @@ class MapDrawing(NamedTuple):
 
 
 def draw_map(probe: Probe) -> MapDrawing | None:
-    places = probe.rules.design.places
+    places = probe.rules.places
     if not places:
         return None
-    spots = lay_out([it.doors for it in places], [n for n, it in enumerate(places) if it.entrance])
+    spots = lay_out(places)
     texts = [[part for line in it.lines for part in _wrapped(line)] for it in places]
     heights = [0] * (1 + max(row for _, row in spots))
     for (_, row), lines in zip(spots, texts, strict=True):
@@ -59,7 +59,7 @@ def draw_map(probe: Probe) -> MapDrawing | None:
         )
         for place, lines, (column, row) in zip(places, texts, spots, strict=True)
     ]
-    doors = [_door(boxes[n], boxes[m]) for n, it in enumerate(places) for m in it.doors if n < m]
+    doors = [_door(box, boxes[door.to]) for box in boxes for door in box.place.doors]
     width = max(box.x for box in boxes) + _BOX_WIDTH + _GAP_ACROSS / 2
     return MapDrawing(width, max(box.y + box.height for box in boxes) + _MARGIN, boxes, doors)
 

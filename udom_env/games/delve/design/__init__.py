@@ -1,10 +1,10 @@
 """What the design lab should ask of a Delve game."""
 
-from udom_env.engine.design import Design, Place, Risk, Statistic
+from udom_env.engine.design import Design, Risk, Statistic
 from udom_env.games.delve.design import measures, questions, remedies, suspects
 from udom_env.games.delve.design.exploring import blind_doors
 from udom_env.games.delve.limits import MAX_REWARD
-from udom_env.games.delve.schema import DelveSpec, Room
+from udom_env.games.delve.schema import DelveSpec
 
 STATISTICS = (
     Statistic("pouches", "Pouches"),
@@ -30,21 +30,6 @@ def design(spec: DelveSpec) -> Design:
         charts=questions.charts(spec),
         contrasts=[questions.reset_contrast(spec)],
         risk=Risk("reward.death", -MAX_REWARD, haul="pouches", chance="deaths", count="dead"),
-        places=[
-            Place(name, _contents(spec, room), doors, room.entrance)
-            for (name, room), doors in zip(spec.rooms.items(), spec.map.doors, strict=True)
-        ],
         visits=measures.rooms_reached(spec),
         blind_choices=blind_doors(spec),
     )
-
-
-def _contents(spec: DelveSpec, room: Room) -> list[str]:
-    lines = []
-    if room.monster:
-        monster = spec.monsters[room.monster]
-        lines.append(f"{room.monster} P{monster.power} T{monster.toughness}")
-    if room.obstacle:
-        lines.append(f"obstacle, harm {room.obstacle.harm}")
-    prizes = [f"treasure {room.treasure}"] * bool(room.treasure) + ["feat"] * room.feat
-    return lines + [", ".join(prizes)] * bool(prizes)

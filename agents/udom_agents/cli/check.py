@@ -1,0 +1,6 @@
+"""`udom check`."""
+
+
+def check() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`udom import`."""
+
+
+def import_() -> None:
+    """Not built yet."""
+    raise NotImplementedError

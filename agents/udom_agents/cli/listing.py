@@ -1,0 +1,6 @@
+"""`udom list`."""
+
+
+def list_() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`udom map`."""
+
+
+def map_() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`udom new`."""
+
+
+def new() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`udom odds`."""
+
+
+def odds() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`udom play`."""
+
+
+def play() -> None:
+    """Not built yet."""
+    raise NotImplementedError

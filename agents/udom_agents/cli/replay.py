@@ -1,0 +1,6 @@
+"""`udom replay`."""
+
+
+def replay() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`udom schema`."""
+
+
+def schema() -> None:
+    """Not built yet."""
+    raise NotImplementedError

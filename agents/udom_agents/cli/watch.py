@@ -1,0 +1,6 @@
+"""`udom watch`."""
+
+
+def watch() -> None:
+    """Not built yet."""
+    raise NotImplementedError

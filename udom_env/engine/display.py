@@ -1,0 +1,54 @@
+"""What a game shows to people. Maps, frames and the terminal game are drawn from these alone."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+
+class Summary(NamedTuple):
+    """A rules file at a glance."""
+
+    facts: Mapping[str, str]  # by label
+    cautions: Sequence[str] = ()  # allowed, but perhaps not meant
+
+
+class Door(NamedTuple):
+    """Listed once, by one of the two places that it joins; a one-way door, by its open side."""
+
+    to: int
+    kind: Literal["open", "locked", "secret", "barred", "overland"] = "open"
+    label: str = ""  # such as the name of its key
+    one_way: bool = False
+
+
+class Place(NamedTuple):
+    name: str
+    lines: Sequence[str]  # what is in it
+    doors: Sequence[Door]
+    entrance: bool = False
+    goal: bool = False
+
+
+class Gauge(NamedTuple):
+    label: str
+    value: int
+    full: int
+    hostile: bool = False  # a foe's or a danger's, not the player's
+
+
+class Board(NamedTuple):
+    """How a game stands. A place with no mark is out of reach for now."""
+
+    gauges: Sequence[Gauge]  # the player's main one first
+    facts: Mapping[str, str]  # by label, each a few letters
+    here: int | None
+    marks: Mapping[int, Literal["open", "explored"]]
+    done: Sequence[int] = ()  # the places whose contents are gone
+
+
+class Roll(NamedTuple):
+    """Dice as they lay on the table."""
+
+    label: str
+    faces: Sequence[int]
+    sides: Sequence[int]  # of each die; 0 for a fixed number
+    reading: str  # what they came to, such as "7 + 2 = 9, needs 8"
