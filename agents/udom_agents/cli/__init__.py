@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import typer
@@ -35,7 +35,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.callback()(lambda: None)
-_PANELS: dict[str, Sequence[Callable[..., Any]]] = {
+_PANELS: dict[str, list[Any]] = {
     "Write rules": [list_, new, import_, check, map_, schema, odds],
     "Play": [play, watch, replay],
     "Find where rules break": [probe, sweep, compare],
