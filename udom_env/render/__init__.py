@@ -1,0 +1,1 @@
+"""Maps and games as text and as pictures."""
