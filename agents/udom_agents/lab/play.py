@@ -107,6 +107,11 @@ class PlannedPlay(Play):
         return self.effort.planner_episodes
 
 
+def tuned_play(rules: Ruleset, effort: Effort) -> Play:
+    """The planner without its lookahead: a little weaker, but quick enough for many games."""
+    return Play(rules, Planner(rules, effort.seed, effort=0), effort, exact=False)
+
+
 BestPlay = SolvedPlay | PlannedPlay
 
 

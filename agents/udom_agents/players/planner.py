@@ -1,5 +1,7 @@
 """A player for games too large to solve: it tries each action in rollouts, on its own dice."""
 
+import functools
+
 import numpy as np
 
 from udom_agents.players.scripted import every_script, follow
@@ -7,7 +9,7 @@ from udom_env import Ruleset, View
 from udom_env.engine.records import Array, as_words
 
 DEFAULT_EFFORT = 300  # thousands of imagined steps for one decision
-_STEPS_FOR_A_SAMPLE = 1_500_000_000
+_STEPS_FOR_A_SAMPLE = 600_000_000
 _LEAST_ROLLOUTS = 300  # for one decision; fewer cannot tell actions apart
 _MOST_ROLLOUTS = 4_096
 _REHEARSALS = (1_000, 6_000)  # a style must win a short match to play the long one
@@ -32,7 +34,7 @@ class Planner:
 
     def share_out(self, games: int) -> None:
         """Lower the effort, so that this many long games take no longer than as many short ones."""
-        fair_share = _STEPS_FOR_A_SAMPLE / (games * self._game_length)
+        fair_share = _STEPS_FOR_A_SAMPLE / (games * self._game_length * _step_cost(self._rules))
         worthwhile = fair_share > _LEAST_ROLLOUTS * self._game_length
         self._budget = min(self._budget, int(fair_share)) if worthwhile else 0
 
@@ -69,6 +71,12 @@ class Planner:
         return racing.argmax(axis=1), values
 
 
+def _step_cost(rules: Ruleset) -> float:
+    """Roughly, against a small game's. Effort is counted and never timed, so results repeat."""
+    return max(1.0, len(rules.action_names) / 40)
+
+
+@functools.lru_cache(maxsize=16)
 def _tuned_style(rules: Ruleset, seed: int) -> tuple[Array, float]:
     """The best script, after a search for small gains, and the mean length of its games."""
     kernel, tables = rules.specialised(_ROLLOUTS).rehearse, rules.tables
@@ -85,7 +93,7 @@ def _tuned_style(rules: Ruleset, seed: int) -> tuple[Array, float]:
     best = max(scripts, key=lambda style: rehearse(style, _REHEARSALS[0], 0).mean())
     to_beat = [rehearse(best, games, games) for games in _REHEARSALS]
     for _ in range(_MOST_VARIATIONS):
-        if spent > _TUNING_STEPS:
+        if spent * _step_cost(rules) > _TUNING_STEPS:
             break
         rival, results = vary(rules.spec, best, generator), []
         for games, standard in zip(_REHEARSALS, to_beat, strict=True):

@@ -27,7 +27,8 @@ def summary(probe: Probe) -> str:
             "Mend that first: the other checks need a game whose best return is finite and above 0."
         )
     best = "Perfect play earns" if probe.best.exact else "The planner earns"
-    sentences = [f"{best} {spoken(probe.best)}, knowing what is in every room."]
+    key = ", knowing what is in every room" if probe.rules.design.blind_choices else ""
+    sentences = [f"{best} {spoken(probe.best)}{key}."]
     for rung in probe.ladder:
         if rung.name == "explorer":
             sentences.append(f"An explorer, who {rung.summary}, earns {spoken(rung.value)}.")

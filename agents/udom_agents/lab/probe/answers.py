@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.play import BestPlay, best_play
+from udom_agents.lab.play import Play, best_play
 from udom_agents.lab.probe.study import Study
 from udom_env import View, load_rules
 from udom_env.engine.design import Chart, Contrast, Panel, Position
@@ -90,7 +90,7 @@ def answer_contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
     for label, overrides in contrast.sides.items():
         rules = load_rules(study.rules, overrides)
         same_way = rules == study.rules or not study.exact
-        plays[label] = study.best_under(rules) if same_way else best_play(rules, study.effort)
+        plays[label] = study.sketch_under(rules) if same_way else best_play(rules, study.effort)
     sides = {label: _side(contrast, play) for label, play in plays.items()}
     if any(play.value.value == np.inf for play in plays.values()):
         return ContrastAnswer(contrast, "One side has a loop that pays for ever.", sides)
@@ -99,7 +99,7 @@ def answer_contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
     return ContrastAnswer(contrast, contrast.answer(*means) + " (Estimated.)" * estimated, sides)
 
 
-def _side(contrast: Contrast, play: BestPlay) -> dict[str, Figure | None]:
+def _side(contrast: Contrast, play: Play) -> dict[str, Figure | None]:
     totals = play.expect(contrast.measure)
     figures: dict[str, Figure | None] = {"Best return": play.value}
     for label, (above, below) in contrast.figures.items():

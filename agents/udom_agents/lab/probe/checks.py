@@ -1,40 +1,25 @@
 """Each kind of finding, as a figure set against a limit."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
 from udom_agents.lab.figures import Figure, spoken
-from udom_agents.lab.play import SolvedPlay
-from udom_agents.lab.probe.limits import UNBOUNDED_LOOP, Status, judge
+from udom_agents.lab.play import Play, SolvedPlay
+from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.limits import UNBOUNDED_LOOP
 from udom_agents.lab.probe.stories import Story, loop_story, story_showing, typical_story
 from udom_agents.lab.probe.study import Study
+from udom_agents.lab.probe.trials import matchup_check, progression_checks
 from udom_agents.lab.sample import Sample
-from udom_env.engine.design import Change, Habit, Limit, Restriction
+from udom_env import Ruleset
+from udom_env.engine.design import Habit, Restriction
 from udom_env.engine.flow import Flow
 from udom_env.engine.records import Array, as_words
 
 _LEAST_ENDLESS_GAMES = 10
-
-
-@dataclass(frozen=True)
-class Check:
-    kind: str
-    title: str
-    subject: str | None
-    figure: Figure
-    limit: Limit
-    sentence: str  # what it would mean to be found
-    tell: Callable[[], Story]
-    remedies: Sequence[Change]
-    numbers: dict[str, Figure] = field(default_factory=dict)  # others behind the figure
-
-    @property
-    def status(self) -> Status:
-        return judge(self.figure, self.limit)
 
 
 def basic_checks(study: Study) -> Iterator[Check]:
@@ -56,21 +41,27 @@ def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[C
     for restriction in study.design.restrictions:
         if restriction.kind == kind and subject in (None, restriction.subject):
             yield _restriction(study, restriction)
+    for progression in study.design.progressions:
+        if progression.kind == kind and subject in (None, progression.subject):
+            yield from progression_checks(progression, study.limits[kind], study.effort)
+    for matchup in study.design.matchups:
+        if matchup.kind == kind and subject in (None, matchup.subject):
+            yield matchup_check(matchup, study.limits[kind], study.effort)
     if kind == "one_note":
         yield _one_note(study)
 
 
 def _unbounded_loop(study: Study) -> Check:
-    best, caption = study.best, "Once the party gets here, it can go round for ever."
+    best, player = study.best, study.rules.game.player
     if not isinstance(best, SolvedPlay):
         gain, verb = _late_gain(best.sample), "seems to pay"
         tell = partial(typical_story, "The planner never finds a reason to stop.", best.sample)
     elif loop := best.solution.loop:
         gain, verb = Figure(loop.gain), "pays"
-        tell = partial(loop_story, caption, study.rules, best, loop.state)
+        tell = partial(loop_story, f"From here the {player} can go round for ever.", best.solution)
     else:
         gain, verb, tell = Figure(0.0), "pays", partial(_best_story, study)
-    sentence = f"A loop {verb} for ever, {spoken(gain)} a step, so a patient party never stops."
+    sentence = f"A loop {verb} for ever, {spoken(gain)} a step, so a patient {player} never stops."
     remedies = study.design.remedies["unbounded_loop"]
     return Check(
         "unbounded_loop", "Endless loop", None, gain, UNBOUNDED_LOOP, sentence, tell, remedies
@@ -103,7 +94,7 @@ def _not_worth_entering(study: Study) -> Check:
         study.best.value,
         study.limits["not_worth_entering"],
         f"The game is not worth playing: the best that it offers is {spoken(study.best.value)}.",
-        lambda: typical_story(f"What becomes of a {name} party that tries.", script.sample),
+        lambda: typical_story(f"A game by the script {name}.", script.sample),
         study.design.remedies["not_worth_entering"],
     )
 
@@ -122,8 +113,20 @@ def _habits(study: Study, habit: Habit) -> Iterator[Check]:
 
 
 def _restriction(study: Study, restriction: Restriction) -> Check:
-    value = study.restricted(restriction.spec).value
-    figure = value.share_of(study.best.value)
+    """What quick, weaker play suggests is measured again with the planner at full strength."""
+    if not study.exact and study.sketch_under(study.rules).value.value > 0:
+        check = _restricted(study, restriction, study.sketch_under)
+        if check.status != "found":
+            return check
+    return _restricted(study, restriction, study.best_under)
+
+
+def _restricted(
+    study: Study, restriction: Restriction, play_under: Callable[[Ruleset], Play]
+) -> Check:
+    rules = Ruleset(study.rules.game, restriction.spec, study.rules.name)
+    value, whole = play_under(rules).value, play_under(study.rules).value
+    figure = value.share_of(whole)
     if restriction.figure == "cost":
         figure = Figure(1.0).minus(figure)
 
@@ -132,7 +135,7 @@ def _restriction(study: Study, restriction: Restriction) -> Check:
             return story_showing(
                 "A game of best play.", study.best.sample, measure, measure.names[0], 1
             )
-        sample = study.restricted(restriction.spec).sample
+        sample = study.sketch_under(rules).sample
         return typical_story(f"Best play without {restriction.activity}.", sample)
 
     return Check(
@@ -144,7 +147,7 @@ def _restriction(study: Study, restriction: Restriction) -> Check:
         restriction.sentence.format(figure=spoken(figure, is_share=True)),
         tell,
         restriction.remedies,
-        {"Best play": study.best.value, f"Without {restriction.activity}": value},
+        {"Best play": whole, f"Without {restriction.activity}": value},
     )
 
 
@@ -157,8 +160,8 @@ def _one_note(study: Study) -> Check:
         None,
         share,
         study.limits["one_note"],
-        f"Choices hardly matter: a party that {study.summaries[name]} ({name}) gets "
-        f"{spoken(share, is_share=True)} of the best.",
+        f"Choices hardly matter: a {study.rules.game.player} that {study.summaries[name]} "
+        f"({name}) gets {spoken(share, is_share=True)} of the best.",
         lambda: typical_story(f"A game by the script {name}.", script.sample),
         study.design.remedies["one_note"],
         {"Best play": study.best.value, f"The script {name}": script.value},

@@ -7,7 +7,7 @@ from typing import Any
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.answers import ChartAnswer
-from udom_agents.lab.probe.checks import Check
+from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
@@ -76,6 +76,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
     return _check(finding.check) | {
         "sentence": finding.check.sentence,
         "numbers": {finding.check.limit.figure: finding.check.figure, **finding.check.numbers},
+        "table": finding.check.table and finding.check.table.rows,
         "example": finding.story.to_json(),
         "fix": finding.fix and _fix(finding.fix),
         "changes_tried": finding.tried,

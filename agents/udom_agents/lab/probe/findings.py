@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.probe.checks import Check, basic_checks, checks_of, is_sound
+from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
 from udom_agents.lab.probe.stories import Story
 from udom_agents.lab.probe.study import Study
 from udom_env import RulesError, TooLargeError, load_rules
@@ -55,7 +56,7 @@ def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
         if not is_sound(changed):
             return None
         again = [it for it in basic_checks(changed) if it.kind == check.kind]
-        again += checks_of(changed, check.kind, check.subject)
+        again += filter(check.overlaps, checks_of(changed, check.kind, check.subject))
     except (RulesError, TooLargeError):
         return None
     if any(it.status != "clear" for it in again):

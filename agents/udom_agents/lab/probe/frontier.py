@@ -29,7 +29,7 @@ def frontier(study: Study, risk: Risk) -> list[Point]:
     own = _rule_at(study.rules.to_dict(), risk.price)
 
     def at(reward: float) -> Point:
-        play = study.best_under(load_rules(study.rules, {risk.price: reward}))
+        play = study.sketch_under(load_rules(study.rules, {risk.price: reward}))
         chance, losses, haul = (
             play.statistics[key] for key in (risk.chance, risk.count, risk.haul)
         )

@@ -70,7 +70,11 @@ def _players(
     planner = Planner(rules, effort.seed)
     planner.share_out(few.episodes)
     yield "planner", thinker, Play(rules, planner, few, exact=False)
-    yield "optimal", "has read the key and never errs", best
+    yield (
+        "optimal",
+        "knows all the odds and never errs",
+        best,
+    )
 
 
 def _by_regret(solution: Solution, sample: Sample) -> Figure:

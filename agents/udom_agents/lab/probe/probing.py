@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import Effort, SolvedPlay
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
-from udom_agents.lab.probe.checks import Check, basic_checks, checks_of, is_sound
+from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
 from udom_agents.lab.probe.findings import Finding, findings_from
 from udom_agents.lab.probe.frontier import Point, frontier
 from udom_agents.lab.probe.ladder import Rung, ladder
@@ -88,7 +89,9 @@ def _notes(study: Study, result: Probe) -> list[str]:
             f"Best play takes {best.solution.expected_steps:,.0f} steps on average. Exact figures "
             f"have no step limit, but estimated ones stop at {study.rules.max_steps:,} steps."
         )
-        return [long_games] * best.solution.likely_truncated
+        rounding = "With games this long, rounding may hide still better play than that shown here."
+        solution = best.solution
+        return [long_games] * solution.likely_truncated + [rounding] * solution.lower_bound
     notes = [
         "This game is too large to solve, so the planner stands in for best play. Every figure is "
         "an estimate, and the true optimum is at least as high as the planner's return."

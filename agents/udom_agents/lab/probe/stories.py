@@ -7,7 +7,6 @@ import numpy as np
 
 from udom_agents.lab.sample import Sample
 from udom_agents.lab.simulate import flow_between
-from udom_agents.players import Agent
 from udom_env import Ruleset
 from udom_env.engine.batch import Batch
 from udom_env.engine.flow import Measure
@@ -15,6 +14,8 @@ from udom_env.engine.narration import situation, tell_step
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING
 from udom_env.engine.snapshots import capture
+from udom_env.solver import Solution
+from udom_env.solver.nearest import nearest_loop
 
 _MOST_LINES = 22
 _LEAD_UP = 3  # steps told before each telling one
@@ -67,13 +68,14 @@ def story_showing(
     return _shortest(caption, sample, fits, only)
 
 
-def loop_story(caption: str, rules: Ruleset, agent: Agent, state: Array) -> Story:
+def loop_story(caption: str, solution: Solution) -> Story:
     """Play from a state on a loop until it has come round and paid a few times."""
+    rules, (state, policy) = solution.rules, nearest_loop(solution)
     batch = _table(rules, 0, state)
     actions: list[int] = []
     total, rounds = 0.0, 0
     while len(actions) < min(rules.max_steps, 500) and rounds < 3:
-        actions += np.asarray(agent.act(batch.view())).tolist()
+        actions += policy(batch.view()).tolist()
         reward = batch.step(actions[-1:], observe=False)[1].item()
         total += reward
         rounds += reward > 0 and total > 0

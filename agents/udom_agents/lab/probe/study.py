@@ -2,12 +2,19 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.play import BestPlay, Effort, PlannedPlay, Play, SolvedPlay, best_play
+from udom_agents.lab.play import (
+    BestPlay,
+    Effort,
+    PlannedPlay,
+    Play,
+    SolvedPlay,
+    best_play,
+    tuned_play,
+)
 from udom_agents.lab.probe.limits import limits_of
 from udom_agents.players.scripted import ScriptedAgent, every_script
 from udom_env import Ruleset
@@ -71,8 +78,15 @@ class Study:
             solve(rules, max_states=min(affordable, self.effort.max_states)), self.effort
         )
 
-    def restricted(self, spec: Any) -> BestPlay:
-        return self.best_under(Ruleset(self.rules.game, spec, self.rules.name))
+    def sketch_under(self, rules: Ruleset) -> Play:
+        """As `best_under`, but an estimate comes from weaker play and is far quicker."""
+        if self.exact:
+            return self.best_under(rules)
+        return self._sketch if rules == self.rules else tuned_play(rules, self.effort)
+
+    @cached_property
+    def _sketch(self) -> Play:
+        return tuned_play(self.rules, self.effort)
 
     def of(self, rules: Ruleset) -> "Study":
         return Study(rules, self.effort, self._thresholds, self.best_under(rules))

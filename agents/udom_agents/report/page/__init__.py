@@ -9,7 +9,7 @@ from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.report import verdict
 from udom_agents.report.page.drawings import draw_curve, draw_map
-from udom_agents.report.page.tables import bars, check_rows, shaded
+from udom_agents.report.page.tables import bars, check_rows, shaded, top_of
 
 
 def render_page(probe: Probe, generator: str) -> str:
@@ -20,7 +20,8 @@ def render_page(probe: Probe, generator: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (number, percent, spoken, meaning, bars, shaded, verdict.remedy, verdict.flags)
+    words = (number, percent, spoken, meaning, verdict.remedy, verdict.flags)
+    helpers = (*words, bars, shaded, top_of)
     templates.filters |= {helper.__name__: helper for helper in helpers}
     by_kind = itertools.groupby(probe.findings, key=lambda finding: finding.check.kind)
     return templates.get_template("report.html").render(

@@ -10,7 +10,7 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.frontier import Point
 from udom_agents.lab.probe.probing import Probe
 from udom_env.dungeon.layout import lay_out
-from udom_env.engine.display import Place
+from udom_env.engine.display import Door, Place
 
 _BOX_WIDTH, _GAP_ACROSS, _GAP_DOWN, _LINE, _MARGIN = 124, 10, 34, 14, 22
 _NAME_LETTERS, _LINE_LETTERS = 15, 20
@@ -32,7 +32,7 @@ class MapDrawing(NamedTuple):
     width: float
     height: float
     boxes: list[Box]
-    doors: list[str]  # SVG paths
+    doors: list[tuple[Door, str]]  # each with its SVG path
 
 
 def draw_map(probe: Probe) -> MapDrawing | None:
@@ -59,7 +59,7 @@ def draw_map(probe: Probe) -> MapDrawing | None:
         )
         for place, lines, (column, row) in zip(places, texts, spots, strict=True)
     ]
-    doors = [_door(box, boxes[door.to]) for box in boxes for door in box.place.doors]
+    doors = [(door, _way(box, boxes[door.to])) for box in boxes for door in box.place.doors]
     width = max(box.x for box in boxes) + _BOX_WIDTH + _GAP_ACROSS / 2
     return MapDrawing(width, max(box.y + box.height for box in boxes) + _MARGIN, boxes, doors)
 
@@ -72,16 +72,15 @@ def _clipped(text: str, letters: int) -> str:
     return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
-def _door(first: Box, second: Box) -> str:
-    """Every door runs through the gap between two rows, so none passes behind a room."""
-    upper, lower = sorted((first, second), key=lambda box: box.y)
-    x1, x2, y = upper.x + upper.width / 2, lower.x + lower.width / 2, upper.y + upper.height
-    if upper.y == lower.y:
+def _way(start: Box, end: Box) -> str:
+    """A door runs through the gap between two rows, so that it passes behind no room."""
+    x1, x2 = start.x + start.width / 2, end.x + end.width / 2
+    y1, y2 = (a.y + a.height * (a.y <= b.y) for a, b in ((start, end), (end, start)))
+    bend = (y1 + y2) / 2
+    if start.y == end.y:
         aside = _BOX_WIDTH / 4 if x1 < x2 else -_BOX_WIDTH / 4
-        x1, x2, dip = x1 + aside, x2 - aside, y + _GAP_DOWN * 0.6
-        return f"M{x1:.1f} {y}C{x1:.1f} {dip:.1f} {x2:.1f} {dip:.1f} {x2:.1f} {y}"
-    middle = y + _GAP_DOWN / 2
-    return f"M{x1:.1f} {y}C{x1:.1f} {middle} {x2:.1f} {middle} {x2:.1f} {lower.y}"
+        x1, x2, bend = x1 + aside, x2 - aside, y1 + _GAP_DOWN * 0.6
+    return f"M{x1:.1f} {y1}C{x1:.1f} {bend:.1f} {x2:.1f} {bend:.1f} {x2:.1f} {y2}"
 
 
 class CurveDrawing(NamedTuple):

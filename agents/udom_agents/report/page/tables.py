@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from udom_agents.lab.figures import Figure, number
 from udom_agents.lab.probe.answers import ChartAnswer, Grid
-from udom_agents.lab.probe.checks import Check
+from udom_agents.lab.probe.check import Check, Table
 
 
 class Bar(NamedTuple):
@@ -49,6 +49,10 @@ def shaded(grid: Grid, answer: ChartAnswer) -> list[tuple[str, list[Cell | None]
 
     cells = [list(map(cell, *row)) for row in zip(grid.best, grid.margins, strict=True)]
     return list(zip(grid.rows, cells, strict=True))[::-1]
+
+
+def top_of(table: Table, column: str) -> float:
+    return max(row[column].value for row in table.rows.values())
 
 
 def check_rows(checks: Sequence[Check]) -> list[Check]:

@@ -1,0 +1,41 @@
+"""A figure set against a limit, with all that it takes to report it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.probe.limits import Status, judge
+from udom_agents.lab.probe.stories import Story
+from udom_env.engine.design import Change, Limit
+
+
+class Table(NamedTuple):
+    """Best returns, by row and then by column."""
+
+    corner: str
+    rows: Mapping[str, Mapping[str, Figure]]
+    marked: Sequence[str]  # the rows that the check is about
+
+
+@dataclass(frozen=True)
+class Check:
+    kind: str
+    title: str
+    subject: str | None
+    figure: Figure
+    limit: Limit
+    sentence: str  # what it would mean to be found
+    tell: Callable[[], Story]
+    remedies: Sequence[Change]
+    numbers: dict[str, Figure] = field(default_factory=dict)  # others behind the figure
+    table: Table | None = None
+    parts: frozenset[str] = frozenset()  # of the subject, if it has several checks
+
+    @property
+    def status(self) -> Status:
+        return judge(self.figure, self.limit)
+
+    def overlaps(self, other: "Check") -> bool:
+        same_part = not self.parts or not self.parts.isdisjoint(other.parts)
+        return (self.kind, self.subject) == (other.kind, other.subject) and same_part

@@ -1,0 +1,95 @@
+"""Checks that solve many small games and compare them: ranks in order, and options side by side."""
+
+import functools
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+
+from udom_agents.lab.figures import Figure, number, percent
+from udom_agents.lab.play import Effort, SolvedPlay
+from udom_agents.lab.probe.check import Check, Table
+from udom_agents.lab.probe.limits import judge
+from udom_agents.lab.probe.stories import Story, typical_story
+from udom_env import Ruleset, load_rules
+from udom_env.engine.design import Limit, Matchup, Progression, Trial
+from udom_env.solver import solve
+
+_SAME = 1e-9
+_RETURN = "Best return"
+
+
+def progression_checks(progression: Progression, limit: Limit, effort: Effort) -> Iterator[Check]:
+    """One check for each run of steps that all pass, or all fail."""
+    values = {label: _optimum(load_rules(trial)) for label, trial in progression.steps.items()}
+    scale = max(map(abs, values.values())) or 1.0
+    gains = {
+        later: Figure(_gap(values[later], values[earlier]) / scale)
+        for earlier, later in itertools.pairwise(values)
+    }
+    rows = {label: {_RETURN: Figure(value)} for label, value in values.items()}
+    for _, group in itertools.groupby(gains, key=lambda label: judge(gains[label], limit)):
+        run = list(group)
+        worst = min(run, key=lambda label: gains[label].value)
+        before = list(values)[list(values).index(run[0]) - 1]
+        gain = gains[worst].value
+        effect = "worse" if gain < 0 else "no better" if gain == 0 else "hardly any better"
+        steps = run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}"
+        yield Check(
+            progression.kind,
+            progression.title,
+            progression.subject,
+            gains[worst],
+            limit,
+            f"In {progression.subject}, {steps} can leave a character {effect}: best play earns "
+            f"{number(values[before])} at {before} and {number(values[worst])} at {worst}.",
+            functools.partial(_story, f"Best play at {worst}.", progression.steps[worst], effort),
+            progression.remedies,
+            table=Table(progression.subject, rows, run),
+            parts=frozenset(run),
+        )
+
+
+def matchup_check(matchup: Matchup, limit: Limit, effort: Effort) -> Check:
+    """About the option that is best against the most opponents."""
+    values = {
+        option: {opponent: _optimum(load_rules(trial)) for opponent, trial in trials.items()}
+        for option, trials in matchup.trials.items()
+    }
+    shares = {option: _share_of_wins(option, values) for option in values}
+    top = max(shares, key=shares.__getitem__)
+    hardest = min(values[top], key=values[top].__getitem__)
+    caption = f"Best play with {top} against {hardest}."
+    opponents = "every opponent" if shares[top] == 1 else f"{percent(shares[top])} of opponents"
+    rows = {option: {it: Figure(row[it]) for it in row} for option, row in values.items()}
+    return Check(
+        matchup.kind,
+        matchup.title,
+        matchup.subject,
+        Figure(shares[top]),
+        limit,
+        f"There is no real choice of {matchup.subject}: {top} is best against {opponents}.",
+        functools.partial(_story, caption, matchup.trials[top][hardest], effort),
+        matchup.remedies(top),
+        table=Table(matchup.subject, rows, [top]),
+    )
+
+
+def _share_of_wins(option: str, values: Mapping[str, Mapping[str, float]]) -> float:
+    """A tie counts as a win, but an option that a rival always matches has none."""
+    own, rivals = values[option], [row for name, row in values.items() if name != option]
+    if not rivals or any(all(_gap(own[it], row[it]) <= 0 for it in own) for row in rivals):
+        return 0.0
+    return sum(all(_gap(own[it], row[it]) >= 0 for row in rivals) for it in own) / len(own)
+
+
+def _gap(first: float, second: float) -> float:
+    return 0.0 if math.isclose(first, second, rel_tol=_SAME, abs_tol=_SAME) else first - second
+
+
+@functools.lru_cache(maxsize=4_096)
+def _optimum(rules: Ruleset) -> float:
+    return solve(rules).optimum
+
+
+def _story(caption: str, trial: Trial, effort: Effort) -> Story:
+    return typical_story(caption, SolvedPlay(solve(trial), effort).sample)
