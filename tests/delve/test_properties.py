@@ -25,6 +25,7 @@ PAID_FOR = {
     "room": "rooms",
     "step": "legal_actions",
     "illegal": "illegal_actions",
+    "goal": "goals",
 }
 
 
@@ -105,7 +106,7 @@ def follow(source, steps, seed, choose=legal_action):
         assert truncated == (length == rules.max_steps and not terminated)
         assert observation in env.observation_space
         assert position_seen(rules, observation) == position
-        paid = sum(price * info[PAID_FOR[name]] for name, price in rules.spec.reward)
+        paid = sum(price * info[PAID_FOR[name]] for name, price in rules.spec.reward if price)
         assert total == pytest.approx(paid, abs=1e-9)
         check_invariants(rules, position, info)
         if ended:

@@ -9,7 +9,8 @@ from udom_env.dice.faces import faces_such_that, faces_summing_to
 from udom_env.engine.bits import flags_of
 from udom_env.engine.display import Board, Gauge, Roll
 from udom_env.engine.narration import Move
-from udom_env.games.delve.schema import APPROACHES, Approaches, DelveSpec
+from udom_env.games.delve.parts import APPROACHES, Approaches
+from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import CHOOSING, ENDED, FIGHTING, FLOW, FORCE, HARMING, STRIKING
 
 

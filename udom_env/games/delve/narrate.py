@@ -5,7 +5,8 @@ from typing import Any
 
 from udom_env.engine.bits import flags_of
 from udom_env.engine.narration import Move
-from udom_env.games.delve.schema import APPROACHES, DelveSpec
+from udom_env.games.delve.parts import APPROACHES
+from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import (
     AT_OBSTACLE,
     ATTACK,

@@ -1,12 +1,13 @@
 """A Delve file at a glance. Nothing here needs Numba."""
 
 from udom_env.engine.display import Door, Place, Summary
-from udom_env.games.delve.schema import DelveSpec, Room
+from udom_env.games.delve.parts import Room
+from udom_env.games.delve.schema import DelveSpec
 
 
 def summary(spec: DelveSpec) -> Summary:
     rooms, party = spec.rooms.values(), spec.party
-    met = {room.monster for room in rooms} | spec.wanderers.keys()
+    met = {room.monster for room in rooms} | set(spec.wanderers)
     return Summary(
         {
             "Party": f"{party.size} PCs, Morale {party.morale}",

@@ -7,22 +7,28 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
 from udom_env.dice.exact import TWO_D6
-from udom_env.dungeon.map import Map
+from udom_env.dungeon.map import Map, Step
+from udom_env.files.document import KeyPath
 from udom_env.files.fields import (
     AnyCase,
     ByName,
-    Chance,
     FaultAt,
-    Name,
     Names,
     Number,
     OneOrMore,
     Section,
-    Weight,
     Whole,
     format_version,
 )
 from udom_env.files.names import fold
+from udom_env.games.delve.doorways import (
+    Doorway,
+    build_map,
+    check_doorways,
+    check_reach,
+    list_doorways,
+    spell_keys_alike,
+)
 from udom_env.games.delve.limits import (
     MAX_COUNT,
     MAX_FACE_VALUE,
@@ -33,11 +39,20 @@ from udom_env.games.delve.limits import (
     MAX_REWARD,
     MAX_ROOMS,
     MAX_STEPS,
-    MAX_TOUGHNESS,
     MAX_TRIPS,
 )
-
-APPROACHES = ("force", "focus", "flow")
+from udom_env.games.delve.parts import (
+    APPROACHES,
+    Approaches,
+    Count,
+    DiceCount,
+    Encounters,
+    Extensible,
+    Modifier,
+    Monster,
+    Obstacle,
+    Room,
+)
 
 
 def _trips(value: Any) -> Any:
@@ -50,9 +65,6 @@ def _trips(value: Any) -> Any:
     return value
 
 
-Count = Annotated[Whole, Field(ge=0, le=MAX_COUNT)]
-Modifier = Annotated[Whole, Field(ge=-MAX_COUNT, le=MAX_COUNT)]
-DiceCount = Annotated[Whole, Field(ge=0, le=MAX_POWER)]
 FaceValue = Annotated[Whole, Field(ge=0, le=MAX_FACE_VALUE)]
 Payment = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
 Tactic = Annotated[Literal["maneuver", "flee", "leave"], AnyCase]
@@ -61,12 +73,6 @@ Trips = Annotated[
     BeforeValidator(_trips),
     PlainSerializer(lambda trips: trips or "unlimited"),
 ]
-
-
-class Approaches(Section):
-    force: Modifier = 0
-    focus: Modifier = 0
-    flow: Modifier = 0
 
 
 class Party(Section):
@@ -108,7 +114,9 @@ class Rout(Section):
     drop_gold: bool = False
 
 
-class Reward(Section):
+class Reward(Extensible):
+    OPTIONAL = ("goal",)
+
     pouch: Payment = 1.0
     death: Payment = -5.0
     trip: Payment = 0.0
@@ -116,34 +124,7 @@ class Reward(Section):
     room: Payment = 0.0
     step: Payment = 0.0
     illegal: Annotated[Number, Field(ge=-MAX_REWARD, le=0)] = 0.0
-
-
-class Encounters(Section):
-    chance: Chance = Fraction(0)
-    table: Annotated[dict[str, Weight], ByName] = Field(default_factory=dict)
-
-
-class Monster(Approaches):
-    power: DiceCount
-    toughness: Annotated[Whole, Field(ge=1, le=MAX_TOUGHNESS)]
-    pouches: Count = 0
-
-
-class Obstacle(Approaches):
-    harm: DiceCount
-
-
-class Room(Section):
-    entrance: bool = False
-    doors: Annotated[list[Name], OneOrMore] = Field(default_factory=list)
-    monster: Name | None = None
-    treasure: Count = 0
-    feat: bool = False
-    obstacle: Obstacle | None = None
-
-    @property
-    def keyed(self) -> bool:
-        return self.monster is not None or self.obstacle is not None or self.treasure > 0
+    goal: Payment = 0.0
 
 
 class DelveSpec(Section):
@@ -172,9 +153,34 @@ class DelveSpec(Section):
     rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName]
 
     @cached_property
+    def doorways(self) -> tuple[Doorway, ...]:
+        return list_doorways(self.rooms)
+
+    @cached_property
+    def secrets(self) -> tuple[Doorway, ...]:
+        return tuple(doorway for doorway in self.doorways if doorway.door.secret)
+
+    @cached_property
+    def barriers(self) -> tuple[Doorway, ...]:
+        """The doors with an obstacle."""
+        return tuple(doorway for doorway in self.doorways if doorway.door.obstacle)
+
+    @cached_property
     def map(self) -> Map:
-        doors = {name: room.doors for name, room in self.rooms.items()}
-        return Map.from_names(doors, [name for name, room in self.rooms.items() if room.entrance])
+        return build_map(self.rooms, self.doorways)
+
+    @cached_property
+    def extended(self) -> bool:
+        """Whether the dungeon has more than open doors, monsters, obstacles and treasure."""
+        parts = (*self.rooms.values(), *self.monsters.values())
+        return bool(self.doorways) or any(part.options_set for part in parts)
+
+    @property
+    def obstacles(self) -> dict[KeyPath, Obstacle]:
+        """Those of rooms and of doors, by where the file has them."""
+        found = {("rooms", name): room.obstacle for name, room in self.rooms.items()}
+        places = (*found.items(), *((it.path, it.door.obstacle) for it in self.barriers))
+        return {(*path, "obstacle"): obstacle for path, obstacle in places if obstacle}
 
     @property
     def morale_cap(self) -> int:
@@ -184,15 +190,22 @@ class DelveSpec(Section):
     def most_dice(self) -> int:
         """The most Milton Dice that anything can roll."""
         powers = [monster.power + self.maneuver.max_rise for monster in self.monsters.values()]
-        harms = [room.obstacle.harm for room in self.rooms.values() if room.obstacle]
-        return max(powers + harms, default=0)
+        traps = [room.trap for room in self.rooms.values() if room.trap]
+        return max(powers + [it.harm for it in (*self.obstacles.values(), *traps)], default=0)
+
+    def encounters_in(self, room: Room) -> Encounters:
+        """What may be met on entering a room that has no monster of its own left."""
+        own = room.encounters
+        if own is None:
+            return self.encounters
+        return self.encounters.model_copy(update={k: getattr(own, k) for k in own.options_set})
 
     @property
-    def wanderers(self) -> dict[str, Fraction]:
-        """The chance of meeting each monster on entering a room that has none of its own."""
-        chance, table = self.encounters.chance, self.encounters.table
-        total = sum(table.values())
-        return {name: chance * weight / total for name, weight in table.items() if chance * weight}
+    def wanderers(self) -> list[str]:
+        """The monsters that can be met by chance in some room."""
+        tables = [room.encounters and self.encounters_in(room) for room in self.rooms.values()]
+        tables = [self.encounters] * (None in tables) + tables
+        return list(dict.fromkeys(name for table in tables if table for name in table.wanderers))
 
     @property
     def impassable(self) -> set[int]:
@@ -200,10 +213,25 @@ class DelveSpec(Section):
         obstacles = [room.obstacle for room in self.rooms.values()]
         return {n for n, it in enumerate(obstacles) if it and not any(self.pass_chances(it))}
 
+    @property
+    def sealed(self) -> set[Step]:
+        """The steps through doors that no roll can find, or that no roll can breach."""
+        return {
+            step
+            for doorway in self.doorways
+            for check in (doorway.door.secret, doorway.door.obstacle)
+            if check and not any(self.pass_chances(check))
+            for step in doorway.steps
+        }
+
     def pass_chances(self, against: Approaches) -> list[Fraction]:
         """The chance that a check passes, for each approach."""
         bonuses = [getattr(self.party, name) + getattr(against, name) for name in APPROACHES]
         return [TWO_D6.at_least(self.check.target - bonus) for bonus in bonuses]
+
+    def is_dead_end(self, obstacle: Obstacle) -> bool:
+        """Whether flight is the only way to be done with it."""
+        return not (obstacle.harm and any(self.milton_die)) and not any(self.pass_chances(obstacle))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -215,15 +243,20 @@ class DelveSpec(Section):
     def _resolve_names(self) -> None:
         """Spell each reference as its definition does."""
         rooms, monsters = Names("room", self.rooms), Names("monster", self.monsters)
+
+        def resolve(table: dict[str, Fraction], path: KeyPath) -> dict[str, Fraction]:
+            return {monsters.resolve(it, (*path, "table", it)): table[it] for it in table}
+
         for name, room in self.rooms.items():
-            doors = enumerate(room.doors)
-            room.doors = [rooms.resolve(door, ("rooms", name, "doors", n)) for n, door in doors]
+            for index, door in enumerate(room.doors):
+                door.to = rooms.resolve(door.to, ("rooms", name, "doors", index))
             if room.monster is not None:
                 room.monster = monsters.resolve(room.monster, ("rooms", name, "monster"))
-        self.encounters.table = {
-            monsters.resolve(name, ("encounters", "table", name)): weight
-            for name, weight in self.encounters.table.items()
-        }
+            if room.encounters and room.encounters.table:
+                path = ("rooms", name, "encounters")
+                room.encounters.table = resolve(room.encounters.table, path)
+        self.encounters.table = resolve(self.encounters.table, ("encounters",))
+        spell_keys_alike(self.rooms.values())
 
     def _check_numbers(self) -> None:
         if self.morale_cap > MAX_MORALE:
@@ -239,6 +272,10 @@ class DelveSpec(Section):
         if self.encounters.chance and not any(self.encounters.table.values()):
             cause = "is empty, or all its weights are 0, but encounters.chance is above 0"
             raise FaultAt(("encounters", "table"), cause)
+        for name, room in self.rooms.items():
+            if (own := self.encounters_in(room)).chance and not any(own.table.values()):
+                cause = "has a chance above 0, but no monster to meet in its table"
+                raise FaultAt(("rooms", name, "encounters"), cause)
         if self.exit.restock and not self.exit.reset_rooms:
             raise FaultAt(("exit", "restock"), "needs exit.reset_rooms to be true")
 
@@ -247,14 +284,13 @@ class DelveSpec(Section):
             raise FaultAt(("rooms",), "there is no entrance; give a room 'entrance: true'")
         if not any(room.keyed for room in self.rooms.values()):
             raise FaultAt(("rooms",), "no room is keyed; add a monster, an obstacle or treasure")
-        reached, impassable = self.map.ways_in(), self.impassable
-        for number, (name, room) in enumerate(self.rooms.items()):
-            if number not in reached:
-                raise FaultAt(("rooms", name), "no entrance leads to this room; give it a door")
+        check_doorways(self.map, self.doorways)
+        check_reach(self.map, self.doorways)
+        for name, room in self.rooms.items():
             if room.feat and not room.keyed:
                 cause = "needs a keyed room: one with a monster, an obstacle or treasure"
                 raise FaultAt(("rooms", name, "feat"), cause)
-            harmless = room.obstacle and not (room.obstacle.harm and any(self.milton_die))
-            if harmless and number in impassable and "flee" in self.forbid:
+        for path, obstacle in self.obstacles.items() if "flee" in self.forbid else ():
+            if self.is_dead_end(obstacle):
                 cause = "no roll passes it, it does no harm and fleeing is forbidden"
-                raise FaultAt(("rooms", name, "obstacle"), f"{cause}: the party would be stuck")
+                raise FaultAt(path, f"{cause}: the party would be stuck")

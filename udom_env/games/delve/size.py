@@ -3,7 +3,8 @@
 import math
 
 from udom_env.engine.game import Size
-from udom_env.games.delve.schema import DelveSpec, Room
+from udom_env.games.delve.parts import Room
+from udom_env.games.delve.schema import DelveSpec
 
 _FLAT_HANDICAP = 10  # it must look this much smaller to be chosen, as its estimate is rougher
 

@@ -12,7 +12,8 @@ from udom_env.engine.game import Script
 from udom_env.engine.records import Array
 from udom_env.games.delve.advice import NOWHERE, Style
 from udom_env.games.delve.limits import MAX_MONSTERS, MAX_POWER, MAX_TOUGHNESS
-from udom_env.games.delve.schema import DelveSpec, Monster, Room
+from udom_env.games.delve.parts import Monster, Room
+from udom_env.games.delve.schema import DelveSpec
 
 CAUTIOUS_RISK = Fraction(1, 20)
 _COST_OF_A_DOOR = 0.01  # in Milton Dice, so that of two safe ways the shorter wins
@@ -96,9 +97,9 @@ def _style(
     style, blows = styles.view(np.recarray)[0], list(pools(spec.milton_die, spec.most_dice))
     style.to_face[: len(blows)] = [to_face(blow) for blow in blows]
     # Where the party may flee before the first strike, it would flee from these at once.
-    shunned = [style.to_face[spec.monsters[name].power] for name in spec.wanderers]
+    shunned = [style.to_face[spec.monsters[name].power] for name in spec.encounters.wanderers]
     ambush = {0: 1 - spec.encounters.chance}
-    for name, chance in spec.wanderers.items():
+    for name, chance in spec.encounters.wanderers.items():
         for loss, ways in (blow := blows[spec.monsters[name].power]).ways:
             ambush[loss] = ambush.get(loss, Fraction(0)) + chance * ways / blow.total
     style.to_roam = max(to_enter(Distribution.weighted(ambush)), min(shunned, default=0))
@@ -127,7 +128,7 @@ def _shun_the_hopeless(spec: DelveSpec, style: Any) -> None:
     It tries for a goal only with enough full Morale to get there on the luckiest dice.
     """
     rooms = list(spec.rooms.values())
-    sure_foes = list(spec.wanderers) if spec.encounters.chance == 1 else []
+    sure_foes = list(spec.encounters.wanderers) if spec.encounters.chance == 1 else []
 
     def to_beat(name: str, left: int) -> int:
         monster = spec.monsters[name]
@@ -199,7 +200,7 @@ def _safest_ways(spec: DelveSpec, dangers: list[float]) -> dict[int, int]:
 
 def _danger(spec: DelveSpec, room: Room) -> float:
     """The Milton Dice that a party which only attacks expects to face in a room."""
-    foes = {room.monster: Fraction(1)} if room.monster else spec.wanderers
+    foes = {room.monster: Fraction(1)} if room.monster else spec.encounters.wanderers
     dice = sum(
         float(chance) * spec.monsters[name].power * spec.monsters[name].toughness
         for name, chance in foes.items()

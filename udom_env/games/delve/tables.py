@@ -10,7 +10,8 @@ from udom_env.engine.bits import bits_of
 from udom_env.engine.game import Feature, Tables
 from udom_env.engine.records import Array
 from udom_env.games.delve.limits import MAX_STEPS
-from udom_env.games.delve.schema import APPROACHES, Approaches, DelveSpec
+from udom_env.games.delve.parts import APPROACHES, Approaches
+from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.size import gold_farm
 from udom_env.games.delve.state import ENDED, NOBODY, PHASES, Rules, State, Tally
 
@@ -22,6 +23,7 @@ _PAID_FOR = {
     "room": "rooms",
     "step": "legal_actions",
     "illegal": "illegal_actions",
+    "goal": "goals",
 }
 
 
@@ -63,7 +65,7 @@ def _set_dice(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:
     for count, pool in enumerate(pools(spec.milton_die, spec.most_dice)):
         rules.milton[count] = dice.add(pool)
     numbers = list(spec.monsters)
-    chances = {numbers.index(name): chance for name, chance in spec.wanderers.items()}
+    chances = {numbers.index(name): chance for name, chance in spec.encounters.wanderers.items()}
     rules.encounters = dice.add(
         Distribution.weighted({NOBODY: 1 - spec.encounters.chance} | chances)
     )

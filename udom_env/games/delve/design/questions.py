@@ -69,7 +69,7 @@ def _route(spec: DelveSpec, values: ActionValues) -> list[str]:
 
 
 def _retreat_panels(spec: DelveSpec, values: ActionValues) -> list[Panel]:
-    route, wanderers = _route(spec, values), spec.wanderers
+    route, wanderers = _route(spec, values), spec.encounters.wanderers
     stages = [_having_explored(spec, route[:done]) for done in range(len(route))]
     morales = _spaced(1, stages[-1]["full_morale"])
     commonest = max(wanderers, key=wanderers.__getitem__, default=None)
