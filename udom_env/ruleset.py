@@ -147,10 +147,15 @@ def _find(path: Path) -> Path:
 
 def _from_document(document: Document, name: str) -> Ruleset:
     given = next((v for key, v in document.data.items() if fold(str(key)) == "game"), None)
+    if given is None and ("rects" in document.data or "cells" in document.data):
+        raise RulesError(f"{document.source}: this is a map export; `udom import` makes it rules")
     if given is None:
         raise RulesError(f"{document.source}: game: is required; choose from {', '.join(GAMES)}")
-    if not isinstance(given, str) or fold(given) not in GAMES:
-        hint = suggest(given if isinstance(given, str) else "", GAMES)
-        raise RulesError(f"{document.place(('game',))}: game: unknown game; {hint}")
-    game = GAMES[fold(given)]
+    game = find_game(given if isinstance(given, str) else "", f"{document.place(('game',))}: game")
     return Ruleset(game, validate(game.schema, document), name)
+
+
+def find_game(name: str, place: str) -> Game:
+    if fold(name) not in GAMES:
+        raise RulesError(f"{place}: unknown game; {suggest(name, GAMES)}")
+    return GAMES[fold(name)]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.evaluate.conftest import udom  # noqa: F401
 from udom_env import RulesError, load_rules
 
 

@@ -74,12 +74,22 @@ rooms:
         ("\ttrips: 2", "not valid YAML: found a tab character"),
         ("trips: 2: 3", "not valid YAML: mapping values are not allowed in this context; check"),
         ("party: {size:2}", "not valid YAML: found unexpected ':'"),
+        ("trips:2", "not valid YAML: could not find expected ':'"),
+        ("   trips: 2", "not valid YAML: did not find expected key while parsing a block mapping"),
+        ("\N{NO-BREAK SPACE} trips: 2", "indented with a no-break or wide space"),
+        ("    doors: gate, den", "rooms.den.doors: there is no room called 'gate, den'; a list"),
+        (
+            "    doors: [" + "gate," * 1001 + "]",
+            "rooms.den.doors: has more than the limit of 1,000",
+        ),
+        ("    treasure: " + "9" * 5000, "rooms.den.treasure: must have fewer digits"),
         ("trips: *many", "*many refers to no finished anchor"),
         ("party: &loop {size: *loop}", "*loop refers to no finished anchor"),
         ("party: {<<: 3}", "only a mapping can be merged"),
         ("[a]: 1", "a key must be plain text"),
         ("--- {game: delve}", "a second document starts here"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_wrong_last_line(refusal, line, message):
     assert refusal(f"{FILE}{line}\n").startswith(f"keep.yaml, line 8: {message}")
@@ -113,6 +123,7 @@ def test_a_wrong_edit(refusal, old, new, message):
         ("", "rules are a mapping of keys"),
         ("- game: delve", "rules are a mapping of keys"),
         ("rooms: {}", "game: is required"),
+        ('{"rects": []}', "this is a map export; `udom import` makes it rules"),
         ("game: delve", "rooms: is required"),
         (FILE.replace("den", "café").encode("cp1252"), "not readable as text"),
         (b"\x89PNG\r\n\x1a\n\0", "not readable as text"),
@@ -120,6 +131,16 @@ def test_a_wrong_edit(refusal, old, new, message):
 )
 def test_a_wrong_file(refusal, content, message):
     assert refusal(content).startswith(f"keep.yaml: {message}")
+
+
+def test_an_open_bracket_is_traced_to_its_line(refusal):
+    assert "that starts on line 8; close the bracket" in refusal(FILE + "forbid: [flee\ntrips: 2")
+
+
+@pytest.mark.parametrize("anchored", ["{}", "{{? {} : 1}}"])
+def test_a_long_text_cannot_be_multiplied_by_aliases(refusal, anchored):
+    bomb = f"a: &a {anchored.format('x' * 100_000)}\nb: [{'*a, ' * 50_000}]"
+    assert "limit of 4,000,000 characters" in refusal(bomb)
 
 
 def test_tabs_are_named_as_the_cause(refusal):

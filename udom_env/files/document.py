@@ -20,6 +20,7 @@ from udom_env.files.names import fold
 MAX_BYTES = 2**20
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
+MAX_CHARACTERS = 4_000_000
 MAX_SHOWN = 200  # characters of a key, in a message
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _SURROGATE_PAIR = re.compile(rb"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
@@ -29,6 +30,9 @@ _HINTS = {
         "check the indentation, and that a plain space follows each colon here and above"
     ),
     "found unexpected ':'": "put a space after the colon, or quotes around the name",
+    "could not find expected ':'": "a key needs a colon and then a space",
+    "did not find expected key": "line it up with the keys beside it",
+    "did not find expected ',' or ']'": "close the bracket, or put quotes around a name with a #",
 }
 
 KeyPath = tuple[str | int, ...]
@@ -65,14 +69,23 @@ def parse_document(content: str | bytes, source: str) -> Document:
     try:
         return _Builder(YAML(typ="safe").parse(content), source).document()
     except MarkedYAMLError as error:
-        cause = f"{error.problem} {error.context or ''}".strip()
-        if error.problem in _HINTS:
-            cause += f"; {_HINTS[error.problem]}"
-        line = error.problem_mark.line + 1
-        raise RulesError(f"{source}, line {line}: not valid YAML: {cause}") from None
+        raise RulesError(f"{source}, {_explained(error)}") from None
     except YAMLError as error:
         cause = str(error).splitlines()[0]
         raise RulesError(f"{source}: not readable as text ({cause}); save it as UTF-8") from None
+
+
+def _explained(error: MarkedYAMLError) -> str:
+    cause = f"{error.problem} {error.context or ''}".strip()
+    line = error.problem_mark.line + 1
+    start = error.context_mark.line + 1 if error.context_mark else line
+    if error.context == "while scanning a simple key":
+        line = start  # the parser only notices on the next line
+    elif start != line:
+        cause += f" that starts on line {start}"
+    if error.problem in _HINTS:
+        cause += f"; {_HINTS[error.problem]}"
+    return f"line {line}: not valid YAML: {cause}"
 
 
 def _is_null(event: Any) -> bool:
@@ -85,8 +98,8 @@ class _Builder:
     def __init__(self, stream: Iterator[Any], source: str) -> None:
         self.stream = stream
         self.result = Document(None, source)
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.values = 0
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        self.values = self.characters = 0
 
     def document(self) -> Document:
         for event in self.stream:
@@ -103,11 +116,11 @@ class _Builder:
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self.error(event, f"*{event.anchor[:MAX_SHOWN]} refers to no finished anchor")
-            value, size = self.anchors[event.anchor]
-            self.count(event, size)
+            value, values, characters = self.anchors[event.anchor]
+            self.count(event, values, characters)
             return value
-        before = self.values
-        self.count(event, 1)
+        values, characters = self.values, self.characters
+        self.count(event, 1, len(getattr(event, "value", "")))
         if isinstance(event, events.MappingStartEvent):
             value = self.mapping(path)
         elif isinstance(event, events.SequenceStartEvent):
@@ -115,7 +128,7 @@ class _Builder:
         else:
             value = None if _is_null(event) else event.value
         if event.anchor is not None:
-            self.anchors[event.anchor] = value, self.values - before
+            self.anchors[event.anchor] = value, self.values - values, self.characters - characters
         return value
 
     def sequence(self, path: KeyPath) -> list[Any]:
@@ -130,6 +143,10 @@ class _Builder:
         while not isinstance(event := next(self.stream), events.MappingEndEvent):
             if not isinstance(event, events.ScalarEvent):
                 raise self.error(event, "a key must be plain text")
+            if not event.style and event.value[:1].isspace():
+                cause = "indented with a no-break or wide space, as pasted text can be"
+                raise self.error(event, f"{cause}; use plain spaces")
+            self.count(event, 0, len(event.value))
             here = (*path, fold(event.value))
             if here in self.result.lines:
                 dotted, first = ".".join(map(str, here))[:MAX_SHOWN], self.result.lines[here]
@@ -146,8 +163,12 @@ class _Builder:
             given.update(map(fold, parent))
         return own
 
-    def count(self, event: Any, values: int) -> None:
+    def count(self, event: Any, values: int, characters: int) -> None:
         self.values += values
+        self.characters += characters
+        if self.characters > MAX_CHARACTERS:
+            limit = f"{MAX_CHARACTERS:,} characters"
+            raise self.error(event, f"more than the limit of {limit}, with aliases")
         if self.values > MAX_VALUES:
             raise self.error(event, f"more than the limit of {MAX_VALUES:,} values, with aliases")
 

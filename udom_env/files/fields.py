@@ -27,11 +27,14 @@ from udom_env.files.names import fold, suggest
 
 MAX_NAME_LENGTH = 200
 MAX_RATIO_LENGTH = 100
-_RATIO = re.compile(r"(.+?)\s*(?:/|-?in-?)\s*(.+)")
+MAX_LISTED = 1_000
+SCHEMA_KEY = "$schema"  # how a JSON file tells an editor where its schema is
+_RATIO = re.compile(r"(.+?)\s*(?:[/\u2044]|-?in-?)\s*(.+)")
 _MINUS_SIGNS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 _PLAIN_WORDS = {
     "missing": "is required",
     "int_parsing": "must be a whole number",
+    "int_parsing_size": "must have fewer digits",
     "int_from_float": "must be a whole number",
     "int_type": "must be a whole number",
     "float_parsing": "must be a number",
@@ -87,7 +90,9 @@ def _by_name(value: Any) -> dict[str, Any]:
 def _listed(value: Any) -> Any:
     if value is None:
         return []
-    return [value] if isinstance(value, str | int) else value
+    if isinstance(value, list) and len(value) > MAX_LISTED:
+        raise ValueError(f"has more than the limit of {MAX_LISTED:,} entries")
+    return [value] if isinstance(value, str | int | Mapping) else value
 
 
 def _numeric(value: Any) -> Any:
@@ -102,6 +107,8 @@ def _ratio(value: Any) -> Fraction:
     text = fold(str(value))
     if len(text) > MAX_RATIO_LENGTH:
         raise ValueError(f"has too many digits: {reprlib.repr(value)}")
+    if len(text) == 1:  # word processors turn 1/4 into one character
+        text = unicodedata.normalize("NFKC", text)
     if parts := _RATIO.fullmatch(text):
         above, below = parts.groups()
     else:
@@ -135,11 +142,14 @@ def _ratio_text(ratio: Fraction) -> int | str:
     return ratio.numerator if ratio.denominator == 1 else str(ratio)
 
 
-Name = Annotated[str, BeforeValidator(_name)]
-Whole = Annotated[int, BeforeValidator(_numeric)]
-Number = Annotated[float, BeforeValidator(_numeric), AfterValidator(lambda x: x + 0.0)]  # no -0.0
-Weight = Annotated[Fraction, PlainValidator(_ratio), PlainSerializer(_ratio_text)]
-Chance = Annotated[Fraction, PlainValidator(_chance), PlainSerializer(_ratio_text)]
+AsName, AsNumber = BeforeValidator(_name), BeforeValidator(_numeric)
+AsWeight, AsChance = PlainValidator(_ratio), PlainValidator(_chance)
+
+Name = Annotated[str, AsName]
+Whole = Annotated[int, AsNumber]
+Number = Annotated[float, AsNumber, AfterValidator(lambda x: x + 0.0)]  # no -0.0
+Weight = Annotated[Fraction, AsWeight, PlainSerializer(_ratio_text)]
+Chance = Annotated[Fraction, AsChance, PlainSerializer(_ratio_text)]
 
 ByName = BeforeValidator(_by_name)
 OneOrMore = BeforeValidator(_listed)
@@ -177,6 +187,7 @@ class Section(BaseModel):
         if isinstance(value, cls):
             return value
         entries = {fold(key): entry for key, entry in _by_name(value).items()}
+        entries.pop(SCHEMA_KEY, None)
         for key in entries:
             if key not in cls.model_fields:
                 if "format" in entries and "format" in cls.model_fields:
@@ -196,6 +207,8 @@ class Names:
     def resolve(self, name: str, path: KeyPath) -> str:
         if fold(name) not in self.spellings:
             hint = suggest(name, self.spellings.values())
+            if all(fold(part) in self.spellings for part in name.split(",")):
+                hint = f"a list needs brackets, as in [{name}]"
             raise FaultAt(path, f"there is no {self.kind} called {name!r}; {hint}")
         return self.spellings[fold(name)]
 

@@ -1,6 +1,47 @@
 """`udom check`."""
 
+import math
 
-def check() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+from udom_agents.cli.options import JsonOption, RulesArgument, SetOption, rules_from
+from udom_agents.cli.terminal import print_json, print_pairs, printable
+from udom_env import Ruleset
+from udom_env.engine.game import DEFAULT_MAX_STATES, Size
+
+
+def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOption = False) -> None:
+    """Check a rules file, sum it up, and estimate the size of an exact solve."""
+    ruleset = rules_from(rules, assignments)
+    if not as_json:
+        print(printable(f"{rules} is a valid {ruleset.game.name} file."))
+        print_summary(ruleset)
+        return
+    summary = ruleset.game.module("overview").summary(ruleset.spec)
+    size = ruleset.game.size(ruleset.spec)
+    countable = not size.endless and math.isfinite(size.states)
+    print_json(
+        {
+            "format": 1,
+            "game": ruleset.game.name,
+            "facts": dict(summary.facts),
+            "cautions": list(summary.cautions),
+            "estimated_states": float(f"{size.states:.2g}") if countable else None,
+            "likely_solvable": countable and size.states <= DEFAULT_MAX_STATES,
+        }
+    )
+
+
+def print_summary(rules: Ruleset) -> None:
+    summary = rules.game.module("overview").summary(rules.spec)
+    print_pairs([*summary.facts.items(), ("Exact solve", _outlook(rules.game.size(rules.spec)))])
+    for caution in summary.cautions:
+        print(printable(f"caution: {caution}"))
+
+
+def _outlook(size: Size) -> str:
+    instead = "scores will be estimates"
+    if size.endless:
+        return f"not possible, so {instead}: {size.endless}"
+    if size.states <= DEFAULT_MAX_STATES:
+        return f"about {float(f'{size.states:.2g}'):,.0f} states"
+    count = f"about {size.states:.0e}" if math.isfinite(size.states) else "countless"
+    return f"{count} states, over the usual limit of {DEFAULT_MAX_STATES:,}; {instead}"

@@ -1,6 +1,46 @@
 """`udom list`."""
 
+from pathlib import Path
+from typing import Any
 
-def list_() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+from udom_agents.cli.options import JsonOption
+from udom_agents.cli.terminal import print_json, print_pairs
+from udom_env.engine.game import Game
+from udom_env.games import GAMES
+
+_OTHER_AGENTS = {"DIR": "the best checkpoint of a training run", "file.py:Class": "your own agent"}
+
+
+def list_(as_json: JsonOption = False) -> None:
+    """Show the games, their presets and environment ids, and the agents."""
+    from udom_agents.players.loading import GENERAL_AGENTS
+
+    games = {name: _described(game) for name, game in GAMES.items()}
+    if as_json:
+        print_json({"format": 1, "games": games, "agents": GENERAL_AGENTS})
+        return
+    for name, game in games.items():
+        print_pairs([(name, game["about"])], indent=0)
+        for heading in ("presets", "environments", "agents"):
+            print(f"  {heading}")
+            print_pairs(game[heading].items(), indent=4)
+        print()
+    print("Agents for every game")
+    print_pairs((GENERAL_AGENTS | _OTHER_AGENTS).items(), indent=4)
+
+
+def _described(game: Game) -> dict[str, Any]:
+    return {
+        "about": game.about,
+        "presets": {name: _first_comment(path) for name, path in game.presets.items()},
+        "environments": dict(game.environments),
+        "agents": {
+            f"{name}:N" if script.settings else name: script.summary.format("N")
+            for name, script in game.module("styles").STYLES.items()
+        },
+    }
+
+
+def _first_comment(preset: Path) -> str:
+    first = preset.read_text("utf-8").partition("\n")[0]
+    return first.lstrip("# ") if first.startswith("#") else ""

@@ -6,10 +6,12 @@ import typer
 
 from udom_env import Ruleset, load_rules
 from udom_env.files.overrides import parse_assignments
+from udom_env.games import GAMES
 
 RULES_HELP = "A rules file, or the name of a preset."
 
 RulesArgument = Annotated[str, typer.Argument(metavar="RULES", help=RULES_HELP)]
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY.PATH=VALUE", help="Change one rule. Can be repeated."),

@@ -1,6 +1,14 @@
 """`udom schema`."""
 
+from udom_agents.cli.options import GameArgument
+from udom_agents.cli.terminal import print_json
+from udom_env.ruleset import find_game
 
-def schema() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+
+def schema(game: GameArgument) -> None:
+    """Print the JSON Schema of a game's files, for an editor's completion and checks."""
+    from udom_env.files.json_schema import json_schema
+
+    found = find_game(game, game)
+    heading = {"title": f"{found.name} rules", "description": found.about}
+    print_json(json_schema(found.schema, found.folder / "starter.yaml") | heading)

@@ -3,7 +3,10 @@
 import json
 import logging
 import re
+import shutil
 import sys
+import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 from rich.console import Console
@@ -18,6 +21,16 @@ def console(stderr: bool = False) -> Console:
 
 def printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub(lambda match: repr(match.group())[1:-1], text)
+
+
+def print_pairs(pairs: Iterable[tuple[str, str]], indent: int = 2) -> None:
+    """Labels in a column, each with its text wrapped beside it."""
+    rows = [(printable(label), printable(text)) for label, text in pairs]
+    margin = indent + max((len(label) for label, _ in rows), default=0) + 2
+    width = max(shutil.get_terminal_size((100, 24)).columns - margin, 30)
+    for label, text in rows:
+        lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+        print((" " * indent + label).ljust(margin) + ("\n" + " " * margin).join(lines))
 
 
 def print_json(data: Any) -> None:

@@ -15,7 +15,12 @@ from udom_env.files.names import fold, suggest
 from udom_env.games import GAMES
 from udom_env.solver import Solution, solve
 
-_GENERAL = ("random", "explorer", "planner", "optimal")
+GENERAL_AGENTS = {  # those that play any game
+    "random": "takes each legal action with the same chance",
+    "explorer": "plays well, but picks its way without knowing the map",
+    "planner": "tries each action in rollouts; slow, but needs no solve",
+    "optimal": "best play, from the exact solver",
+}
 
 
 def make_agent(
@@ -46,14 +51,14 @@ def make_agent(
         from udom_agents.players.learned import LearnedAgent  # torch is slow to import
 
         return LearnedAgent(Path(name), rules)
-    hint = suggest(kind, [*_GENERAL, *scripts])
+    hint = suggest(kind, [*GENERAL_AGENTS, *scripts])
     raise AgentError(f"{name!r} is not an agent, a training run or file.py:Class; {hint}")
 
 
 def is_run(name: str) -> bool:
     """Whether `make_agent` takes a name for a training run. A built-in name wins over a folder."""
     scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
-    built_in = fold(name).partition(":")[0] in (*_GENERAL, *scripts)
+    built_in = fold(name).partition(":")[0] in (*GENERAL_AGENTS, *scripts)
     return not built_in and not name.endswith(".py") and Path(name).exists()
 
 

@@ -1,0 +1,108 @@
+"""`udom list`, `new` and `check`, for every game."""
+
+import json
+
+import pytest
+
+from tests.support.processes import run_python
+from udom_agents.players import make_agent
+from udom_env import load_rules
+from udom_env.games import GAMES, PRESETS
+from udom_env.games.delve.schema import DelveSpec
+
+
+def test_list_shows_every_game_preset_and_id(udom):
+    shown = " ".join(udom("list").out.split())
+    games = json.loads(udom("list", "--json").out)["games"]
+    for name, game in GAMES.items():
+        assert f"{name} {game.about}" in shown
+        for preset in game.presets:
+            assert games[name]["presets"][preset], f"{preset} must start with a comment"
+            assert f"{preset} {games[name]['presets'][preset]}" in shown
+        for env_id, preset in game.environments.items():
+            assert f"{env_id} {preset}" in shown
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_scripts_that_are_listed_can_be_asked_for(udom, game):
+    rules = load_rules(GAMES[game].folder / "starter.yaml")
+    agents = json.loads(udom("list", "--json").out)["games"][game]["agents"]
+    assert agents
+    for name, summary in agents.items():
+        assert make_agent(name.replace(":N", ":3"), rules).summary == summary.replace(" N", " 3")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_new_file_checks_without_a_caution(udom, tmp_path, game):
+    file = tmp_path / "my dungeon.yaml"
+    assert f"udom check '{file}'" in udom("new", game.upper(), file).out
+    checked = json.loads(udom("check", file, "--json").out)
+    assert (checked["game"], checked["cautions"], checked["likely_solvable"]) == (game, [], True)
+
+
+def test_delves_starter_gives_the_true_defaults():
+    starter = GAMES["delve"].folder / "starter.yaml"
+    rules = load_rules(starter).to_dict()
+    own = {key: rules[key] for key in ("game", "rooms", "monsters", "encounters")}
+    assert load_rules(own).to_dict() == rules
+    assert load_rules(starter).spec.model_fields_set == set(DelveSpec.model_fields)
+
+
+def test_new_never_overwrites(udom, tmp_path):
+    (tmp_path / "keep.yaml").write_text("mine")
+    ran = udom("new", "delve", tmp_path / "keep.yaml")
+    assert (ran.status, (tmp_path / "keep.yaml").read_text()) == (2, "mine")
+    assert "already exists" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("game", "file", "cause"),
+    [
+        ("delv", "a.yaml", "unknown game; did you mean 'delve'?"),
+        ("delve", "a.json", "end its name in .yaml"),
+        ("delve", "nowhere/a.yaml", "No such file or directory"),
+    ],
+)
+def test_new_refuses_and_writes_nothing(udom, tmp_path, game, file, cause):
+    ran = udom("new", game, tmp_path / file)
+    assert (ran.status, list(tmp_path.iterdir())) == (2, [])
+    assert cause in ran.err
+
+
+def test_check_sums_up_the_rules_with_their_overrides(udom):
+    ran = udom("check", "icehouse", "--set", "trips=5", "--set", "encounters.table={smuggler: 1}")
+    lines = [" ".join(line.split()) for line in ran.out.splitlines()]
+    assert (ran.status, lines[0]) == (0, "icehouse is a valid delve file.")
+    assert "Trips 5" in lines
+    assert "caution: the monster 'rime wolves' is never met" in lines
+
+
+def test_check_says_when_a_solve_is_out_of_reach(udom):
+    many_trips = ("check", "sprawling-keep", "--set", "trips=100")
+    assert "over the usual limit" in " ".join(udom(*many_trips).out.split())
+    assert not json.loads(udom(*many_trips, "--json").out)["likely_solvable"]
+    farm = ["rout.drop_gold=true", "retreat.to=corridor"]
+    endless = ("check", "two-gates", *(f"--set={it}" for it in farm))
+    assert "not possible" in udom(*endless).out
+    assert json.loads(udom(*endless, "--json").out)["estimated_states"] is None
+
+
+def test_check_gives_one_line_and_status_2_for_a_wrong_file(udom, tmp_path):
+    file = tmp_path / "keep.yaml"
+    file.write_text("game: delve\nrooms:\n  gate: {entrance: true, treasure: lots}\n")
+    cause = "rooms.gate.treasure: must be a whole number, not 'lots'"
+    assert udom("check", file) == (2, "", f"error: {file}, line 3: {cause}\n")
+
+
+def test_help_and_check_load_nothing_slow():
+    script = f"""
+import contextlib, sys
+from udom_agents.cli import main
+for arguments in [["--help"], *(["check", preset] for preset in {list(PRESETS)})]:
+    with contextlib.suppress(SystemExit):
+        main(arguments)
+print(sorted({{"numba", "torch", "scipy", "matplotlib", "pygame"}} & sys.modules.keys()))
+"""
+    output = run_python("-c", script)
+    assert output.count("is a valid") == len(PRESETS)
+    assert output.endswith("\n[]")

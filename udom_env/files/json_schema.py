@@ -1,0 +1,157 @@
+"""A game's file as JSON Schema, for editors: as lenient about spelling as the reader is."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from udom_env.files.document import KeyPath, read_document
+from udom_env.files.fields import (
+    MAX_NAME_LENGTH,
+    SCHEMA_KEY,
+    AnyCase,
+    AsChance,
+    AsName,
+    AsNumber,
+    AsWeight,
+    ByName,
+    OneOrMore,
+    Section,
+)
+
+_SIGN = "[-+\N{MINUS SIGN}\N{EN DASH}]?"
+_DECIMAL = r"([0-9][0-9_]*\.?[0-9_]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
+_RATIO = rf"^\s*(\+?{_DECIMAL}\s*(%|(/|-?[iI][nN]-?)\s*{_DECIMAL})?|[¼-¾⅐-⅞])\s*$"
+_TRUTHS = ("true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "0", "1")
+# An editor's YAML reads a room called 1 or true as a number or a boolean.
+_SCALAR = ["string", "number", "boolean"]
+_BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
+_COMMENT = re.compile(r"(?:^|\s)#\s*(.*)")
+
+
+def json_schema(model: type[Section], starter: Path) -> JsonSchemaValue:
+    """A key with no description of its own gets the comment that the starter file gives it."""
+    schema = model.model_json_schema(
+        ref_template="#/definitions/{model}", schema_generator=_Lenient
+    )
+    schema["definitions"] = schema.pop("$defs", {})
+    _allow_any_case(schema, "#")
+    for name, definition in schema["definitions"].items():
+        _allow_any_case(definition, f"#/definitions/{name}")
+    schema["properties"][SCHEMA_KEY] = {"type": "string", "description": "where this schema is"}
+    for path, comment in _comments(starter).items():
+        for described in _schemas_at(path, schema, schema):
+            described.setdefault("description", comment)
+    return {"$schema": "http://json-schema.org/draft-07/schema#"} | schema
+
+
+def _any_case(*words: str) -> str:
+    """A pattern for these words. The patterns of JSON Schema have no flag for case."""
+    spelled = [re.sub("[a-z]", lambda it: f"[{it[0]}{it[0].upper()}]", word) for word in words]
+    return rf"^\s*({'|'.join(spelled)})\s*$"
+
+
+class _Lenient(GenerateJsonSchema):
+    def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
+        return value
+
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        # A bound put on top of a validator comes out under pydantic's own name for it.
+        result = super().generate_inner(schema)
+        return {_BOUNDS.get(word, word): value for word, value in result.items()}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def int_schema(self, schema: core_schema.IntSchema) -> JsonSchemaValue:
+        quoted = {"type": ["integer", "string"], "pattern": rf"^\s*{_SIGN}[0-9_]+(\.0+)?\s*$"}
+        return super().int_schema(schema) | quoted
+
+    def float_schema(self, schema: core_schema.FloatSchema) -> JsonSchemaValue:
+        quoted = {"type": ["number", "string"], "pattern": rf"^\s*{_SIGN}{_DECIMAL}\s*$"}
+        return super().float_schema(schema) | quoted
+
+    def bool_schema(self, schema: core_schema.BoolSchema) -> JsonSchemaValue:
+        words = {"type": "string", "pattern": _any_case(*_TRUTHS)}
+        return {"anyOf": [{"type": "boolean"}, words, {"type": "integer", "enum": [0, 1]}]}
+
+    def literal_schema(self, schema: core_schema.LiteralSchema) -> JsonSchemaValue:
+        words = [str(word) for word in schema["expected"]]
+        other_case = {"type": "string", "pattern": _any_case(*words)}
+        return {"anyOf": [{"enum": schema["expected"]}, other_case]}
+
+    def function_plain_schema(self, schema: Any) -> JsonSchemaValue:
+        ratio = {"type": ["number", "string"], "pattern": _RATIO, "minimum": 0}
+        if schema["function"]["function"] is AsWeight.func:
+            return ratio
+        if schema["function"]["function"] is AsChance.func:
+            return ratio | {"maximum": 1}
+        return super().function_plain_schema(schema)
+
+    def function_before_schema(self, schema: Any) -> JsonSchemaValue:
+        inner, reader = super().function_before_schema(schema), schema["function"]["function"]
+        if reader is AsName.func:
+            return {"type": _SCALAR, "minLength": 1, "maxLength": MAX_NAME_LENGTH}
+        if reader is ByName.func:
+            return inner | {"type": ["object", "null"]}
+        if reader is OneOrMore.func:
+            return {"anyOf": [inner, inner.get("items", {"type": _SCALAR}), {"type": "null"}]}
+        is_section = getattr(reader, "__func__", None) is Section._known_keys.__func__  # type: ignore[attr-defined]
+        if is_section or reader in (AsNumber.func, AnyCase.func):
+            return inner
+        if schema.get("json_schema_input_schema"):
+            return inner
+        return {"anyOf": [inner, {"type": _SCALAR}]}  # a game's own shorthand
+
+
+def _allow_any_case(node: JsonSchemaValue, pointer: str) -> None:
+    for number, choice in enumerate(node.get("anyOf", [])):
+        _allow_any_case(choice, f"{pointer}/anyOf/{number}")
+    if "properties" not in node:
+        return
+    required = node.pop("required", [])
+    node["type"] = "object" if required else ["object", "null"]
+    node["additionalProperties"] = False
+    node["patternProperties"] = {
+        f"^(?!{key}$){_any_case(key)[1:]}": {"$ref": f"{pointer}/properties/{key}"}
+        for key in node["properties"]
+    }
+    for key in required:
+        some_spelling = {"not": {"propertyNames": {"not": {"pattern": _any_case(key)}}}}
+        node.setdefault("allOf", []).append({"anyOf": [{"required": [key]}, some_spelling]})
+
+
+def _comments(starter: Path) -> dict[KeyPath, str]:
+    """The comment beside, or else right above, the first key of each line."""
+    lines = starter.read_text("utf-8").splitlines()
+    first_keys = {
+        line: path
+        for path, line in reversed(read_document(starter).lines.items())
+        if isinstance(path[-1], str)
+    }
+    comments = {}
+    for line, path in sorted(first_keys.items()):
+        above = takewhile(lambda text: text.lstrip().startswith("#"), reversed(lines[: line - 1]))
+        found = _COMMENT.findall(lines[line - 1]) or [it.lstrip(" #") for it in above][::-1]
+        if found:
+            comments[path] = " ".join(found)
+    return comments
+
+
+def _schemas_at(path: KeyPath, node: Any, root: JsonSchemaValue) -> Iterator[JsonSchemaValue]:
+    """The schema of the fixed key at the end of a path through a file, if it is one."""
+    if "$ref" in node:
+        yield from _schemas_at(path, root["definitions"][node["$ref"].rpartition("/")[2]], root)
+    for choice in node.get("anyOf", []):
+        yield from _schemas_at(path, choice, root)
+    step, rest = path[0], path[1:]
+    fixed = node.get("properties", {}).get(step)
+    below = fixed or node.get("items" if isinstance(step, int) else "additionalProperties")
+    if rest and isinstance(below, dict):
+        yield from _schemas_at(rest, below, root)
+    elif fixed:
+        yield fixed

@@ -1,0 +1,80 @@
+# A small dungeon to make your own. `udom check` it after each edit, then `udom play` or `udom probe`.
+
+game: delve  # which game this file is for
+format: 1  # the version of this layout
+
+# The dungeon's rooms, by name.
+rooms:
+  porch:
+    entrance: true  # the party can come in here from outside
+    doors: [hall, well]  # the rooms next to this one; a door needs listing on one side only
+  hall:
+    treasure: 1  # pouches, taken on getting through the room
+    doors: [den]
+  well:
+    obstacle:  # takes a check to pass, after any fight
+      harm: 2  # Milton Dice of Morale lost on each miss
+      force: -2  # added to checks by Force against it
+      focus: 0  # added to checks by Focus against it
+      flow: 1  # added to checks by Flow against it
+    treasure: 3
+    feat: true  # clearing the room raises the party's Morale
+  den:
+    monster: ice troll  # the name of the monster that lives here
+    treasure: 6
+
+# The monsters, by name.
+monsters:
+  ice troll:
+    power: 2  # Milton Dice of Morale that each of its blows costs
+    toughness: 5  # attacks needed to kill it
+    force: -1  # added to maneuvers by Force against it
+    focus: 2  # added to maneuvers by Focus against it
+    flow: 0  # added to maneuvers by Flow against it
+    pouches: 0  # won each time that it is killed
+  rats: {power: 1, toughness: 2}
+
+# Wandering monsters, met on entering a room that has none of its own.
+encounters:
+  chance: 1/3  # of meeting one; 2 in 6, 25% and 0.25 are read too
+  table: {rats: 1}  # which monster it is: names and their weights
+
+# Everything from here on is at its default. Delete what you do not mean to change.
+
+party:  # the player's characters, who share one Morale
+  size: 4  # PCs; one dies in each rout
+  morale: 12  # full Morale at the start
+  force: 2  # added to checks by Force
+  focus: 1  # added to checks by Focus
+  flow: 0  # added to checks by Flow
+trips: 3  # how often the party may go in: a number, or unlimited
+milton_die: [1, 2, 3, 0, 0, 0]  # what each face of a Milton Die counts
+check:  # 2d6, plus the party's approach, plus the opponent's modifier
+  target: 8  # the total that passes
+maneuver:  # a check made in place of an attack, to change a monster's Power
+  weaken: 1  # Power lost on a pass
+  backfire: 1  # Power gained on a miss
+  min_power: 0  # the lowest that Power can fall
+  max_rise: 3  # how far Power can climb above its listed value
+retreat:  # running from a fight or an obstacle
+  to: outside  # outside ends the trip; corridor only leaves the room
+  before_strike: false  # the party may get away ahead of each blow
+exit:  # what happens to the dungeon between trips
+  reset_rooms: true  # every room is unexplored again
+  restock: false  # every monster, obstacle and treasure is back
+advancement:  # how full Morale changes
+  feat: 1  # Morale gained by a feat
+  death: 2  # full Morale lost in a rout
+  max_gain: 8  # how far full Morale can climb above party.morale
+rout:  # when Morale runs out, a PC dies and the trip ends
+  drop_gold: false  # this trip's pouches are lost too
+reward:  # the score, which agents try to raise
+  pouch: 1  # for each pouch
+  death: -5  # for each rout
+  trip: 0  # for each trip after the first
+  kill: 0  # for each monster killed
+  room: 0  # for each room got through
+  step: 0  # for each legal action
+  illegal: 0  # for each action that was not on offer; 0 or less
+forbid: []  # tactics to rule out: maneuver, flee (from a room), leave (between rooms)
+max_steps: 500  # steps before a game is cut short
