@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -32,6 +32,12 @@ class Distribution:
 
     def at_least(self, target: int) -> Fraction:
         return Fraction(sum(ways for result, ways in self.ways if result >= target), self.total)
+
+    def mapped(self, change: Callable[[int], int]) -> "Distribution":
+        changed: Counter[int] = Counter()
+        for result, ways in self.ways:
+            changed[change(result)] += ways
+        return Distribution.weighted(changed)
 
     def __add__(self, other: "Distribution") -> "Distribution":
         sums: Counter[int] = Counter()

@@ -73,6 +73,7 @@ class Tables:
     largest: Array  # one State record with each field at its largest; 0 for derived fields
     actions: tuple[str, ...]
     features: tuple[Feature, ...]
+    mechanics: str = "mechanics"  # the game's module of compiled rules that reads these tables
 
 
 @dataclass(frozen=True)
