@@ -1,7 +1,9 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Compiled code is kept from run to run, but apart from the user's own cache.
@@ -15,3 +17,24 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def udom(capsys, tmp_path, monkeypatch):
+    """Runs a command in this process, in an empty folder."""
+    from udom_agents.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            main([str(argument) for argument in arguments])
+        return Ran(ending.value.code, *capsys.readouterr())
+
+    return run

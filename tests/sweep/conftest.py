@@ -1,32 +1,11 @@
 import sys
 from contextlib import redirect_stdout
-from typing import NamedTuple
 
 import pytest
 
-from udom_agents.cli import main
 from udom_agents.lab.sweep import workers
 from udom_agents.lab.sweep.cells import measure
 from udom_agents.report import sweep_plots
-
-
-class Outcome(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def udom(capsys, tmp_path, monkeypatch):
-    """Runs a command in this process, in an empty folder."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as ending:
-            main([str(argument) for argument in arguments])
-        return Outcome(ending.value.code, *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture

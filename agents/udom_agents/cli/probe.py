@@ -36,7 +36,7 @@ def probe(
         Path | None,
         typer.Option(
             metavar="DIR",
-            help=f"Where to write {PAGE} and {DATA}. The default is a folder in reports/, "
+            help=f"Where to write {PAGE}, {DATA} and replays. The default is a folder in reports/, "
             "or nowhere with --json.",
         ),
     ] = None,
@@ -79,7 +79,7 @@ def probe(
         result = probing.probe(
             ruleset, effort, limits, train, lambda doing: status.update(Text(printable(doing)))
         )
-    data = {"generator": _SIGNATURE} | probe_json(result)
+    data = {"generator": _SIGNATURE} | probe_json(result, with_replays=out is not None)
     if as_json:
         print_json(data)
     else:
@@ -87,6 +87,9 @@ def probe(
     if out is not None:
         page = render_page(result, _SIGNATURE)
         out.mkdir(parents=True, exist_ok=True)
+        for name, story in {it.story.file_name: it.story for it in result.findings}.items():
+            (out / name).parent.mkdir(exist_ok=True)
+            story.replay.save(out / name)
         (out / DATA).write_text(json.dumps(data, indent=2), encoding="utf-8")
         (out / PAGE).write_text(page, encoding="utf-8")
         if not as_json:

@@ -98,13 +98,14 @@ class PlannedPlay(Play):
     def __init__(self, rules: Ruleset, effort: Effort) -> None:
         self._planner = Planner(rules, effort.seed)
         self._planner.share_out(effort.planner_episodes)
+        self.looks_ahead = self._planner.looks_ahead
         super().__init__(rules, self._planner, effort, exact=False)
 
     def action_values(self, view: View) -> Array:
         return self._planner.action_values(view)
 
     def _games(self) -> int:
-        return self.effort.planner_episodes
+        return self.effort.planner_episodes if self.looks_ahead else self.effort.episodes
 
 
 def tuned_play(rules: Ruleset, effort: Effort) -> Play:

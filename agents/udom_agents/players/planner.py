@@ -38,8 +38,12 @@ class Planner:
         worthwhile = fair_share > _LEAST_ROLLOUTS * self._game_length
         self._budget = min(self._budget, int(fair_share)) if worthwhile else 0
 
+    @property
+    def looks_ahead(self) -> bool:
+        return self._budget > 0
+
     def act(self, view: View) -> Array:
-        if not self._budget:
+        if not self.looks_ahead:
             return follow(self._rules, self._style, view)
         if len(self._decided) > _MOST_REMEMBERED:
             self._decided.clear()
@@ -51,7 +55,8 @@ class Planner:
 
     def action_values(self, view: View) -> Array:
         """Estimates, with the script playing on after the action; -inf where it is illegal."""
-        return np.where(view.masks, self._plan(view, 1_000 * DEFAULT_EFFORT)[1], -np.inf)
+        budget = int(1_000 * DEFAULT_EFFORT / _step_cost(self._rules))
+        return np.where(view.masks, self._plan(view, budget)[1], -np.inf)
 
     def _plan(self, view: View, budget: int) -> tuple[Array, Array]:
         tables, choices = self._rules.tables, view.masks.shape[1]

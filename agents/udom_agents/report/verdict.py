@@ -1,5 +1,6 @@
 """A probe's verdict in words, for the page and the terminal alike."""
 
+import itertools
 import shlex
 from collections import Counter
 from collections.abc import Iterator
@@ -9,15 +10,24 @@ from udom_agents.lab.probe.data import assignments
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.probing import Probe
 
+SHOWN_OF_A_KIND = 3
+_MOST_NAMED = 12
+
+
+def by_kind(probe: Probe) -> list[list[Finding]]:
+    """Within a kind, those with a fix come first."""
+    groups = itertools.groupby(probe.findings, key=lambda finding: finding.check.kind)
+    return [sorted(group, key=lambda finding: finding.fix is None) for _, group in groups]
+
 
 def headline(probe: Probe) -> str:
     counts = Counter(finding.check.title.lower() for finding in probe.findings)
     kinds = [f"{title} ({count})" if count > 1 else title for title, count in counts.items()]
     if not kinds:
         return "No faults found." if not _undecided(probe) else "No fault is certain."
-    places = "one place" if len(probe.findings) == 1 else f"{len(probe.findings)} places"
+    ways = "one way" if len(kinds) == 1 else f"{len(kinds)} ways"
     verb = "break" if probe.best.exact else "seem to break"
-    return f"The rules {verb} in {places}: {', '.join(kinds)}."
+    return f"The rules {verb} in {ways}: {', '.join(kinds)}."
 
 
 def summary(probe: Probe) -> str:
@@ -59,9 +69,14 @@ def flags(fix: Fix) -> str:
 
 def terminal_lines(probe: Probe) -> Iterator[str]:
     yield from (f"{probe.rules.name}: {headline(probe)}", summary(probe), *probe.notes)
-    for finding in probe.findings:
-        check = finding.check
-        yield from ("", f"{check.kind} ({'exact' if check.figure.exact else 'estimated'})")
-        yield from (f"  {check.sentence}", f"  {remedy(finding)}")
-        if finding.fix:
-            yield f"  {flags(finding.fix)}"
+    for group in by_kind(probe):
+        for finding in group[:SHOWN_OF_A_KIND]:
+            check = finding.check
+            yield from ("", f"{check.kind} ({'exact' if check.figure.exact else 'estimated'})")
+            yield from (f"  {check.sentence}", f"  {remedy(finding)}")
+            if finding.fix:
+                yield f"  {flags(finding.fix)}"
+        if rest := group[SHOWN_OF_A_KIND:]:
+            subjects = list(dict.fromkeys(str(finding.check.subject) for finding in rest))
+            names = ", ".join(subjects[:_MOST_NAMED] + ["..."] * (len(subjects) > _MOST_NAMED))
+            yield from ("", f"{len(rest)} more of this kind: {names}")

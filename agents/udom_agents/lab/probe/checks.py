@@ -20,6 +20,7 @@ from udom_env.engine.flow import Flow
 from udom_env.engine.records import Array, as_words
 
 _LEAST_ENDLESS_GAMES = 10
+_RUINOUS = 1e12  # a restriction may be a ruinous price; play that pays it has found no way round
 
 
 def basic_checks(study: Study) -> Iterator[Check]:
@@ -113,10 +114,11 @@ def _habits(study: Study, habit: Habit) -> Iterator[Check]:
 
 
 def _restriction(study: Study, restriction: Restriction) -> Check:
-    """What quick, weaker play suggests is measured again with the planner at full strength."""
+    """Quick, weaker play may clear it. Otherwise it is measured at full strength."""
     if not study.exact and study.sketch_under(study.rules).value.value > 0:
+        in_use = restriction.shown_by and study.best.sample.totals(restriction.shown_by).any()
         check = _restricted(study, restriction, study.sketch_under)
-        if check.status != "found":
+        if check.status != "found" and not in_use:
             return check
     return _restricted(study, restriction, study.best_under)
 
@@ -126,6 +128,8 @@ def _restricted(
 ) -> Check:
     rules = Ruleset(study.rules.game, restriction.spec, study.rules.name)
     value, whole = play_under(rules).value, play_under(study.rules).value
+    if value.value < -_RUINOUS * whole.value:
+        value = Figure(0.0) if value.samples is None else Figure.mean_of(0 * value.samples)
     figure = value.share_of(whole)
     if restriction.figure == "cost":
         figure = Figure(1.0).minus(figure)

@@ -11,12 +11,13 @@ from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
+from udom_agents.lab.probe.stories import Story
 from udom_env.engine.design import Change
 
 FORMAT = 1
 
 
-def probe_json(probe: Probe) -> dict[str, Any]:
+def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
     data: dict[str, Any] = _plain(
         {
             "format": FORMAT,
@@ -25,7 +26,7 @@ def probe_json(probe: Probe) -> dict[str, Any]:
             "exact": probe.best.exact,
             "best_play": probe.best,
             "notes": probe.notes,
-            "findings": [_finding(finding) for finding in probe.findings],
+            "findings": [_finding(finding, with_replays) for finding in probe.findings],
             "checks": [_check(check) | {"status": check.status} for check in probe.checks],
             "ladder": [vars(rung) for rung in probe.ladder],
             "tactics": probe.tactics,
@@ -72,15 +73,21 @@ def _check(check: Check) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: Finding, with_replay: bool) -> dict[str, Any]:
     return _check(finding.check) | {
         "sentence": finding.check.sentence,
         "numbers": {finding.check.limit.figure: finding.check.figure, **finding.check.numbers},
         "table": finding.check.table and finding.check.table.rows,
-        "example": finding.story.to_json(),
+        "example": _example(finding.story),
+        "replay": finding.story.file_name if with_replay else None,
         "fix": finding.fix and _fix(finding.fix),
         "changes_tried": finding.tried,
     }
+
+
+def _example(story: Story) -> dict[str, Any]:
+    narration = [story.opening, *(line.text for line in story.lines)]
+    return {"caption": story.replay.caption, "narration": narration, "return": story.total}
 
 
 def _fix(fix: Fix) -> dict[str, Any]:

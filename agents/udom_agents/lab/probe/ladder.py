@@ -64,8 +64,8 @@ def _players(
         some = replace(effort, episodes=_EXPLORER_GAMES * few.episodes) if study.exact else few
         yield "explorer", "picks doors blind but fights well", Play(rules, explorer, some, False)
     thinker = "tries each move in its head first"
-    if not study.exact:
-        yield "planner", thinker, best
+    if not isinstance(best, SolvedPlay):
+        yield "planner", thinker if best.looks_ahead else "tunes the best script", best
         return
     planner = Planner(rules, effort.seed)
     planner.share_out(few.episodes)

@@ -96,6 +96,11 @@ def _notes(study: Study, result: Probe) -> list[str]:
         "This game is too large to solve, so the planner stands in for best play. Every figure is "
         "an estimate, and the true optimum is at least as high as the planner's return."
     ]
+    if not best.looks_ahead:
+        notes.append(
+            "Games are too long for the planner to look ahead, so it plays a script that it has "
+            "tuned. A tactic that no script knows may seem dead, or go unnoticed."
+        )
     if (top := result.ladder[-1]).value.bounds[0] > best.value.bounds[1]:
         notes.append(
             f"The {top.name} player beats the planner here, so read the findings with care."

@@ -1,7 +1,8 @@
 """Short narrated games that show a finding."""
 
+import hashlib
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from udom_env.engine.narration import situation, tell_step
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING
 from udom_env.engine.snapshots import capture
+from udom_env.replay import Replay
 from udom_env.solver import Solution
 from udom_env.solver.nearest import nearest_loop
 
@@ -29,25 +31,17 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Story:
-    """`env.reset(seed=seed)`, then the position if there is one, then the actions, replays it."""
-
-    caption: str
-    seed: int
-    position: dict[str, Any] | None
-    actions: list[int]
+    replay: Replay
     total: float
     opening: str
     lines: list[Line]
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "caption": self.caption,
-            "narration": [self.opening, *(line.text for line in self.lines)],
-            "seed": self.seed,
-            "position": self.position,
-            "actions": self.actions,
-            "return": self.total,
-        }
+    @property
+    def file_name(self) -> str:
+        """Named for the game itself, so that a later probe never replaces it with another."""
+        game = self.replay
+        content = repr((game.rules.digest, game.seed, game.position, game.actions, game.caption))
+        return f"replays/{hashlib.sha256(content.encode()).hexdigest()[:10]}.json"
 
 
 def typical_story(caption: str, sample: Sample) -> Story:
@@ -117,7 +111,8 @@ def _tell(
         lines.append(Line(step, text, bool(telling.count(flow).any() if telling else reward)))
         total += reward
     ending = [] if batch.status[0] != PLAYING else [Line(None, "And so on.", False)]
-    return Story(caption, seed, position, actions, total, opening, _abridged(lines) + ending)
+    replay = Replay(rules, seed, actions, position, caption)
+    return Story(replay, total, opening, _abridged(lines) + ending)
 
 
 def _abridged(lines: list[Line]) -> list[Line]:

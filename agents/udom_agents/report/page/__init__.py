@@ -1,7 +1,5 @@
 """A probe's report: one HTML file that needs nothing else."""
 
-import itertools
-
 import jinja2
 
 from udom_agents.lab.figures import number, percent, spoken
@@ -23,14 +21,14 @@ def render_page(probe: Probe, generator: str) -> str:
     words = (number, percent, spoken, meaning, verdict.remedy, verdict.flags)
     helpers = (*words, bars, shaded, top_of)
     templates.filters |= {helper.__name__: helper for helper in helpers}
-    by_kind = itertools.groupby(probe.findings, key=lambda finding: finding.check.kind)
     return templates.get_template("report.html").render(
         generator=generator,
         probe=probe,
         design=probe.rules.design,
         headline=verdict.headline(probe),
         summary=verdict.summary(probe),
-        groups=[list(findings) for _, findings in by_kind],
+        groups=verdict.by_kind(probe),
+        shown=verdict.SHOWN_OF_A_KIND,
         checks=check_rows(probe.checks),
         map=draw_map(probe),
         curve=draw_curve(probe.frontier),

@@ -9,6 +9,8 @@ from udom_agents.lab.figures import Figure, number
 from udom_agents.lab.probe.answers import ChartAnswer, Grid
 from udom_agents.lab.probe.check import Check, Table
 
+_MOST_OF_A_KIND = 8
+
 
 class Bar(NamedTuple):
     """In percent of the track."""
@@ -56,10 +58,10 @@ def top_of(table: Table, column: str) -> float:
 
 
 def check_rows(checks: Sequence[Check]) -> list[Check]:
-    """Each check that is not clear; of a kind that is all clear, the one nearest to its limit."""
+    """A few of each kind that are not clear; if all are, the one nearest to its limit."""
     rows = []
     for _, group in itertools.groupby(checks, key=lambda check: check.kind):
         same = list(group)
         nearest = min(same, key=lambda check: abs(check.figure.value - check.limit.default))
-        rows += [check for check in same if check.status != "clear"] or [nearest]
+        rows += [check for check in same if check.status != "clear"][:_MOST_OF_A_KIND] or [nearest]
     return rows

@@ -1,0 +1,160 @@
+import json
+import shlex
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from udom_agents.players import planner
+from udom_env.replay import Replay
+
+QUICK = ("--episodes", 200)
+MILL = {
+    "game": "delve",
+    "party": {"morale": 8},
+    "trips": 2,
+    "encounters": {"chance": "1/3", "table": {"rats": 1}},
+    "monsters": {"rats": {"power": 1, "toughness": 2}, "giant": {"power": 2, "toughness": 6}},
+    "rooms": {
+        "yard": {"entrance": True, "treasure": 1, "doors": ["mill"]},
+        "mill": {"monster": "giant", "treasure": 8},
+    },
+}
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.text = set(), [], ""
+        self.feed(Path(path).read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("href", "src")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(autouse=True)
+def hasty_planner(monkeypatch):
+    monkeypatch.setattr(planner, "_TUNING_STEPS", 1_000_000)
+    monkeypatch.setattr(planner, "DEFAULT_EFFORT", 10)
+    yield
+    planner._tuned_style.cache_clear()
+
+
+@pytest.fixture
+def mill(tmp_path):
+    (path := tmp_path / "mill.json").write_text(json.dumps(MILL))
+    return path
+
+
+def probed(udom, *arguments):
+    ran = udom("probe", *arguments, *QUICK, "--json")
+    assert ran.status == 0, ran.err
+    return json.loads(ran.out)
+
+
+def optimum(udom, *arguments):
+    return json.loads(udom("solve", *arguments, "--json").out)["optimum"]
+
+
+def test_every_figure_agrees_with_a_solve_of_its_own(udom, mill):
+    data, best = probed(udom, mill), optimum(udom, mill)
+    assert data["optimum"] == best
+    (finding,) = (it for it in data["findings"] if it["kind"] == "lockdown")
+    assert finding["exact"]
+    assert finding["interval"] is None
+    fixed = optimum(udom, mill, *(word for it in finding["fix"]["set"] for word in ("--set", it)))
+    assert finding["fix"]["best_play_after"]["value"] == pytest.approx(fixed)
+    assert finding["value"] == pytest.approx(1 - fixed / best)
+    plain = optimum(udom, mill, "--set", "forbid=maneuver")
+    assert data["tactics"]["maneuvering"]["value"] == pytest.approx(1 - plain / best)
+    kept = data["questions"]["reset_rooms"]["sides"]["Rooms stay explored"]["Best return"]
+    assert kept["value"] == pytest.approx(optimum(udom, mill, "--set", "exit.reset_rooms=false"))
+    assert list(Path().iterdir()) == [mill.relative_to(Path.cwd())]
+
+
+def test_the_ladder_and_the_risk_curve_rise(udom, mill):
+    data = probed(udom, mill)
+    names = [rung["name"].partition(":")[0] for rung in data["ladder"]]
+    assert {"random", "reckless", "cautious", "threshold", "explorer", "planner"} < set(names)
+    assert names[-1] == "optimal"
+    assert all(rung["value"]["value"] <= data["optimum"] + 1e-9 for rung in data["ladder"])
+    chances, hauls = ([it[key]["value"] for it in data["risk_curve"]] for key in ("chance", "haul"))
+    assert chances[0] == 0 < chances[-1]
+    assert hauls == sorted(hauls)
+    assert sum(point["as_written"] for point in data["risk_curve"]) == 1
+
+
+def test_the_page_stands_alone_and_its_links_are_replays(udom, mill):
+    ran = udom("probe", mill, *QUICK, "--out", "lab")
+    page, data = Page("lab/report.html"), json.loads(Path("lab/probe.json").read_text())
+    assert page.text.index("The rules break") < page.text.index("The map")
+    assert {"svg", "table"} <= page.tags
+    assert not {"script", "link", "img"} & page.tags
+    assert set(page.links) == {finding["replay"] for finding in data["findings"]} != set()
+    for finding in data["findings"]:
+        assert finding["sentence"] in page.text
+        assert finding["sentence"] in ran.out
+        assert Replay.load(Path("lab", finding["replay"])).caption == finding["example"]["caption"]
+
+
+def test_names_stay_text_in_the_page_and_the_terminal(udom, tmp_path):
+    name = "<script>[red]'den' & {{7}}"
+    rooms = MILL["rooms"] | {name: {"doors": ["yard"], "monster": "giant"}}
+    (path := tmp_path / "\x1b[2J<i>.json").write_text(json.dumps(MILL | {"rooms": rooms}))
+    ran = udom("probe", path, *QUICK, "--out", "lab")
+    page = Page("lab/report.html")
+    assert f"passes up {name}" in page.text
+    assert f"passes up {name}" in ran.out
+    assert "script" not in page.tags
+    assert "\x1b" not in ran.out
+    (flags,) = (line for line in ran.out.splitlines() if "--set" in line and "den" in line)
+    assert optimum(udom, path, *shlex.split(flags)) > optimum(udom, path)
+
+
+def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):
+    data = probed(udom, mill, "--max-states", 10, "--train-steps", 20_000, "--out", "lab")
+    assert data["optimum"] is None
+    low, high = data["best_play"]["interval"]
+    assert low < optimum(udom, mill) < 1.1 * high
+    figures = [*data["checks"], *(rung["value"] for rung in data["ladder"])]
+    assert all(not figure["exact"] and figure["interval"] for figure in figures)
+    assert all(abs(figure["value"]) < 100 for figure in figures)
+    assert {"trained", "planner"} <= {rung["name"] for rung in data["ladder"]}
+    assert "too large to solve" in Page("lab/report.html").text
+
+
+def test_an_unbounded_game_gets_one_finding_and_a_page(udom, mill):
+    endless = ("--set", "trips=unlimited", "--set", "exit.restock=true", "--set", "reward.trip=1")
+    data = probed(udom, mill, *endless, "--out", "lab")
+    assert data["optimum"] == "unbounded"
+    assert [finding["kind"] for finding in data["findings"]] == ["unbounded_loop"]
+    assert "for ever" in Page("lab/report.html").text
+
+
+def test_a_threshold_can_be_moved(udom, mill):
+    data = probed(udom, mill, "--threshold", "lockdown=99%", "--threshold", "one_note=0.01")
+    kinds = {finding["kind"]: finding["threshold"]["value"] for finding in data["findings"]}
+    assert "lockdown" not in kinds
+    assert kinds["one_note"] == 0.01
+
+
+@pytest.mark.parametrize(
+    ("flag", "cause"),
+    [("farmin=2", "'farming'"), ("farming", "kind=number"), ("farming=nan", "kind=number")],
+)
+def test_a_bad_threshold_is_refused(udom, mill, flag, cause):
+    ran = udom("probe", mill, "--threshold", flag)
+    assert ran.status == 2
+    assert cause in ran.err
+
+
+def test_a_file_that_is_not_a_report_is_never_replaced(udom, mill):
+    (mine := Path("report.html")).write_text("my own page")
+    ran = udom("probe", mill, "--out", ".")
+    assert ran.status == 2
+    assert "was not written by udom probe" in ran.err
+    assert mine.read_text() == "my own page"
