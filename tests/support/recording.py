@@ -1,14 +1,15 @@
-"""Readable recorded games, which pin each id. `python -m tests.support.recording` writes them.
+"""Readable recorded games, which pin each id. `python -m tests.support.recording ID` writes one.
 
 A change of rules, dice or observations needs a new version of the id, not a new recording.
 """
 
 import random
+import sys
 from pathlib import Path
 
 import gymnasium as gym
 
-from tests.support.play import ENV_IDS, legal_action
+from tests.support.play import legal_action
 
 FOLDER = Path(__file__).parents[1] / "envs" / "recordings"
 SEEDS = (3, 4, 5)
@@ -49,5 +50,5 @@ def _shown(env, observation, info):
 
 
 if __name__ == "__main__":
-    for each in ENV_IDS:
+    for each in sys.argv[1:]:
         path_of(each).write_text(record(each), encoding="utf-8")

@@ -44,6 +44,7 @@ def _damage_die(die: Entry) -> Entry:
     return die
 
 
+DamageDie = Annotated[EntryField, AfterValidator(_damage_die)]
 Count = Annotated[Whole, Field(ge=0, le=MAX_COUNT)]
 Rank = Annotated[Whole, Field(ge=0, le=MAX_RANK)]
 Bonus = Annotated[Whole, Field(ge=-MAX_BONUS, le=MAX_BONUS)]
@@ -55,12 +56,12 @@ class Arms(Section):
 
     hit: Bonus = 0
     critical: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = 5
-    damage: Annotated[EntryField, AfterValidator(_damage_die)] = Entry(2)
+    damage: DamageDie = Entry(2)
     guard: Bonus = 0
 
 
 class Weapon(Arms):
-    damage: Annotated[EntryField, AfterValidator(_damage_die)]
+    damage: DamageDie
     style: Name | None = None
     price: Count = 0
 

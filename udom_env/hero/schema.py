@@ -126,6 +126,11 @@ class UdomSpec(Section):
         own = tuple(map(self.middie.die_of_attribute, scores))
         return with_offers(own, offers, always=self.skills.use == "always")
 
+    @classmethod
+    def shipped_catalogue(cls) -> Mapping[str, Any]:
+        """A game may add sections of its own."""
+        return shipped()
+
     @model_validator(mode="before")
     @classmethod
     def _add_catalogue(cls, value: Any) -> Any:
@@ -133,7 +138,9 @@ class UdomSpec(Section):
             return value
         wanted = next((it for key, it in value.items() if fold(str(key)) == "catalogue"), True)
         try:
-            return merged(shipped(), value) if _FLAG.validate_python(wanted) else value
+            return (
+                merged(cls.shipped_catalogue(), value) if _FLAG.validate_python(wanted) else value
+            )
         except ValidationError:
             return value  # the field's own check says what is wrong
 

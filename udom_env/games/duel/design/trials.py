@@ -1,0 +1,169 @@
+"""Ranks, weapons, styles and builds put to trial in small duels, for any of UDOM's games."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from udom_env.dice.middie import MAX_SIZE, Pool, pool_text
+from udom_env.engine.design import Change, Limit, Matchup, Progression, Trial
+from udom_env.hero.character import Build
+from udom_env.hero.limits import MAX_BONUS, MAX_HP
+from udom_env.hero.schema import UdomSpec
+from udom_env.hero.system import SAVES, Challenge
+
+LIMITS = {
+    "rank_trap": Limit(
+        "<=", 0.0, "Gain from the rank", "a rank adds {} of the best return or less", True
+    ),
+    "dominant_choice": Limit(
+        ">=", 1.0, "Foes that it is best against", "one option is best against {} of foes", True
+    ),
+}
+RANKS = range(10)
+MOST_COMPARED = 12  # options, and foes, in one table
+_SHARED = {"middie", "skills", "attribute_total", "derived", "criticals", "armor", "fight"}
+_TO_THE_FINISH = {"forbid": ["parley", "run"], "reward": {"death": 0}}  # scores the chance to win
+
+
+def duel(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
+    """Whole rules, with no more of the catalogue than they need, so that equal trials are equal."""
+    bearers = (hero, spec.foes[foe])
+    weapons = {it.weapon for it in bearers if it.weapon}
+    styles = {spec.weapons[name].style for name in weapons} - {None}
+    needed: dict[str, Any] = dict.fromkeys(_SHARED, True)
+    needed |= {"weapons": weapons, "styles": styles, "foes": {foe}, "tools": set(hero.tools)}
+    needed["armors"] = {it.armor for it in bearers if it.armor}
+    style = spec.skill_for(hero, "combat")
+    sheet = hero.but(
+        ranks={name: rank for name, rank in hero.ranks.items() if name in (style, *SAVES)},
+        abilities=[name for name in hero.abilities if spec.abilities[name][0] == style],
+        points={},
+    )
+    rules = {"game": "duel", "catalogue": False, "hero": "hero", "foe": foe}
+    rules["builds"] = {"hero": sheet.model_dump(mode="json")}
+    return rules | spec.model_dump(mode="json", include=needed)
+
+
+def style_ranks(spec: UdomSpec, hero: Build, foe: str) -> list[Progression]:
+    """Of the style in hand, if there is one, by the chance to beat a foe without abilities."""
+    if (style := spec.skill_for(hero, "combat")) is None:
+        return []
+    heroes = [hero.but(abilities=[]).at_rank(style, rank) for rank in RANKS]
+    steps = [duel(spec, each, foe) | _TO_THE_FINISH for each in heroes]
+    return [_progression(style, steps, spec.attack_pool(heroes[0]))]
+
+
+def skill_ranks(spec: UdomSpec, hero: Build, skill: Challenge, against: Pool) -> Progression:
+    """Of a skill other than a style, by the chance to pass one check."""
+    heroes = [hero.at_rank(skill, rank) for rank in RANKS]
+    steps = [_one_check(spec, each, skill, against) for each in heroes]
+    return _progression(skill, steps, spec.pool(heroes[0], skill))
+
+
+def _one_check(spec: UdomSpec, hero: Build, skill: Challenge, against: Pool) -> Trial:
+    """A parley stands for the check, and the foe ends the game at once if it fails."""
+    resolve = -spec.bonus(hero, skill)
+    foe = {"hp": MAX_HP, "first_impression": pool_text(against), "resolve": resolve}
+    foe |= {"attack": MAX_SIZE, "natural": {"hit": MAX_BONUS}}
+    tools = {name: it for name in hero.tools if (it := spec.tools[name]).challenge == skill}
+    sheet = {"attributes": dict(hero.attributes), "weapon": "fist", "tools": list(tools)}
+    rules = spec.model_dump(mode="json", include={"middie", "skills", "attribute_total"})
+    return rules | {
+        "game": "duel",
+        "catalogue": False,
+        "derived": {"first_impression": getattr(spec.derived, SAVES[skill]), "hp": spec.derived.hp},
+        "weapons": {"fist": {"damage": "d1"}},
+        "tools": {n: {"challenge": "social", "offers": str(it.offers)} for n, it in tools.items()},
+        "builds": {"hero": sheet | {"ranks": {"social": hero.ranks[skill]}}},
+        "foes": {f"{skill} check": foe},
+        "hero": "hero",
+        "wounds": spec.hp_of(hero) - 1,
+        "foe": f"{skill} check",
+        "forbid": ["defend", "run"],
+        "reward": {"parley": 1, "death": 0},
+    }
+
+
+def _progression(skill: str, steps: Sequence[Trial], unskilled: Pool) -> Progression:
+    special: dict[str, Any] = {"middie.high_ranks": "special"}
+    smallest = min(entry.mean for entry in unskilled)
+    head_start = max(math.floor(smallest - 0.5), 1)
+    remedies = [
+        Change("roll special dice from rank 7, not a d20", special),
+        Change(
+            f"start skills at a d{2 + 2 * head_start}, and roll special dice from there on up",
+            special | {"skills.head_start": head_start},
+        ),
+    ]
+    labelled = {f"rank {rank}": trial for rank, trial in zip(RANKS, steps, strict=True)}
+    return Progression("rank_trap", "Rank trap", f"the {skill} skill", labelled, remedies)
+
+
+def matchups(
+    spec: UdomSpec, hero: Build, builds: Sequence[str], foes: Sequence[str]
+) -> list[Matchup]:
+    """Weapons and styles are tried in the hero's hands, all at the rank of the hero's best style.
+
+    A weapon comes with no abilities; a style with all of them, and the first of its weapons.
+    Those fight to the finish. A build is tried as it stands, and may talk or run.
+    """
+    rank = max([1, *(hero.ranks.get(style, 0) for style in spec.styles)])
+    novice = hero.but(abilities=[], ranks=hero.ranks | dict.fromkeys(spec.styles, rank))
+    armed = {name: novice.but(weapon=name) for name in spec.weapons}
+    masters = {}
+    for name, weapon in spec.weapons.items():
+        if weapon.style and weapon.style not in masters:
+            abilities = spec.styles[weapon.style].abilities
+            known = [each for each, ability in abilities.items() if ability.rank <= rank]
+            masters[weapon.style] = armed[name].but(abilities=known)
+    sorts: list[tuple[str, Mapping[str, Build], Mapping[str, Any], Callable[..., list[Change]]]] = [
+        ("weapon", armed, _TO_THE_FINISH, _blunted),
+        ("style", masters, _TO_THE_FINISH, _tamed),
+        ("build", {name: spec.builds[name] for name in builds}, {}, _humbled),
+    ]
+    return [
+        Matchup(
+            "dominant_choice",
+            "Dominant choice",
+            sort,
+            {
+                option: {foe: duel(spec, each, foe) | dict(terms) for foe in foes[:MOST_COMPARED]}
+                for option, each in list(options.items())[:MOST_COMPARED]
+            },
+            partial(remedies, spec),
+        )
+        for sort, options, terms, remedies in sorts
+        if len(options) > 1 and len(foes) > 1
+    ]
+
+
+def _blunted(spec: UdomSpec, name: str) -> list[Change]:
+    weapon, key = spec.weapons[name], f"weapons.{name}"
+    changes = []
+    for step in (1, 2, 3):
+        die = f"d{max(weapon.damage.size - 2 * step, 1)}"
+        lower = {"hit": weapon.hit - step, "damage": die, "guard": weapon.guard - step}
+        changes += [
+            Change(f"lower the {name}'s {part} to {value}", {f"{key}.{part}": value})
+            for part, value in lower.items()
+        ]
+    return changes
+
+
+def _tamed(spec: UdomSpec, style: str) -> list[Change]:
+    weapon = next(name for name, it in spec.weapons.items() if it.style == style)
+    rationed = [
+        Change(f"allow {name} once a fight", {f"styles.{style}.abilities.{name}.once": True})
+        for name, ability in spec.styles[style].abilities.items()
+        if not ability.once
+    ]
+    return rationed + _blunted(spec, weapon)
+
+
+def _humbled(spec: UdomSpec, name: str) -> list[Change]:
+    build, key = spec.builds[name], f"builds.{name}"
+    lighter = [it for it, armor in spec.armors.items() if armor.hp < spec.armor_of(build).hp]
+    lighter.sort(key=lambda it: -spec.armors[it].hp)
+    changes = [Change(f"put the {name} in {it}", {f"{key}.armor": it}) for it in lighter[:3]]
+    return changes + _blunted(spec, build.weapon)

@@ -1,0 +1,85 @@
+"""A fight as it lies on the table. States are `Fight` rows of record arrays."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from udom_env.dice.faces import faces_summing_to
+from udom_env.dice.tables import DiceTables
+from udom_env.engine.display import Gauge, Roll
+from udom_env.engine.mechanics import NO_ACTION
+from udom_env.games.duel.fight import records as it
+from udom_env.games.duel.fight.bonuses import attack_bonus, foe_attack_bonus, is_shaken
+from udom_env.games.duel.fight.narrate import conditions
+from udom_env.games.duel.fight.pairing import Pairing
+from udom_env.games.duel.fight.tables import FightTables
+from udom_env.hero.display import opposed_rolls
+
+
+def foe_gauges(pairing: Pairing, fight: Any) -> list[Gauge]:
+    name, foe, armor = pairing.foe_name, pairing.foe, pairing.spec.armor_of(pairing.foe).hp
+    gauges = [Gauge(f"{name}: HP", int(fight.foe_hp), foe.hp, True)]
+    return gauges + [Gauge(f"{name}: armor", int(fight.foe_armor), armor, True)] * bool(armor)
+
+
+def fight_facts(pairing: Pairing, fight: Any) -> dict[str, str]:
+    facts = {"Foe's move": pairing.foe.tactic[fight.beat], "Foe is": ", ".join(conditions(fight))}
+    facts["Opening"] = f"+{pairing.spec.fight.opening}" if fight.opening else ""
+    return {label: text for label, text in facts.items() if text}
+
+
+def fight_rolls(
+    pairing: Pairing, was: Any, action: int, rolled: int, generator: np.random.Generator
+) -> Iterator[Roll]:
+    """The dice of one move. `action` is the fight's own number for it, or NO_ACTION."""
+    spec = pairing.spec
+    if was.stage in (it.WOUNDING, it.HURTING):
+        own = spec.fight.unarmed if was.blow == it.WITH_FIST else pairing.weapon
+        die = (spec.arms_of(pairing.foe, was.disarmed) if was.stage == it.HURTING else own).damage
+        faces = faces_summing_to(die.faces, int(was.dice), rolled, generator)
+        reading = f"{' + '.join(map(str, faces))} = {rolled}" if len(faces) > 1 else str(rolled)
+        yield Roll("Damage", faces, [die.size] * len(faces), reading)
+    elif check := _check(pairing, was, action):
+        table, labels, bonus = check
+        plain = rolled - bonus if table == "run" else rolled
+        yield from opposed_rolls(
+            spec.middie, labels, pairing.checks[table], plain, bonus, generator
+        )
+
+
+def _check(pairing: Pairing, was: Any, action: int) -> tuple[str, tuple[str, str], int] | None:
+    """The bout's table that a move rolled on, what each side's dice are called, and the bonus."""
+    combat, bout = _records(pairing)
+    deed = pairing.deeds[action] if action != NO_ACTION else None
+    if was.stage == it.FOE_MOVING:
+        if was.stance == it.SAFE:
+            return None
+        if was.hold == it.ENTANGLED:
+            return "foe_breaks_free", ("Foe's Toughness", "Hero's hold"), 0
+        if bout.tactic[was.beat] >= it.FOE_DEFENDS:
+            return None
+        if was.hold == it.AT_BAY:
+            return "foe_closes_in", ("Foe's Athletics", "Hero's reach"), 0
+        blow = "foe_attack", ("Foe's attack", "Defense"), foe_attack_bonus(combat, bout, was)
+        return None if was.stance == it.BLOCKING else blow
+    if deed == it.PARLEY:
+        resolve = 0 if is_shaken(bout, was) else pairing.foe.resolve
+        return "parley", ("Social", "Foe's First Impression"), -resolve
+    if deed == it.RUN:
+        chase = "run", ("Chase", "Foe's Athletics"), pairing.spec.bonus(pairing.hero, "chase")
+        return chase if was.hold in (it.FREE, it.AT_BAY) else None
+    if deed == it.MENACE:
+        return "menace", ("Menace", "Foe's Toughness"), 0
+    if deed in (it.DEFEND, it.BLOCK, it.RIPOSTE, it.REACH, it.CHOKE):
+        return None
+    return "attack", ("Attack", "Foe's Defense"), attack_bonus(combat, bout, was)
+
+
+def _records(pairing: Pairing) -> tuple[Any, Any]:
+    kinds = (it.Combat, it.Bout, it.Fight)
+    combat, bout, largest = (np.zeros(1, kind.dtype).view(np.recarray)[0] for kind in kinds)
+    tables = FightTables(pairing.spec, combat, DiceTables())
+    tables.fill(bout, pairing)
+    tables.finish(largest, 0, 0)
+    return combat, bout
