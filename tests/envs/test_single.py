@@ -181,8 +181,12 @@ def test_any_integer_is_an_action(env, kind):
 
 def test_illegal_actions_only_use_steps_until_the_game_is_truncated(env_id):
     env = gym.make(env_id, overrides={"max_steps": 3, "reward.illegal": -2})
-    start, info = env.reset(seed=0)
-    before = env.unwrapped.get_state()
+    env.reset(seed=0)
+    for seed in range(100):
+        if env.unwrapped.action_masks().all():  # a game may start with every action legal
+            play(env, 1, seed)
+    before = env.unwrapped.get_state() | {"steps": 0}
+    start, info = env.unwrapped.set_state(before)
     for step in (1, 2, 3):
         observation, *result, info = env.step(int(info["action_mask"].argmin()))
         assert result == [-2, False, step == 3]
