@@ -8,17 +8,13 @@ import gymnasium as gym
 import numpy as np
 
 from udom_env.engine.batch import Batch
-from udom_env.engine.narration import situation, tell_step
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
-from udom_env.envs.spaces import (
-    RENDER_FPS,
-    RENDER_MODES,
-    action_space,
-    checked_render_mode,
-    observation_space,
-)
+from udom_env.envs.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, rendered
+from udom_env.envs.spaces import action_space, observation_space
+from udom_env.render.moment import Step
+from udom_env.render.window import Window
 from udom_env.ruleset import RulesSource, load_rules
 
 
@@ -34,7 +30,7 @@ class GameEnv(gym.Env[Array, Any]):
     ) -> None:
         self.rules = load_rules(rules, overrides)
         self.metadata = dict(self.metadata)  # some versions of SyncVectorEnv write into it
-        self.render_mode = checked_render_mode(render_mode)
+        self.render_mode = checked_render_mode(render_mode, RENDER_MODES)
         self.observation_space = observation_space(self.rules)
         self.action_space = action_space(self.rules)
         self.action_names = self.rules.action_names
@@ -43,7 +39,8 @@ class GameEnv(gym.Env[Array, Any]):
         self._batch.reset()
         self._seeded = False
         self._status: int | None = None
-        self._story: list[str] = []
+        self._last: Step | None = None
+        self._window = Window(self.rules.name) if render_mode == "human" else None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -58,9 +55,11 @@ class GameEnv(gym.Env[Array, Any]):
             raise gym.error.ResetNeeded("no game is in progress: call reset() first")
         number = self._checked(action)
         if self.render_mode is not None:
-            self._story = tell_step(self._batch, number)
+            self._last = Step(self._batch.select(np.arange(1)), number)
         observations, rewards = self._batch.step([number])
         self._status = status = self._batch.status.item()
+        if self._window:
+            self._show(self._window, self.metadata["render_fps"])
         return (
             observations[0],
             rewards.item(),
@@ -85,13 +84,22 @@ class GameEnv(gym.Env[Array, Any]):
         return self._begin()
 
     def render(self) -> Any:
-        """What the last step brought, then how things stand."""
+        """What the last step brought and how things stand: as text, an array, or in a window."""
         if self.render_mode is None:
             gym.logger.warn(
                 "render() needs a render_mode, such as gym.make(id, render_mode='ansi')"
             )
             return None
-        return "\n".join([*self._story, situation(self._batch)])
+        if self._window:
+            return self._show(self._window)
+        return rendered(self.render_mode, self._batch, self._last)
+
+    def close(self) -> None:
+        if self._window:
+            self._window.close()
+
+    def _show(self, window: Window, fps: float = 0) -> None:
+        window.show(rendered("rgb_array", self._batch, self._last), fps)
 
     def _checked(self, action: Any) -> int:
         try:
@@ -109,7 +117,9 @@ class GameEnv(gym.Env[Array, Any]):
 
     def _begin(self) -> tuple[Array, dict[str, Any]]:
         self._status = self._batch.status.item()
-        self._story = []
+        self._last = None
+        if self._window:
+            self._show(self._window)
         return self._batch.view().observations[0], self._info()
 
     def _info(self) -> dict[str, Any]:

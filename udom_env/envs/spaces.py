@@ -1,12 +1,9 @@
-"""The spaces of one game, and the checks that every environment shares."""
+"""The spaces of one game."""
 
 import numpy as np
 from gymnasium import spaces
 
 from udom_env.ruleset import Ruleset
-
-RENDER_MODES = ("ansi",)
-RENDER_FPS = 2
 
 
 def observation_space(rules: Ruleset) -> spaces.Box:
@@ -17,9 +14,3 @@ def observation_space(rules: Ruleset) -> spaces.Box:
 
 def action_space(rules: Ruleset) -> "spaces.Discrete[np.int64]":
     return spaces.Discrete(len(rules.action_names))
-
-
-def checked_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise ValueError(f"unknown render_mode {mode!r}; choose from {', '.join(RENDER_MODES)}")
-    return mode

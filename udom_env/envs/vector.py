@@ -10,17 +10,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from udom_env.engine.batch import Batch
-from udom_env.engine.narration import situation, tell_step
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
-from udom_env.envs.spaces import (
-    RENDER_FPS,
-    RENDER_MODES,
-    action_space,
-    checked_render_mode,
-    observation_space,
-)
+from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_render_mode, rendered
+from udom_env.envs.spaces import action_space, observation_space
+from udom_env.render.moment import Step
 from udom_env.ruleset import RulesSource, load_rules
 
 Seeds = int | Sequence[int | None] | None
@@ -50,10 +45,10 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {
             "autoreset_mode": self.autoreset_mode,
-            "render_modes": list(RENDER_MODES),
+            "render_modes": list(VECTOR_RENDER_MODES),
             "render_fps": RENDER_FPS,
         }
-        self.render_mode = checked_render_mode(render_mode)
+        self.render_mode = checked_render_mode(render_mode, VECTOR_RENDER_MODES)
         self.single_observation_space = observation_space(self.rules)
         self.single_action_space = action_space(self.rules)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -62,7 +57,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self.feature_names = self.rules.feature_names
         self._time_limit = max_episode_steps
         self._started = False
-        self._stories: dict[int, list[str]] = {}
+        self._last_steps: dict[int, Step] = {}
         self._info_keys = (*self.rules.counter_names, "action_mask")
         self._presence_keys = tuple(f"_{key}" for key in self._info_keys)
 
@@ -92,7 +87,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         observations, rewards = batch.step(actions)
         if before is not None:
             playing = np.flatnonzero(before.status == PLAYING).tolist()
-            self._stories = {row: tell_step(before, int(actions[row]), row) for row in playing}
+            self._last_steps = {row: Step(before, int(actions[row])) for row in playing}
         terminated, truncated = batch.status == TERMINATED, batch.status == TRUNCATED
         if self._time_limit is not None:
             truncated |= batch.seats["steps"] >= self._time_limit
@@ -121,7 +116,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         if self._time_limit is not None:
             late = batch.seats["steps"] >= self._time_limit
             batch.status[late & (batch.status == PLAYING)] = TRUNCATED
-        self._batch, self._stories, self._started = batch, {}, True
+        self._batch, self._last_steps, self._started = batch, {}, True
         return batch.view().observations, self._info()
 
     def render(self) -> Any:
@@ -129,7 +124,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             gym.logger.warn("render() needs a render_mode, such as render_mode='ansi'")
             return None
         return tuple(
-            "\n".join([*self._stories.get(row, []), situation(self._batch, row)])
+            rendered(self.render_mode, self._batch, self._last_steps.get(row), row)
             for row in range(self.num_envs)
         )
 
@@ -139,8 +134,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
 
     def _restart(self, rows: Array) -> None:
         self._batch.reset(rows)
-        for row in rows.tolist() if self._stories else ():
-            self._stories.pop(row, None)
+        for row in rows.tolist() if self._last_steps else ():
+            self._last_steps.pop(row, None)
 
     def _restart_now(self, ended: Array, observations: Array) -> dict[str, Any]:
         """Restart ended games within the step, and return what they ended with."""

@@ -1,6 +1,52 @@
 """`udom map`."""
 
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
 
-def map_() -> None:
-    """Not built yet."""
-    raise NotImplementedError
+import typer
+
+from udom_agents.cli.options import RulesArgument, SetOption, rules_from
+from udom_agents.cli.outputs import ForceOption, check_output
+from udom_agents.cli.terminal import console, printable
+from udom_env import UdomError
+from udom_env.engine.display import Place
+
+
+def map_(
+    rules: RulesArgument,
+    assignments: SetOption = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw it to a .png or .svg file.")
+    ] = None,
+    force: ForceOption = False,
+) -> None:
+    """Draw the rooms, what is in them, and their doors."""
+    ruleset = rules_from(rules, assignments)
+    if not ruleset.places:
+        raise UdomError(f"{ruleset.name} is a game of {ruleset.game.name}, which has no map")
+    check_output(out, force, ".png", ".svg")
+    if out is None:
+        from udom_env.render.text_maps import TextMaps
+
+        screen = console()
+        screen.print(*TextMaps(ruleset.places).page(screen.width), sep="\n")
+    else:
+        _save(ruleset.places, ruleset.name, out)
+        print(printable(f"The map is in {out}"))
+
+
+def _save(places: Sequence[Place], title: str, out: Path) -> None:
+    from PIL import Image
+
+    from udom_env.render.paint import paint
+    from udom_env.render.picture_map import draw_map
+    from udom_env.render.shapes import to_svg
+
+    shapes, width, height = draw_map(places, title)
+    if out.suffix.lower() == ".svg":
+        out.write_bytes(to_svg(shapes, width, height).encode())
+    else:
+        image = Image.new("RGB", (width, height))
+        paint(image, shapes)
+        image.save(out)

@@ -1,0 +1,29 @@
+"""The render modes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from udom_env.engine.batch import Batch
+from udom_env.engine.narration import situation, tell_step
+from udom_env.render.moment import Step, moment_of
+
+VECTOR_RENDER_MODES = ("ansi", "rgb_array")
+RENDER_MODES = (*VECTOR_RENDER_MODES, "human")
+RENDER_FPS = 2
+
+
+def checked_render_mode(mode: str | None, modes: Sequence[str]) -> str | None:
+    if mode is not None and mode not in modes:
+        raise ValueError(f"unknown render_mode {mode!r}; choose from {', '.join(modes)}")
+    return mode
+
+
+def rendered(mode: str, batch: Batch, last: Step | None, row: int = 0) -> Any:
+    """One game as text or as an array."""
+    if mode == "ansi":
+        return "\n".join([*(tell_step(*last, row) if last else ()), situation(batch, row)])
+    from udom_env.render.frame import draw_frame  # Pillow and SciPy are slow to import
+
+    return np.array(draw_frame(batch.rules, moment_of(batch, last, row)))
