@@ -1,6 +1,5 @@
 import pytest
 
-from tests.evaluate.conftest import udom  # noqa: F401
 from udom_env import RulesError, load_rules
 
 

@@ -75,6 +75,7 @@ def test_random_files_are_accepted(source):
         ("morale: 9", "morale: high"),
         ("power: 2, ", ""),
         ("corridor", "home"),
+        ("unlimited", "many"),
         ("[leave]", "[dance]"),
         ("0.25", "25"),
         ("0.25", "often"),

@@ -17,7 +17,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from udom_env.errors import RulesError
 from udom_env.files.names import fold
 
-MAX_BYTES = 2**20
+MAX_MEGABYTES = 1
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
 MAX_CHARACTERS = 4_000_000
@@ -52,14 +52,19 @@ class Document:
         return f"{self.source}, line {self.lines[folded]}" if folded else self.source
 
 
-def read_document(path: Path) -> Document:
+def read_bytes(path: Path, megabytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(megabytes * 2**20 + 1)
     except OSError as error:
         raise RulesError(f"{path}: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise RulesError(f"{path}: the file is larger than the limit of 1 MB")
+    if len(content) > megabytes * 2**20:
+        raise RulesError(f"{path}: the file is larger than the limit of {megabytes} MB")
+    return content
+
+
+def read_document(path: Path) -> Document:
+    content = read_bytes(path, MAX_MEGABYTES)
     # JSON writes an emoji as two escapes, which YAML does not read.
     content = _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), content)
     return parse_document(content, str(path))

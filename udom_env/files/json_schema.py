@@ -100,12 +100,15 @@ class _Lenient(GenerateJsonSchema):
             return inner | {"type": ["object", "null"]}
         if reader is OneOrMore.func:
             return {"anyOf": [inner, inner.get("items", {"type": _SCALAR}), {"type": "null"}]}
-        is_section = getattr(reader, "__func__", None) is Section._known_keys.__func__  # type: ignore[attr-defined]
+        is_section = getattr(reader, "__func__", None) is Section._known_keys.__func__
         if is_section or reader in (AsNumber.func, AnyCase.func):
             return inner
         if schema.get("json_schema_input_schema"):
             return inner
-        return {"anyOf": [inner, {"type": _SCALAR}]}  # a game's own shorthand
+        # A game's own shorthand, for the value or for each of its items.
+        if "items" in inner:
+            return inner | {"items": {"anyOf": [inner["items"], {"type": _SCALAR}]}}
+        return {"anyOf": [inner, {"type": _SCALAR}]}
 
 
 def _allow_any_case(node: JsonSchemaValue, pointer: str) -> None:

@@ -10,18 +10,35 @@ rooms:
     doors: [hall, well]  # the rooms next to this one; a door needs listing on one side only
   hall:
     treasure: 1  # pouches, taken on getting through the room
-    doors: [den]
+    doors:
+      - to: den  # the room beyond this door
+        key: iron key  # the key that opens it, or a list of keys that are all needed
+        one_way: false  # it opens only from this room's side
+      - to: crypt
+        secret:  # takes a check to find; write true, or give modifiers
+          force: -2  # added to a search by Force
+          focus: 1  # added to a search by Focus
+          flow: 0  # added to a search by Flow
+        obstacle: {harm: 1}  # takes a check to get through, as in a room
   well:
     obstacle:  # takes a check to pass, after any fight
       harm: 2  # Milton Dice of Morale lost on each miss
       force: -2  # added to checks by Force against it
       focus: 0  # added to checks by Focus against it
       flow: 1  # added to checks by Flow against it
-    treasure: 3
+    treasure: 2
+    gives: iron key  # a key, or a list of keys, taken with the treasure
     feat: true  # clearing the room raises the party's Morale
+  crypt:
+    trap: {harm: 2}  # springs once, on entry: one check, and harm on a miss
+    encounters:  # wandering monsters for this room, in place of the dungeon's
+      chance: 1/2  # of meeting one here
+      table: {rats: 1}  # the monsters met here, and their weights
+    treasure: 3
   den:
     monster: ice troll  # the name of the monster that lives here
     treasure: 6
+    goal: true  # clearing the room ends the game and pays reward.goal
 
 # The monsters, by name.
 monsters:
@@ -32,6 +49,7 @@ monsters:
     focus: 2  # added to maneuvers by Focus against it
     flow: 0  # added to maneuvers by Flow against it
     pouches: 0  # won each time that it is killed
+    avoidable: false  # the party may try to sneak past it
   rats: {power: 1, toughness: 2}
 
 # Wandering monsters, met on entering a room that has none of its own.
@@ -74,6 +92,7 @@ reward:  # the score, which agents try to raise
   trip: 0  # for each trip after the first
   kill: 0  # for each monster killed
   room: 0  # for each room got through
+  goal: 0  # for clearing a goal
   step: 0  # for each legal action
   illegal: 0  # for each action that was not on offer; 0 or less
 forbid: []  # tactics to rule out: maneuver, flee (from a room), leave (between rooms)

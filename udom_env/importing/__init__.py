@@ -1,0 +1,92 @@
+"""Turning the JSON exports of dungeon generators into Delve files."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from udom_env.dungeon.plan import Plan
+from udom_env.errors import RulesError, UdomError
+from udom_env.files.document import Document, KeyPath, parse_document, read_bytes
+from udom_env.files.fields import validate
+from udom_env.importing.donjon import Donjon
+from udom_env.importing.parts import ExportError, check_room_count
+from udom_env.importing.rules_text import rules_text
+from udom_env.importing.watabou import Watabou
+from udom_env.ruleset import Ruleset, load_rules
+
+__all__ = ["Imported", "import_dungeon"]
+
+MAX_MEGABYTES = 8
+QUICK_SOLVE = 5_000_000  # states
+# By a key that only that format has.
+_FORMATS: dict[str, tuple[str, type[Watabou | Donjon]]] = {
+    "rects": ("Watabou's One Page Dungeon", Watabou),
+    "cells": ("donjon", Donjon),
+}
+
+
+class Imported(NamedTuple):
+    title: str
+    generator: str
+    text: str  # the rules file
+    rules: Ruleset
+    guesses: tuple[str, ...]
+
+
+def import_dungeon(file: str | os.PathLike[str], seed: int = 0) -> Imported:
+    """Read a Watabou or donjon export. The same export and seed give the same text anywhere."""
+    data = _read_json(Path(file))
+    known = [it for key, it in _FORMATS.items() if isinstance(data, dict) and key in data]
+    if not known:
+        raise UdomError(
+            f"{file}: not an export of Watabou's One Page Dungeon (which has 'rects') or of "
+            "donjon's dungeon generator (which has 'cells')"
+        )
+    generator, layout = known[0]
+    export: Watabou | Donjon = validate(layout, _Export(data, str(file)))
+    try:
+        plan = export.plan(seed)
+        check_room_count(len(plan.rooms))
+        _fit_trips(plan)
+        text = rules_text(plan, f"Imported from {generator}, with seed {seed}.")
+        rules = _loaded(text)
+    except (ExportError, RulesError) as error:
+        raise UdomError(f"{file}: {error}") from None
+    return Imported(plan.title, generator, text, rules, tuple(plan.guesses))
+
+
+def _loaded(text: str) -> Ruleset:
+    return load_rules(parse_document(text, "its rules").data)
+
+
+def _fit_trips(plan: Plan) -> None:
+    """Take fewer trips if that is what brings a quick exact solve within reach."""
+    usual = _loaded(rules_text(plan, ""))
+    for trips in range(plan.trips, 0, -1):
+        if usual.game.size(load_rules(usual, {"trips": trips}).spec).states <= QUICK_SOLVE:
+            if trips < plan.trips:
+                plan.trips = trips
+                plan.guesses.append(f"trips is {trips}, the most that keeps an exact solve quick.")
+            return
+
+
+class _Export(Document):
+    """Exports are often one long line, so a fault is placed by its entry."""
+
+    def place(self, path: KeyPath) -> str:
+        entry = next((part + 1 for part in path if isinstance(part, int)), None)
+        return f"{self.source}, entry {entry} of {path[0]}" if entry else self.source
+
+
+def _read_json(path: Path) -> Any:
+    content = read_bytes(path, MAX_MEGABYTES)
+    try:
+        return json.loads(content)
+    except json.JSONDecodeError as error:
+        place = f"{path}, line {error.lineno}, column {error.colno}"
+        raise UdomError(f"{place}: not valid JSON ({error.msg}); export it again as JSON") from None
+    except UnicodeError:
+        raise UdomError(f"{path}: not readable as UTF-8 text; export it again as JSON") from None
+    except (RecursionError, ValueError):
+        raise UdomError(f"{path}: nested too deeply, or with too long a number") from None

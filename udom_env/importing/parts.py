@@ -1,0 +1,51 @@
+"""What the descriptions of both export formats are built from."""
+
+import textwrap
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, model_validator
+
+from udom_env.errors import UdomError
+from udom_env.games.delve.limits import MAX_ROOMS
+
+MAX_CELLS = 250_000
+MAX_ENTRIES = 5_000
+MAX_TEXT = 5_000  # characters that are read of any one text
+MAX_LABEL = 80
+
+
+class ExportError(UdomError):
+    """An export makes no dungeon. Whoever knows the file's name puts it in front."""
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(it if it.isprintable() else " " for it in text[:MAX_TEXT]).split())
+
+
+def label(text: str) -> str:
+    """Text from an export, cut to the length of a name."""
+    return textwrap.shorten(text, MAX_LABEL, placeholder="")
+
+
+def check_room_count(rooms: int) -> None:
+    if not 0 < rooms <= MAX_ROOMS:
+        raise ExportError(f"the map has {rooms:,} rooms, and a dungeon has 1 to {MAX_ROOMS}")
+
+
+T = TypeVar("T")
+Text = Annotated[str, AfterValidator(_one_line)]
+Coordinate = Annotated[int, Field(ge=-MAX_CELLS, le=MAX_CELLS)]
+Entries = Annotated[list[T], Field(max_length=MAX_ENTRIES), FailFast()]
+
+
+class Part(BaseModel):
+    """An object in an export. Keys that are unknown or blank are passed over."""
+
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            raise ValueError("must be a JSON object")
+        return {key: entry for key, entry in value.items() if entry not in (None, "", [], {})}
