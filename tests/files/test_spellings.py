@@ -188,7 +188,7 @@ def assert_round_trips(rules):
     again = load_rules(json.loads(json.dumps(rules.to_dict())))
     assert again == rules == pickle.loads(pickle.dumps(rules))
     assert hash(again) == hash(rules)
-    assert again.spec.encounters == rules.spec.encounters
+    assert again.spec.model_dump() == rules.spec.model_dump()
 
 
 @pytest.mark.parametrize("preset", PRESETS)

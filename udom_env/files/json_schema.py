@@ -1,8 +1,9 @@
 """A game's file as JSON Schema, for editors: as lenient about spelling as the reader is."""
 
 import re
-from collections.abc import Iterator
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,11 @@ def json_schema(model: type[Section], starter: Path) -> JsonSchemaValue:
         ref_template="#/definitions/{model}", schema_generator=_Lenient
     )
     schema["definitions"] = schema.pop("$defs", {})
+    if "anyOf" in schema:
+        # The game fills a file in from a catalogue before reading it, so entries may be partial.
+        schema = schema.pop("anyOf")[0] | schema
+        for definition in schema["definitions"].values():
+            definition.pop("required", None)
     _allow_any_case(schema, "#")
     for name, definition in schema["definitions"].items():
         _allow_any_case(definition, f"#/definitions/{name}")
@@ -46,6 +52,7 @@ def json_schema(model: type[Section], starter: Path) -> JsonSchemaValue:
     for path, comment in _comments(starter).items():
         for described in _schemas_at(path, schema, schema):
             described.setdefault("description", comment)
+    _share_descriptions(schema["definitions"].values())
     return {"$schema": "http://json-schema.org/draft-07/schema#"} | schema
 
 
@@ -126,6 +133,21 @@ def _allow_any_case(node: JsonSchemaValue, pointer: str) -> None:
     for key in required:
         some_spelling = {"not": {"propertyNames": {"not": {"pattern": _any_case(key)}}}}
         node.setdefault("allOf", []).append({"anyOf": [{"required": [key]}, some_spelling]})
+
+
+def _share_descriptions(sections: Iterable[JsonSchemaValue]) -> None:
+    """A key that two sections have in the same form needs its comment only once."""
+    twins = defaultdict(list)
+    for section in sections:
+        for key, value in section.get("properties", {}).items():
+            form = {
+                word: it for word, it in value.items() if word not in ("description", "default")
+            }
+            twins[key, repr(form)].append(value)
+    for values in twins.values():
+        for described, other in product(values, repeat=2):
+            if "description" in described:
+                other.setdefault("description", described["description"])
 
 
 def _comments(starter: Path) -> dict[KeyPath, str]:

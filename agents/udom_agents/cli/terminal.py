@@ -7,15 +7,18 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def console(stderr: bool = False) -> Console:
+def console(stderr: bool = False) -> "Console":
     """A console that reads no markup or emoji codes in the strings that it prints."""
+    from rich.console import Console  # `udom check` is quicker without it
+
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
