@@ -20,7 +20,6 @@ from udom_agents.cli.options import (
 )
 from udom_agents.cli.terminal import console, print_json, printable
 from udom_env import Ruleset, UdomError
-from udom_env.engine.game import DEFAULT_MAX_STATES
 
 if TYPE_CHECKING:
     from udom_agents.players import Agent
@@ -58,7 +57,13 @@ def probe(
         int, typer.Option(min=0, help="In a game too large to solve, train an agent for this long.")
     ] = 2_000_000,
     seed: SeedOption = 0,
-    max_states: MaxStatesOption = DEFAULT_MAX_STATES,
+    max_states: MaxStatesOption = 15_000_000,
+    variant_states: Annotated[
+        int,
+        typer.Option(
+            min=1, help="In a game with more states than this, estimate what other rules would do."
+        ),
+    ] = 3_000_000,
     as_json: JsonOption = False,
 ) -> None:
     """Find where the rules break, prove it, and try changes that mend them."""
@@ -73,7 +78,7 @@ def probe(
     from udom_agents.report.page import render_page
     from udom_agents.report.verdict import terminal_lines
 
-    effort = Effort(max_states, episodes, max(episodes // 25, 40), seed)
+    effort = Effort(max_states, episodes, max(episodes // 25, 40), seed, variant_states)
     train = functools.partial(_trained, ruleset, train_steps, seed) if train_steps else None
     with console(stderr=True).status("") as status:
         result = probing.probe(

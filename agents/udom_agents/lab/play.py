@@ -30,6 +30,7 @@ class Effort:
     episodes: int = 10_000  # for a figure that has to be estimated
     planner_episodes: int = 400
     seed: int = 0
+    variant_states: int = DEFAULT_MAX_STATES  # past this, a probe estimates a game's variants
 
 
 class Play:

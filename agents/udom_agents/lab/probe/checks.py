@@ -41,7 +41,7 @@ def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[C
             yield from (it for it in _habits(study, habit) if subject in (None, it.subject))
     for restriction in study.design.restrictions:
         if restriction.kind == kind and subject in (None, restriction.subject):
-            yield _restriction(study, restriction)
+            yield _restriction(study.for_variants, restriction)
     for progression in study.design.progressions:
         if progression.kind == kind and subject in (None, progression.subject):
             yield from progression_checks(progression, study.limits[kind], study.effort)

@@ -13,7 +13,7 @@ from udom_env.engine.design import Change
 
 # The search for fixes may solve this many states in all, but always gets a few tries.
 _STATES_FOR_FIXES = 15_000_000
-_LEAST_TRIES, _MOST_TRIES = 5, 150
+_LEAST_TRIES, _MOST_TRIES = 3, 150
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ def findings_from(
 
 def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
     """A fix must leave a sound game: making it worthless or endless mends nothing."""
+    if any(restriction.kind == check.kind for restriction in study.design.restrictions):
+        study = study.for_variants
     try:
         changed = study.of(load_rules(study.rules, change.overrides))
         if not is_sound(changed):

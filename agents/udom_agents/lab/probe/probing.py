@@ -70,14 +70,14 @@ def _answer_questions(study: Study, result: Probe, progress: Callable[[str], Non
     result.tactics = {it.activity: figures[it.kind, it.subject] for it in tactics}
     for contrast in design.contrasts:
         progress(contrast.question)
-        result.contrasts.append(answer_contrast(study, contrast))
+        result.contrasts.append(answer_contrast(study.for_variants, contrast))
     for chart in design.charts:
         progress(chart.question)
         if (answer := answer_chart(study, chart)).grids:
             result.charts.append(answer)
     if design.risk:
         progress("Weighing haul against risk")
-        result.frontier = frontier(study, design.risk)
+        result.frontier = frontier(study.for_variants, design.risk)
     if design.visits:
         result.visits = study.best.expect(design.visits)
 
@@ -90,8 +90,16 @@ def _notes(study: Study, result: Probe) -> list[str]:
             f"have no step limit, but estimated ones stop at {study.rules.max_steps:,} steps."
         )
         rounding = "With games this long, rounding may hide still better play than that shown here."
-        solution = best.solution
-        return [long_games] * solution.likely_truncated + [rounding] * solution.lower_bound
+        variants = (
+            "This game is slow to solve, so the planner has estimated what other rules would do. "
+            f"For exact figures, give --variant-states {best.solution.states}."
+        )
+        applies = {
+            long_games: best.solution.likely_truncated,
+            rounding: best.solution.lower_bound,
+            variants: result.sound and study.for_variants is not study,
+        }
+        return [note for note in applies if applies[note]]
     notes = [
         "This game is too large to solve, so the planner stands in for best play. Every figure is "
         "an estimate, and the true optimum is at least as high as the planner's return."

@@ -59,6 +59,16 @@ class Study:
     def _script_agents(self) -> dict[str, ScriptedAgent]:
         return every_script(self.rules)
 
+    @cached_property
+    def for_variants(self) -> "Study":
+        """The same rules as the planner sees them, if a dozen more solves would take too long."""
+        if not self.exact or self.cost <= self.effort.variant_states:
+            return self
+        planned = PlannedPlay(self.rules, self.effort)
+        if planned.value.bounds[0] <= 0:
+            return self  # there would be nothing to take shares of
+        return Study(self.rules, self.effort, self._thresholds, planned)
+
     def share(self, figure: Figure) -> Figure | None:
         """Of best play's return, if that is finite and positive."""
         whole = self.best.value
