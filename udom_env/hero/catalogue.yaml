@@ -21,7 +21,6 @@ builds:
     ranks: {two-handed sword: 3}
     abilities: [cleave]
     weapon: greatsword
-    armor: leather
   scout:
     attributes: {strength: 4, agility: 8, endurance: 4, willpower: 4,
                  intelligence: 4, intuition: 6, cunning: 8, charisma: 2}
@@ -50,7 +49,7 @@ styles:
   two-handed sword:
     abilities:
       cleave: {effect: cleave}
-      sunder: {effect: sunder}
+      sunder: {effect: sunder, once: true}
       menace: {effect: menace, cost: 3, once: true}
   kusarigama and chain:
     abilities:
@@ -59,12 +58,12 @@ styles:
       choke: {effect: choke, cost: 3}
 
 weapons:
-  arming sword: {style: sword and shield, hit: 1, critical: 3, damage: d6, guard: 1, price: 4}
-  sabre: {style: sword and shield, hit: 2, critical: 3, damage: d4, guard: 1, price: 4}
-  spear: {style: pole-arm, hit: 1, critical: 4, damage: d6, guard: 1, price: 3}
-  halberd: {style: pole-arm, hit: 0, critical: 4, damage: d10, guard: 1, price: 6}
-  greatsword: {style: two-handed sword, hit: 1, critical: 4, damage: d10, guard: 0, price: 7}
-  kusarigama: {style: kusarigama and chain, hit: 2, critical: 2, damage: d4, guard: 0, price: 5}
+  arming sword: {style: sword and shield, hit: 1, critical: 3, damage: d8, guard: 1, price: 4}
+  sabre: {style: sword and shield, hit: 2, critical: 2, damage: d4, guard: 1, price: 4}
+  spear: {style: pole-arm, hit: 0, critical: 4, damage: d6, guard: 2, price: 3}
+  halberd: {style: pole-arm, hit: 0, critical: 4, damage: d12, guard: 1, price: 6}
+  greatsword: {style: two-handed sword, hit: 2, critical: 5, damage: d10, guard: 0, price: 7}
+  kusarigama: {style: kusarigama and chain, hit: 1, critical: 2, damage: d6, guard: 0, price: 5}
   hatchet: {hit: 1, critical: 5, damage: d12, guard: -1, price: 2}
   club: {hit: 0, critical: 4, damage: d6, guard: 0, price: 1}
 
@@ -85,77 +84,77 @@ tools:
 foes:
   cave rat:
     hp: 4
-    attack: d4 d4 d4
-    defense: d4 d6 d6
+    attack: d4 d6 d6
+    defense: d6 d6 d8
     athletics: d6 d6 d8
     toughness: d2 d4 d4
-    natural: {hit: 1, critical: 3, damage: d3}
+    natural: {hit: 2, critical: 3, damage: d3}
     talks: false
   bandit:
     hp: 9
-    attack: d4 d6 d6
+    attack: d6 d6 d8
     defense: d4 d4 d6
-    weapon: club
+    weapon: hatchet
     armor: leather
     tactic: [attack, attack, defend]
     resolve: 1
   gate guard:
     hp: 10
-    attack: d6 d6 d6
+    attack: d6 d6 d8
     defense: d4 d6 d6
     awareness: d6 d6 d8
     athletics: d4 d4 d4
     weapon: spear
     armor: mail
-    tactic: [attack, defend]
+    tactic: [attack, attack, defend]
     resolve: 2
   duellist:
     hp: 8
     attack: d6 d8 d8
-    defense: d6 d8 d8
+    defense: d6 d6 d8
     first_impression: d6 d6 d8
     athletics: d6 d6 d8
     weapon: sabre
     resolve: 2
   burrow hound:
-    hp: 8
-    attack: d6 d6 d8
+    hp: 9
+    attack: d6 d8 d8
     defense: d4 d6 d6
     awareness: d6 d8 d8
     athletics: d6 d8 d10
-    natural: {hit: 1, critical: 3, damage: d4}
+    toughness: d6 d8 d8
+    natural: {hit: 2, critical: 3, damage: d4}
     talks: false
   shellback:
     hp: 8
-    attack: d4 d4 d6
+    attack: d4 d6 d6
     defense: d2 d4 d4
     awareness: d2 d4 d4
     athletics: d2 d2 d4
-    toughness: d8 d8 d10
-    natural: {hit: 1, critical: 5, damage: d8}
+    toughness: d10 d12 d12
+    natural: {hit: 2, critical: 5, damage: d8}
     armor: plate
     tactic: [defend, attack, attack]
     talks: false
   ogre:
     hp: 20
-    attack: d6 d6 d8
+    attack: d8 d8 d10
     defense: d2 d4 d6
-    first_impression: d4 d4 d6
     awareness: d2 d4 d4
-    athletics: d4 d4 d6
-    toughness: d8 d8 d10
-    weapon: club
+    athletics: d4 d6 d8
+    toughness: d10 d12 d12
+    natural: {hit: 2, critical: 5, damage: d6}
     tactic: [attack, wait, smash]
     resolve: 3
   warlord:
     hp: 14
-    attack: d6 d8 d8
+    attack: d8 d8 d8
     defense: d6 d6 d6
     first_impression: d6 d6 d8
     awareness: d6 d6 d6
     athletics: d4 d6 d6
-    toughness: d6 d6 d8
-    weapon: greatsword
+    toughness: d8 d8 d10
+    weapon: arming sword
     armor: mail
     tactic: [attack, defend, smash]
     resolve: 3

@@ -6,7 +6,12 @@ format: 1  # the version of this layout
 # Who fights: a build, and any changes to it. `hero: soldier` alone will do.
 hero:
   build: pilgrim  # one below, or soldier, warden, reaver, scout or envoy
-  ranks: {chase: 3}  # ranks to add or change; attributes, weapon, armor, abilities and tools too
+  attributes: {charisma: 7}  # attributes to change
+  ranks: {chase: 3}  # ranks to add or change
+  weapon: quarterstaff  # in place of the build's
+  armor: leather  # in place of the build's
+  abilities: [sweep]  # in place of the build's
+  tools: [lucky bead]  # in place of the build's
 wounds: 0  # HP lost before the fight
 foe: toll keeper  # one below, or one from the catalogue, such as bandit, ogre or warlord
 
@@ -17,9 +22,15 @@ catalogue: true
 # Characters, by name.
 builds:
   pilgrim:
-    # Eight numbers that sum to about 40. Each gives a die: its value rounded down to even.
-    attributes: {strength: 6, agility: 6, endurance: 6, willpower: 5,
-                 intelligence: 3, intuition: 4, cunning: 4, charisma: 6}
+    attributes:  # eight that sum to about 40; each gives a die, its value rounded down to even
+      strength: 6  # for attacks, Defense, Athletics and Toughness
+      agility: 6  # for attacks, Defense and Athletics
+      endurance: 6  # for HP, Athletics and Toughness
+      willpower: 5  # for HP and Toughness
+      intelligence: 3  # for Awareness
+      intuition: 4  # for First Impression, Defense and Awareness
+      cunning: 4  # for attacks, First Impression and Awareness
+      charisma: 6  # for First Impression
     ranks: {staff: 4, social: 3}  # in styles, social, stealth, chase and hardship
     points: {staff: 1}  # skill points not yet spent
     abilities: [sweep]  # each needs a rank in its style
@@ -73,7 +84,8 @@ foes:
     awareness: d4 d4 d6  # against sneaking
     athletics: d4 d4 d6  # against running, and to close in
     toughness: d4 d6 d6  # against a menace, and to break free
-    weapon: hatchet  # what it holds; a beast has `natural: {hit, critical, damage, guard}`
+    weapon: hatchet  # what it holds, if anything
+    natural: {hit: 0, critical: 4, damage: d4, guard: 0}  # what it strikes with when it holds none
     armor: hide  # what it wears, if anything
     tactic: [attack, wait, smash]  # its moves, over and over: attack, smash, defend or wait
     talks: true  # whether it will hear a parley
@@ -117,7 +129,9 @@ fight:
   unarmed: {hit: 0, critical: 5, damage: d2, guard: 0}  # a bash, and a foe with no weapon
 
 # What attributes may sum to.
-attribute_total: {least: 36, most: 44}
+attribute_total:
+  least: 36  # a character with less is refused
+  most: 44  # a character with more is refused
 
 # The attributes behind each pool, and those that add up to HP.
 derived:

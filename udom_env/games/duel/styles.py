@@ -7,6 +7,8 @@ from udom_env.engine.records import Array
 from udom_env.games.duel.fight.advice import FightStyle
 from udom_env.games.duel.schema import DuelSpec
 
+_PATIENT = {"reads_the_foe": True, "waits_for_openings": True}
+
 
 def _style(**fields: int) -> Array:
     style = np.zeros(1, FightStyle.dtype)
@@ -24,7 +26,7 @@ def _thresholds(spec: DuelSpec) -> list[int]:
 
 
 def threshold(spec: DuelSpec, health: int) -> Array:
-    return _style(reads_the_foe=True, runs_below=min(health, _health(spec) + 1))
+    return _style(**_PATIENT, runs_below=min(health, _health(spec) + 1))
 
 
 def vary(spec: DuelSpec, style: Array, generator: np.random.Generator) -> Array:
@@ -43,12 +45,16 @@ STYLES = {
         "meets each smash, uses abilities in the lulls, and never runs",
         lambda spec, _: _style(reads_the_foe=True),
     ),
+    "patient": Script(
+        "fights as the tactician does, but fends off every blow until there is an opening",
+        lambda spec, _: _style(**_PATIENT),
+    ),
     "talker": Script(
-        "fights as the tactician does until the foe is shaken, then parleys",
-        lambda spec, _: _style(reads_the_foe=True, talks_when_shaken=True),
+        "fights patiently until the foe is shaken, then parleys",
+        lambda spec, _: _style(**_PATIENT, talks_when_shaken=True),
     ),
     "threshold": Script(
-        "fights as the tactician does, and runs below {} HP and armor",
+        "fights patiently, and runs below {} HP and armor",
         threshold,
         settings=_thresholds,
         default=lambda spec: max(1, round(_health(spec) / 3)),

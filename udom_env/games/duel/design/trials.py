@@ -1,7 +1,7 @@
 """Ranks, weapons, styles and builds put to trial in small duels, for any of UDOM's games."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -23,7 +23,6 @@ LIMITS = {
 RANKS = range(10)
 MOST_COMPARED = 12  # options, and foes, in one table
 _SHARED = {"middie", "skills", "attribute_total", "derived", "criticals", "armor", "fight"}
-_TO_THE_FINISH = {"forbid": ["parley", "run"], "reward": {"death": 0}}  # scores the chance to win
 
 
 def duel(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
@@ -45,12 +44,18 @@ def duel(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
     return rules | spec.model_dump(mode="json", include=needed)
 
 
+def to_the_finish(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
+    """A duel with no way out, whose return is the share of the hero's HP that is left."""
+    reward = {"win": 1, "death": 1, "wound": -1 / spec.hp_of(hero)}
+    return duel(spec, hero, foe) | {"forbid": ["parley", "run"], "reward": reward}
+
+
 def style_ranks(spec: UdomSpec, hero: Build, foe: str) -> list[Progression]:
-    """Of the style in hand, if there is one, by the chance to beat a foe without abilities."""
+    """Of the style in hand, if there is one, in a fight to the finish without abilities."""
     if (style := spec.skill_for(hero, "combat")) is None:
         return []
     heroes = [hero.but(abilities=[]).at_rank(style, rank) for rank in RANKS]
-    steps = [duel(spec, each, foe) | _TO_THE_FINISH for each in heroes]
+    steps = [to_the_finish(spec, each, foe) for each in heroes]
     return [_progression(style, steps, spec.attack_pool(heroes[0]))]
 
 
@@ -117,10 +122,10 @@ def matchups(
             abilities = spec.styles[weapon.style].abilities
             known = [each for each, ability in abilities.items() if ability.rank <= rank]
             masters[weapon.style] = armed[name].but(abilities=known)
-    sorts: list[tuple[str, Mapping[str, Build], Mapping[str, Any], Callable[..., list[Change]]]] = [
-        ("weapon", armed, _TO_THE_FINISH, _blunted),
-        ("style", masters, _TO_THE_FINISH, _tamed),
-        ("build", {name: spec.builds[name] for name in builds}, {}, _humbled),
+    sorts = [
+        ("weapon", armed, to_the_finish, _blunted),
+        ("style", masters, to_the_finish, _tamed),
+        ("build", {name: spec.builds[name] for name in builds}, duel, _humbled),
     ]
     return [
         Matchup(
@@ -128,12 +133,12 @@ def matchups(
             "Dominant choice",
             sort,
             {
-                option: {foe: duel(spec, each, foe) | dict(terms) for foe in foes[:MOST_COMPARED]}
+                option: {foe: trial(spec, each, foe) for foe in foes[:MOST_COMPARED]}
                 for option, each in list(options.items())[:MOST_COMPARED]
             },
             partial(remedies, spec),
         )
-        for sort, options, terms, remedies in sorts
+        for sort, options, trial, remedies in sorts
         if len(options) > 1 and len(foes) > 1
     ]
 

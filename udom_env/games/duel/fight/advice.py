@@ -4,6 +4,7 @@ from udom_env.engine.jit import rule
 from udom_env.engine.records import I16, Flag, Record
 from udom_env.games.duel.fight.hero import blow_coming, fight_legal, shaken, smash_coming
 from udom_env.games.duel.fight.records import (
+    AT_BAY,
     ATTACK,
     BASH,
     BLOCK,
@@ -33,6 +34,7 @@ class FightStyle(Record):
     talks_first: Flag
     talks_when_shaken: Flag
     reads_the_foe: Flag  # meets a smash, and uses abilities when no blow is coming
+    waits_for_openings: Flag  # if it reads the foe: defends against every blow until it has one
 
 
 @rule
@@ -45,10 +47,14 @@ def advise_fight(bout: Bout, fight: Fight, style: FightStyle) -> int:
         return PARLEY
     if not style.reads_the_foe:
         return ATTACK
+    guarded = DEFEND if fight_legal(bout, fight, DEFEND) else ATTACK
+    within_reach = fight.hold != AT_BAY
     if smash_coming(bout, fight):
-        otherwise = DEFEND if fight_legal(bout, fight, DEFEND) else ATTACK
-        return _ability_among(bout, fight, _AGAINST_A_SMASH, otherwise)
-    wanted = 0 if blow_coming(bout, fight) else _IN_A_LULL
+        return _ability_among(bout, fight, _AGAINST_A_SMASH, guarded if within_reach else ATTACK)
+    threatened = blow_coming(bout, fight) and within_reach
+    if threatened and style.waits_for_openings and not fight.opening:
+        return _ability_among(bout, fight, 1 << REACH, guarded)
+    wanted = 1 << ENTANGLE if threatened else _IN_A_LULL
     wanted |= (1 << SUNDER) * (fight.foe_armor > bout.blade.die // 2)
     return _ability_among(bout, fight, wanted, ATTACK)
 

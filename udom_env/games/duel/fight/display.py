@@ -63,14 +63,14 @@ def _check(pairing: Pairing, was: Any, action: int) -> tuple[str, tuple[str, str
             return "foe_closes_in", ("Foe's Athletics", "Hero's reach"), 0
         blow = "foe_attack", ("Foe's attack", "Defense"), foe_attack_bonus(combat, bout, was)
         return None if was.stance == it.BLOCKING else blow
+    resolve = 0 if is_shaken(bout, was) else pairing.foe.resolve
     if deed == it.PARLEY:
-        resolve = 0 if is_shaken(bout, was) else pairing.foe.resolve
         return "parley", ("Social", "Foe's First Impression"), -resolve
     if deed == it.RUN:
         chase = "run", ("Chase", "Foe's Athletics"), pairing.spec.bonus(pairing.hero, "chase")
         return chase if was.hold in (it.FREE, it.AT_BAY) else None
     if deed == it.MENACE:
-        return "menace", ("Menace", "Foe's Toughness"), 0
+        return "menace", ("Menace", "Foe's Toughness"), -resolve
     if deed in (it.DEFEND, it.BLOCK, it.RIPOSTE, it.REACH, it.CHOKE):
         return None
     return "attack", ("Attack", "Foe's Defense"), attack_bonus(combat, bout, was)

@@ -73,14 +73,13 @@ def _possible_deeds(bout: Bout, fight: Fight) -> int:
     """A bit for each. Worked out together, because branching on each deed is slow."""
     afoot = (fight.hold == FREE) | (fight.hold == AT_BAY)
     return (
-        (1 << ATTACK | 1 << DEFEND | 1 << RUN | 1 << BASH | 1 << CLEAVE)
+        (1 << ATTACK | 1 << DEFEND | 1 << RUN | 1 << BASH | 1 << CLEAVE | 1 << MENACE)
         | (1 << PARLEY) * bout.foe_talks
         | (1 << BLOCK | 1 << RIPOSTE) * blow_coming(bout, fight)
         | (1 << BRACE) * smash_coming(bout, fight)
         | (1 << REACH) * (fight.hold == FREE)
         | (1 << TRIP) * afoot
         | (1 << SUNDER) * ((bout.foe_armor > 0) & (not fight.sundered))
-        | (1 << MENACE) * shaken(bout, fight)
         | (1 << ENTANGLE) * (fight.hold != ENTANGLED)
         | (1 << DISARM) * (bout.foe_armed & (not fight.disarmed))
         | (1 << CHOKE) * (fight.hold == ENTANGLED)
@@ -96,7 +95,7 @@ def fight_act(combat: Combat, bout: Bout, fight: Fight, dice: Dice, action: int)
     if deed == DEFEND:
         fight.stance = GUARDED
     elif deed == PARLEY:
-        failed = parley(combat, bout, fight, dice)
+        failed = talk_down(combat, bout, fight, roll(dice, bout.parley), FAILED_SOCIAL)
     elif deed == RUN:
         failed = run(combat, bout, fight, dice)
     elif deed == BLOCK:
@@ -106,7 +105,7 @@ def fight_act(combat: Combat, bout: Bout, fight: Fight, dice: Dice, action: int)
     elif deed == REACH:
         fight.hold = AT_BAY
     elif deed == MENACE:
-        failed = menace(combat, bout, fight, dice)
+        failed = talk_down(combat, bout, fight, roll(dice, bout.menace), FAILED_STYLE)
     elif deed == CHOKE:
         fight.stage, fight.dice, fight.blow = WOUNDING, 1, PAST_ARMOR
     else:
@@ -116,10 +115,10 @@ def fight_act(combat: Combat, bout: Bout, fight: Fight, dice: Dice, action: int)
 
 
 @rule
-def parley(combat: Combat, bout: Bout, fight: Fight, dice: Dice) -> int:
+def talk_down(combat: Combat, bout: Bout, fight: Fight, margin: int, failure: int) -> int:
     resolve = 0 if shaken(bout, fight) else bout.resolve
-    if roll(dice, bout.parley) - resolve < combat.least_margin:
-        return FAILED_SOCIAL
+    if margin - resolve < combat.least_margin:
+        return failure
     end_fight(fight, TALKED_DOWN)
     return NO_FAILURE
 
@@ -131,14 +130,6 @@ def run(combat: Combat, bout: Bout, fight: Fight, dice: Dice) -> int:
     if gives_chase and roll(dice, bout.run) < combat.least_margin:
         return FAILED_CHASE
     end_fight(fight, FLED)
-    return NO_FAILURE
-
-
-@rule
-def menace(combat: Combat, bout: Bout, fight: Fight, dice: Dice) -> int:
-    if roll(dice, bout.menace) < combat.least_margin:
-        return FAILED_STYLE
-    end_fight(fight, TALKED_DOWN)
     return NO_FAILURE
 
 
@@ -156,6 +147,7 @@ def strike(combat: Combat, bout: Bout, fight: Fight, dice: Dice, deed: int) -> i
         fight.hold = ENTANGLED
     elif deed == SUNDER:
         fight.foe_armor, fight.sundered = 0, True
+        fight.stage, fight.dice = WOUNDING, 1
     elif deed == DISARM:
         # It takes what would be a critical hit on bare skin.
         if dice_of_hit(combat, bout.blade, margin, False, 0) == 1:

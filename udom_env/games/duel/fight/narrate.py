@@ -21,7 +21,7 @@ _SUCCESSES = {
     it.RUN: "gets away",
     it.TRIP: "{foe} falls prone",
     it.ENTANGLE: "{foe} is entangled",
-    it.SUNDER: "the armor of {foe} is ruined",
+    it.SUNDER: "a hit, which ruins the armor of {foe}",
     it.DISARM: "{foe} is disarmed",
     it.BASH: "{foe} reels and loses its move",
 }

@@ -1,7 +1,8 @@
-# A master of sword and shield against an armored foe, where every action has its moment.
+# A spear against a warlord in mail, where every action has its moment.
 game: duel
 hero:
-  build: soldier
-  ranks: {sword and shield: 5, social: 3, chase: 4}
-  abilities: [block, shield bash, riposte]
+  build: warden
+  ranks: {pole-arm: 5, social: 4}
+  abilities: [keep at reach, trip, brace]
+  armor: mail
 foe: warlord
