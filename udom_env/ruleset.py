@@ -95,7 +95,7 @@ class Ruleset:
 
     @cached_property
     def mechanics(self) -> Any:
-        return self.game.module("mechanics")
+        return self.game.module(self.tables.mechanics)
 
     @cached_property
     def loops(self) -> Any:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tests.support.chances import assert_fits
 from tests.support.play import legal_action, plain
 from tests.support.reference import Reference
-from tests.support.strategies import rule_files
+from tests.support.strategies import extended_files, rule_files
 from udom_env import load_rules
 from udom_env.games import GAMES
 
@@ -40,7 +40,10 @@ def position_seen(rules, observation):
 
     (phase,) = [phase for phase in PHASES if seen[phase]] or ["over"]
     (room,), (monster,) = flagged("in: ") or [None], flagged("monster: ") or [None]
-    return {
+    (door,) = flagged("breaching: ") or [None]
+    extension = {key: flagged(f"{key}: ") for key in ("found", "missed", "breached", "sprung")}
+    extension |= {key: bool(seen.get(key)) for key in ("unseen", "guarded")} | {"door": door}
+    return (extension if rules.spec.extended else {}) | {
         "phase": phase,
         "morale": seen["morale"],
         "full_morale": seen["full morale"],
@@ -106,7 +109,7 @@ def follow(source, steps, seed, choose=legal_action):
         assert truncated == (length == rules.max_steps and not terminated)
         assert observation in env.observation_space
         assert position_seen(rules, observation) == position
-        paid = sum(price * info[PAID_FOR[name]] for name, price in rules.spec.reward if price)
+        paid = sum(price * info.get(PAID_FOR[name], 0) for name, price in rules.spec.reward)
         assert total == pytest.approx(paid, abs=1e-9)
         check_invariants(rules, position, info)
         if ended:
@@ -121,13 +124,19 @@ def test_random_dungeons_play_as_the_model_allows(rules, seed):
     follow(rules, 25, seed)
 
 
+@settings(max_examples=80)
+@given(extended_files(), st.integers(0, 2**32))
+def test_extended_dungeons_play_as_the_model_allows(rules, seed):
+    follow(rules, 25, seed)
+
+
 @pytest.mark.parametrize("preset", GAMES["delve"].presets)
 def test_presets_play_as_the_model_allows(preset):
     assert any(position["cleared"] for position in follow(load_rules(preset), 120, seed=0))
 
 
-@settings(max_examples=40)
-@given(rule_files(), st.integers(0, 2**32))
+@settings(max_examples=60)
+@given(rule_files() | extended_files(), st.integers(0, 2**32))
 def test_outcomes_come_as_often_as_the_model_says(source, seed):
     """From the start, and then from the commonest position that each step leads to."""
     rules, rng = load_rules(source), np.random.default_rng(seed)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 from tests.solver.dungeons import line, tree
 from tests.support.dungeon import DEEP, FIGHT, INSIDE, OBSTACLE, RULES
-from tests.support.strategies import rule_files
+from tests.support.strategies import extended_files, rule_files
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import every_script
@@ -33,8 +33,8 @@ def assert_legal_and_finite(rules):
         assert Chain(rules, act).steps < np.inf or farms, name
 
 
-@settings(max_examples=60)
-@given(rule_files())
+@settings(max_examples=100)
+@given(rule_files() | extended_files())
 def test_scripts_are_legal_and_finish(file):
     file["rout"]["drop_gold"] = False  # which no script looks at, and can make states endless
     assert_legal_and_finite(load_rules(file))

@@ -97,7 +97,7 @@ class Oracle:
         return sparse.linalg.spsolve((mix @ self._advance).tocsc(), mix @ self.rewards)[0]
 
     def _by_state(self, column):
-        table = np.full((len(self.states), 7 + len(self.model.rooms)), -np.inf)
+        table = np.full((len(self.states), 7 + len(self.model.deeds)), -np.inf)
         table[self.sources, self.actions] = column
         return table
 

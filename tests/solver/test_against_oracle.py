@@ -2,10 +2,11 @@
 
 import pytest
 from hypothesis import given, reject, settings
+from hypothesis import strategies as st
 
 from tests.solver.agreement import assert_agrees, assert_agrees_without_risk
 from tests.solver.oracle import Oracle, TooManyStates
-from tests.support.strategies import rule_files
+from tests.support.strategies import extended_files, rule_files
 from udom_env import load_rules
 
 SMALL = {
@@ -67,10 +68,11 @@ def test_a_ruinous_death_gives_the_value_of_play_that_cannot_die(changes):
     assert safe.values[0] > 0
 
 
-@settings(max_examples=80)
-@given(rule_files())
-def test_random_files(file):
-    rules = load_rules(file)
+@pytest.mark.parametrize("files", [rule_files, extended_files])
+@settings(max_examples=70)
+@given(data=st.data())
+def test_random_files(files, data):
+    rules = load_rules(data.draw(files()))
     try:
         oracle = Oracle(rules, most_states=250)
     except TooManyStates:

@@ -3,11 +3,11 @@
 Each rule is a generator of (chance, reward, state), where the state is None once the game is over.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from fractions import Fraction
-from functools import cache
-from itertools import product
 from typing import NamedTuple
+
+from tests.support.reference_parts import Layout, milton_dice, pass_chance
 
 RETREAT, RETIRE, ATTACK, FORCE, FOCUS, FLOW, STAND, ENTER = range(8)
 APPROACHES = {FORCE: "force", FOCUS: "focus", FLOW: "flow"}
@@ -27,6 +27,17 @@ class State(NamedTuple):
     monster: str | None = None
     power: int | None = None
     toughness: int | None = None
+    found: frozenset = frozenset()  # doors, by name
+    missed: frozenset = frozenset()
+    breached: frozenset = frozenset()
+    sprung: frozenset = frozenset()  # rooms
+    door: str | None = None  # being breached
+    unseen: bool = False
+    guarded: bool = False
+
+
+EXTENDED_FIELDS = State._fields[State._fields.index("found") :]
+EXTENDED_KEYS = {"gives", "trap", "goal", "encounters"}
 
 
 def exact(number):
@@ -44,17 +55,6 @@ def stay(state):
     yield SURE, NOTHING, state
 
 
-@cache
-def milton_dice(faces, count):
-    """The chance of each total."""
-    ways = Counter([0])
-    for _ in range(count):
-        before, ways = ways, Counter()
-        for (total, old), (face, new) in product(before.items(), Counter(faces).items()):
-            ways[total + face] += old * new
-    return {total: Fraction(n, len(faces) ** count) for total, n in ways.items()}
-
-
 class Reference:
     """Takes `Ruleset.to_dict()`. Chances and rewards are Fractions; states are hashable."""
 
@@ -65,23 +65,36 @@ class Reference:
         self.keyed = {
             name
             for name, room in self.rooms.items()
-            if room["monster"] is not None or room["obstacle"] or room["treasure"]
+            if room["monster"] is not None
+            or room["obstacle"]
+            or room["treasure"]
+            or room.get("gives")
+            or room.get("goal")
         }
-        self.neighbours = {name: set(room["doors"]) for name, room in self.rooms.items()}
-        for name, room in self.rooms.items():
-            for other in room["doors"]:
-                self.neighbours[other].add(name)
+        self.layout = Layout(self.rooms)
+        self.sneaky = {name for name, it in self.monsters.items() if it.get("avoidable")}
+        self.extended = bool(self.layout.special or self.sneaky) or any(
+            EXTENDED_KEYS & set(room) for room in self.rooms.values()
+        )
+        # Each action from ENTER on, as a verb and its object.
+        self.deeds = [
+            *(("enter", name) for name in self.rooms),
+            *([("sneak", None)] if self.sneaky else []),
+            *(("search", name) for name in self.layout.having("secret")),
+            *(("breach", name) for name in self.layout.having("obstacle")),
+        ]
         morale, trips = rules["party"]["morale"], rules["trips"]
         self.start = State("choosing", morale, morale, None if trips == "unlimited" else trips - 1)
 
     def legal(self, state):
         forbid = self.rules["forbid"]
         if state.phase == "choosing":
-            doors = [ENTER + n for n, name in enumerate(self.rooms) if self._is_open(state, name)]
-            return [*([] if "leave" in forbid else [RETREAT]), RETIRE, *doors]
+            offered = self.layout.offers(state, self.keyed)
+            deeds = [ENTER + n for n, deed in enumerate(self.deeds) if deed in offered]
+            return [*([] if "leave" in forbid else [RETREAT]), RETIRE, *deeds]
         others = {
             "fighting": [ATTACK, *([] if "maneuver" in forbid else APPROACHES)],
-            "facing": [STAND],
+            "facing": [STAND, *([ENTER + len(self.rooms)] if state.unseen else [])],
             "at obstacle": list(APPROACHES),
         }
         return [*([] if "flee" in forbid else [RETREAT]), *others[state.phase]]
@@ -97,16 +110,15 @@ class Reference:
 
     def position(self, state):
         """The state in the form of `env.get_state()["position"]`."""
-        return state._asdict() | {
-            "explored": [name for name in self.rooms if name in state.explored],
-            "cleared": [name for name in self.rooms if name in state.cleared],
-        }
-
-    def _is_open(self, state, name):
-        reachable = self.rooms[name]["entrance"] or self.neighbours[name] & state.explored
-        return name not in state.explored and bool(reachable)
+        position = state._asdict()
+        for key in ("explored", "cleared", "sprung"):
+            position[key] = [name for name in self.rooms if name in position[key]]
+        for key in ("found", "missed", "breached"):
+            position[key] = [name for name in self.layout.special if name in position[key]]
+        return {k: v for k, v in position.items() if self.extended or k not in EXTENDED_FIELDS}
 
     def _act(self, state, action):
+        state = state._replace(unseen=False)
         if action == RETIRE:
             return stay(None)
         if action == RETREAT:
@@ -118,18 +130,44 @@ class Reference:
         if action == STAND:
             return self._strike(state)
         if action >= ENTER:
-            return self._enter(state._replace(room=list(self.rooms)[action - ENTER]))
+            verb, name = self.deeds[action - ENTER]
+            return getattr(self, f"_{verb}")(state, name)
         if state.phase == "fighting":
             return self._maneuver(state, APPROACHES[action])
         return self._try_obstacle(state, APPROACHES[action])
 
-    def _enter(self, state):
+    def _search(self, state, door):
+        passing = self._best_chance(self.layout.special[door]["secret"])
+        yield from scaled(passing, NOTHING, stay(state._replace(found=state.found | {door})))
+        yield from scaled(1 - passing, NOTHING, stay(state._replace(missed=state.missed | {door})))
+
+    def _breach(self, state, door):
+        room = self.layout.side_at(state, door)
+        return stay(state._replace(phase="at obstacle", door=door, room=room))
+
+    def _sneak(self, state, _):
+        passing = self._best_chance(self.monsters[state.monster])
+        past = state._replace(monster=None, power=None, toughness=None)
+        yield from scaled(passing, NOTHING, self._arrive(past))
+        yield from scaled(1 - passing, NOTHING, self._strike(state))
+
+    def _enter(self, state, name):
+        state, trap = state._replace(room=name), self.rooms[name].get("trap")
+        if not trap or name in state.sprung:
+            yield from self._go_in(state)
+            return
+        state, passing = state._replace(sprung=state.sprung | {name}), self._best_chance(trap)
+        yield from scaled(passing, NOTHING, self._go_in(state))
+        yield from scaled(1 - passing, NOTHING, self._suffer(state, trap["harm"], self._go_in))
+
+    def _go_in(self, state):
         resident = self.rooms[state.room]["monster"]
         if resident is not None and state.room not in state.cleared:
-            yield from self._fight(state, resident)
+            yield from self._fight(state._replace(guarded=resident in self.sneaky), resident)
             return
-        chance = exact(self.rules["encounters"]["chance"])
-        weights = {name: exact(w) for name, w in self.rules["encounters"]["table"].items()}
+        encounters = self.rules["encounters"] | self.rooms[state.room].get("encounters", {})
+        chance = exact(encounters["chance"])
+        weights = {name: exact(w) for name, w in encounters["table"].items()}
         for name, weight in weights.items():
             if weight:
                 share = weight / sum(weights.values())
@@ -138,7 +176,10 @@ class Reference:
 
     def _fight(self, state, name):
         power, toughness = self.monsters[name]["power"], self.monsters[name]["toughness"]
-        return self._round(state._replace(monster=name, power=power, toughness=toughness))
+        state = state._replace(monster=name, power=power, toughness=toughness)
+        if name in self.sneaky and state.room not in state.explored:
+            return stay(state._replace(phase="facing", unseen=True))
+        return self._round(state)
 
     def _round(self, state):
         if self.rules["retreat"]["before_strike"]:
@@ -148,18 +189,20 @@ class Reference:
     def _strike(self, state):
         return self._suffer(state._replace(phase="fighting"), state.power)
 
-    def _suffer(self, state, dice):
+    def _suffer(self, state, dice, then=stay):
         for loss, chance in milton_dice(tuple(self.rules["milton_die"]), dice).items():
             if loss >= state.morale:
                 yield from scaled(chance, NOTHING, self._rout(state))
             else:
-                yield chance, NOTHING, state._replace(morale=state.morale - loss)
+                yield from scaled(chance, NOTHING, then(state._replace(morale=state.morale - loss)))
 
     def _attack(self, state):
         if state.toughness > 1:
             return self._round(state._replace(toughness=state.toughness - 1))
         pouches = self.monsters[state.monster]["pouches"]
-        state = self._carry(state, pouches)._replace(monster=None, power=None, toughness=None)
+        state = self._carry(state, pouches)._replace(
+            monster=None, power=None, toughness=None, guarded=False
+        )
         return scaled(SURE, self.pay["kill"] + pouches * self.pay["pouch"], self._arrive(state))
 
     def _maneuver(self, state, approach):
@@ -171,8 +214,12 @@ class Reference:
         yield from scaled(1 - passing, NOTHING, self._round(state._replace(power=higher)))
 
     def _pass_chance(self, against, approach):
-        needed = self.rules["check"]["target"] - self.rules["party"][approach] - against[approach]
-        return Fraction(sum(a + b >= needed for a, b in product(range(1, 7), repeat=2)), 36)
+        return pass_chance(
+            self.rules["check"], approach, self.rules["party"][approach], against[approach]
+        )
+
+    def _best_chance(self, against):
+        return max(self._pass_chance(against, approach) for approach in APPROACHES.values())
 
     def _arrive(self, state):
         if self.rooms[state.room]["obstacle"] and state.room not in state.cleared:
@@ -180,15 +227,20 @@ class Reference:
         return self._settle(state)
 
     def _try_obstacle(self, state, approach):
-        obstacle = self.rooms[state.room]["obstacle"]
+        if state.door:
+            obstacle = self.layout.special[state.door]["obstacle"]
+            through = stay(self._choosing(state)._replace(breached=state.breached | {state.door}))
+        else:
+            obstacle, through = self.rooms[state.room]["obstacle"], self._settle(state)
         passing = self._pass_chance(obstacle, approach)
-        yield from scaled(passing, NOTHING, self._settle(state))
+        yield from scaled(passing, NOTHING, through)
         yield from scaled(1 - passing, NOTHING, self._suffer(state, obstacle["harm"]))
 
     def _settle(self, state):
-        name, room, reward = state.room, self.rooms[state.room], self.pay["room"]
+        name, room, guarded = state.room, self.rooms[state.room], state.guarded
+        reward = NOTHING if name in state.explored else self.pay["room"]
         state = self._choosing(state)._replace(explored=state.explored | {name})
-        if name in self.keyed - state.cleared:
+        if name in self.keyed - state.cleared and not guarded:
             reward += room["treasure"] * self.pay["pouch"]
             state = self._carry(state, room["treasure"])._replace(cleared=state.cleared | {name})
             if room["feat"]:
@@ -198,6 +250,9 @@ class Reference:
                 state = state._replace(
                     morale=state.morale + gain, full_morale=state.full_morale + gain
                 )
+            if room.get("goal"):
+                yield SURE, reward + self.pay.get("goal", NOTHING), None
+                return
         won = state.cleared == self.keyed and not self.rules["exit"]["restock"]
         yield SURE, reward, None if won else state
 
@@ -222,9 +277,19 @@ class Reference:
             carried=0,
             explored=frozenset() if self.rules["exit"]["reset_rooms"] else state.explored,
             cleared=frozenset() if self.rules["exit"]["restock"] else state.cleared,
+            breached=frozenset() if self.rules["exit"]["restock"] else state.breached,
+            missed=frozenset(),
         )
         yield SURE, self.pay["trip"], state
 
     @staticmethod
     def _choosing(state):
-        return state._replace(phase="choosing", room=None, monster=None, power=None, toughness=None)
+        return state._replace(
+            phase="choosing",
+            room=None,
+            monster=None,
+            power=None,
+            toughness=None,
+            door=None,
+            guarded=False,
+        )

@@ -1,4 +1,4 @@
-"""Random Delve files that are valid, small enough for plain Python to solve, and use every key.
+"""Random Delve files that are valid and small enough for plain Python to solve.
 
 Some have an unbounded optimum, or endless states (`drop_gold` with gold that can be farmed).
 """
@@ -21,6 +21,16 @@ def section(**keys):
 
 def one_of(*values):
     return st.sampled_from(values)
+
+
+def some_of(**keys):
+    return st.fixed_dictionaries({}, optional=keys)
+
+
+POOLS = one_of("d4 d6 d8", "d6 3", "d8", "2")
+MIDDIE_CHECKS = some_of(
+    force=POOLS, flow=POOLS, against=POOLS, ties=st.just("attacker"), two_entries=st.just("higher")
+)
 
 
 @st.composite
@@ -78,6 +88,38 @@ def rule_files(draw):
 
 
 @st.composite
+def extended_files(draw):
+    """With special doors, keys, traps, goals, sneaking, rooms' own encounters or Middie dice."""
+    rules = draw(rule_files())
+    rooms, monsters = rules["rooms"], list(rules["monsters"])
+    hazard, keys = section(harm=counts, **approaches), []
+    table = st.dictionaries(one_of(*monsters), one_of(1, 2), min_size=1) if monsters else None
+    own = section(chance=one_of("1/2", 1, 0), table=table) if monsters else st.nothing()
+    # A room's doors lead to rooms that are earlier in ROOMS, so keys from those can be fetched.
+    for name in (name for name in ROOMS if name in rooms):
+        room, others = rooms[name], rooms[name]["doors"]
+        room["doors"] = []
+        for other in others:
+            key = st.lists(one_of(*keys), min_size=1, unique=True) if keys else st.just([])
+            door = draw(some_of(key=key, secret=section(**approaches), obstacle=hazard))
+            door["one_way"] = draw(one_of(False, False, True))
+            can_turn = not door["one_way"] or room["entrance"]
+            here, there = (name, other) if can_turn and draw(st.booleans()) else (other, name)
+            rooms[here]["doors"].append(door | {"to": there})
+        room |= draw(some_of(gives=one_of(["bone"], ["brass"], ["bone", "brass"]), trap=hazard))
+        room |= draw(some_of(encounters=own | st.just({"chance": 0})))
+        room["goal"] = draw(one_of(False, False, False, True))
+        keys += room.get("gives", [])
+    for monster in rules["monsters"].values():
+        monster["avoidable"] = draw(st.booleans())
+    rules["reward"]["goal"] = draw(one_of(3, 0, -1))
+    if "flee" not in rules["forbid"] and draw(one_of(False, False, True)):
+        rules["check"] |= {"system": "middie"} | draw(MIDDIE_CHECKS)
+    _free_the_party(rules)
+    return rules
+
+
+@st.composite
 def _rooms(draw, monsters):
     names, rooms = ROOMS[: draw(one_of(2, 3, 4, 1))], {}
     for number, name in enumerate(names):
@@ -101,8 +143,9 @@ def _is_keyed(room):
 
 def _free_the_party(rules):
     """Where the party cannot flee, a harmless obstacle must be one that it can pass."""
-    for room in rules["rooms"].values():
-        obstacle = room["obstacle"]
+    rooms = list(rules["rooms"].values())
+    doors = [door for room in rooms for door in room["doors"] if isinstance(door, dict)]
+    for obstacle in (part.get("obstacle") for part in rooms + doors):
         harmless = obstacle and not (obstacle["harm"] and any(rules["milton_die"]))
         if harmless and "flee" in rules["forbid"]:
             least = rules["check"]["target"] - HARDEST_CHECK - rules["party"]["flow"]

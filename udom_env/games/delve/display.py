@@ -1,6 +1,6 @@
 """A game of Delve as it lies on the table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -9,9 +9,23 @@ from udom_env.dice.faces import faces_such_that, faces_summing_to
 from udom_env.engine.bits import flags_of
 from udom_env.engine.display import Board, Gauge, Roll
 from udom_env.engine.narration import Move
+from udom_env.games.delve.extended.state import TRAPPED
+from udom_env.games.delve.extended.tables import searched_by
 from udom_env.games.delve.parts import APPROACHES, Approaches
 from udom_env.games.delve.schema import DelveSpec
-from udom_env.games.delve.state import CHOOSING, ENDED, FIGHTING, FLOW, FORCE, HARMING, STRIKING
+from udom_env.games.delve.state import (
+    AT_OBSTACLE,
+    CHOOSING,
+    ENDED,
+    ENTER,
+    FLOW,
+    FORCE,
+    HARMING,
+    STAND,
+    STRIKING,
+)
+from udom_env.hero.display import opposed_rolls
+from udom_env.hero.system import Middie
 
 
 def board(spec: DelveSpec, state: Any) -> Board:
@@ -28,6 +42,8 @@ def board(spec: DelveSpec, state: Any) -> Board:
     facts = {"PCs": f"{spec.party.size - state.dead} of {spec.party.size}"}
     if spec.trips:
         facts["Trip"] = f"{spec.trips - state.trips_left} of {spec.trips}"
+    if spec.keys:
+        facts["Keys"] = f"{flags_of(state.keys, len(spec.keys)).sum()} of {len(spec.keys)}"
     marks: dict[int, Literal["open", "explored"]] = dict.fromkeys(rooms(state.open), "open")
     marks |= dict.fromkeys(rooms(state.explored), "explored")
     here = None if scene.stage in (CHOOSING, ENDED) else int(state.room)
@@ -35,17 +51,38 @@ def board(spec: DelveSpec, state: Any) -> Board:
 
 
 def rolls(spec: DelveSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
-    scene, obstacle = move.before.scene, list(spec.rooms.values())[move.before.room].obstacle
-    if scene.stage == STRIKING and scene.power:
-        yield _milton(spec, int(scene.power), move.rolled, generator)
-    elif scene.stage == HARMING and obstacle and obstacle.harm:
-        yield _milton(spec, obstacle.harm, move.rolled, generator)
-    elif FORCE <= move.action <= FLOW:
-        against = (
-            list(spec.monsters.values())[scene.monster] if scene.stage == FIGHTING else obstacle
-        )
-        assert against is not None
-        yield _check(spec, APPROACHES[move.action - FORCE], against, bool(move.rolled), generator)
+    if count := _milton_dice(spec, move.before):
+        yield _milton(spec, count, move.rolled, generator)
+    elif against := _checked_against(spec, move):
+        chances = spec.pass_chances(against)
+        number = move.action - FORCE if move.action <= FLOW else chances.index(max(chances))
+        approach, show = APPROACHES[number], _opposed if spec.check.system == "middie" else _check
+        yield from show(spec, approach, getattr(against, approach), bool(move.rolled), generator)
+
+
+def _milton_dice(spec: DelveSpec, state: Any) -> int:
+    scene, source = state.scene, None
+    if scene.stage == STRIKING:
+        return int(scene.power)
+    if scene.stage == HARMING:
+        source = spec.numbered_obstacles[scene.obstacle - 1]
+    elif scene.stage == TRAPPED:
+        source = list(spec.rooms.values())[state.room].trap
+    return source.harm if source else 0
+
+
+def _checked_against(spec: DelveSpec, move: Move) -> Approaches | None:
+    scene, action = move.before.scene, move.action
+    if scene.stage == CHOOSING:
+        if spec.extended and move.events.traps:
+            return list(spec.rooms.values())[action - ENTER].trap
+        secret = searched_by(spec, action)
+        return secret.door.secret if secret else None
+    if not (FORCE <= action <= FLOW or action > STAND):
+        return None
+    if scene.stage == AT_OBSTACLE:
+        return spec.numbered_obstacles[int(scene.obstacle) - 1]
+    return list(spec.monsters.values())[int(scene.monster)]
 
 
 def _milton(spec: DelveSpec, count: int, loss: int, generator: np.random.Generator) -> Roll:
@@ -56,13 +93,22 @@ def _milton(spec: DelveSpec, count: int, loss: int, generator: np.random.Generat
 
 
 def _check(
-    spec: DelveSpec,
-    approach: str,
-    against: Approaches,
-    passed: bool,
-    generator: np.random.Generator,
-) -> Roll:
-    bonus, target = getattr(spec.party, approach) + getattr(against, approach), spec.check.target
+    spec: DelveSpec, approach: str, modifier: int, passed: bool, generator: np.random.Generator
+) -> Sequence[Roll]:
+    bonus, target = getattr(spec.party, approach) + modifier, spec.check.target
     faces = faces_such_that((6, 6), lambda it: (it.sum(1) + bonus >= target) == passed, generator)
     reading = f"{sum(faces)} {'-' if bonus < 0 else '+'} {abs(bonus)} = {sum(faces) + bonus}"
-    return Roll(f"{approach.title()} check", faces, (6, 6), f"{reading}, needs {target}")
+    return [Roll(f"{approach.title()} check", faces, (6, 6), f"{reading}, needs {target}")]
+
+
+def _opposed(
+    spec: DelveSpec, approach: str, modifier: int, passed: bool, generator: np.random.Generator
+) -> Sequence[Roll]:
+    check, bonus = spec.check, spec.check.margin_bonus(modifier)
+    system = Middie(ties=check.ties, two_entries=check.two_entries)
+    pools = check.pool(approach, getattr(spec.party, approach)), check.against
+    margins, ways = np.array(system.margins(*pools).ways).T
+    ways *= (margins + bonus >= system.least_margin) == passed
+    margin = int(generator.choice(margins, p=ways / ways.sum()))
+    labels = f"{approach.title()} check", "Against"
+    return opposed_rolls(system, labels, pools, margin, bonus, generator)

@@ -8,7 +8,7 @@ from udom_env.dungeon.map import Lock, Map, Step
 from udom_env.files.document import KeyPath
 from udom_env.files.fields import FaultAt
 from udom_env.files.names import fold, suggest
-from udom_env.games.delve.limits import MAX_DOORS_OF_A_KIND, MAX_KEYS, MAX_SPECIAL_DOORS
+from udom_env.games.delve.limits import MAX_BARRIERS, MAX_KEYS, MAX_SECRETS, MAX_SPECIAL_DOORS
 from udom_env.games.delve.parts import Door, Room
 
 
@@ -76,8 +76,8 @@ def check_doorways(plan: Map, doorways: Sequence[Doorway]) -> None:
     keys = plan.keys_in(plan.gives).union(*(door.key for door in doors))
     for kind, count, limit in (
         ("special doors", len(doors), MAX_SPECIAL_DOORS),
-        ("secret doors", sum(bool(door.secret) for door in doors), MAX_DOORS_OF_A_KIND),
-        ("doors with an obstacle", sum(bool(door.obstacle) for door in doors), MAX_DOORS_OF_A_KIND),
+        ("secret doors", sum(bool(door.secret) for door in doors), MAX_SECRETS),
+        ("doors with an obstacle", sum(bool(door.obstacle) for door in doors), MAX_BARRIERS),
         ("keys", len(keys), MAX_KEYS),
     ):
         if count > limit:

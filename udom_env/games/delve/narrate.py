@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from udom_env.engine.bits import flags_of
 from udom_env.engine.narration import Move
+from udom_env.games.delve.extended.positions import marked, names_of
+from udom_env.games.delve.extended.state import TRAPPED
+from udom_env.games.delve.extended.tables import searched_by
 from udom_env.games.delve.parts import APPROACHES
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import (
@@ -27,6 +29,8 @@ from udom_env.games.delve.state import (
     STRIKING,
 )
 
+_HURTS = {HARMING: "The obstacle hurts", TRAPPED: "The trap hurts"}
+
 
 def situation(spec: DelveSpec, state: Any) -> str:
     scene, names = state.scene, spec.map.names
@@ -36,12 +40,18 @@ def situation(spec: DelveSpec, state: Any) -> str:
     trip = f"Trip {spec.trips - state.trips_left} of {spec.trips}, " if spec.trips else ""
     party = f"{trip}Morale {scene.morale}/{state.full_morale}, {alive}."
     if scene.stage == CHOOSING:
-        flags = flags_of(state.open, len(names))
-        doors = [name for name, is_open in zip(names, flags, strict=True) if is_open]
-        return f"{party} Open: {', '.join(doors) or 'nothing'}."
+        lists = {"Open": marked(names, state.open) or ["nothing"]}
+        if spec.extended:
+            lists["To search for"] = marked(names_of(spec.secrets), state.searchable)
+            lists["To breach"] = marked(names_of(spec.barriers), state.breachable)
+            lists["Keys"] = marked(spec.keys, state.keys)
+        return party + "".join(f" {label}: {', '.join(it)}." for label, it in lists.items() if it)
+    if door := _door_at(spec, state):
+        return f"{party} At the door from {door}."
     if scene.stage == AT_OBSTACLE:
         return f"{party} At the obstacle in {names[state.room]}."
     verb = "Facing" if scene.stage == FACING else "Fighting"
+    verb = "Unseen by" if spec.extended and scene.unseen else verb
     return f"{party} {verb} {_foe(spec, scene)} in {names[state.room]}."
 
 
@@ -49,9 +59,9 @@ def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
     was, now = move.before.scene, move.after.scene
     if was.stage == CHOOSING:
         yield from _choice(spec, move)
-    elif was.stage in (STRIKING, HARMING):
-        blow = f"Strike by {_name(spec, was)}" if was.stage == STRIKING else "The obstacle hurts"
-        if was.stage == HARMING or was.power:
+    elif was.stage in (STRIKING, HARMING, TRAPPED):
+        blow = _HURTS.get(was.stage) or f"Strike by {_name(spec, was)}"
+        if was.stage != STRIKING or was.power:
             loss = f"{move.rolled} Morale lost, {now.morale} left" if move.rolled else "no loss"
             yield f"{blow}: {loss}."
     elif was.stage in (FIGHTING, FACING, AT_OBSTACLE):
@@ -61,6 +71,8 @@ def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
     if now.toughness and not was.toughness:
         how = "Random encounter" if was.stage == ENTERING else "Waiting there"
         yield f"{how}: {_foe(spec, now)}."
+        if spec.extended and now.unseen:
+            yield "It has not seen the party."
     if now.stage == AT_OBSTACLE and was.stage != HARMING:
         yield "An obstacle bars the way."
     if move.events.new_trips:
@@ -72,8 +84,15 @@ def _choice(spec: DelveSpec, move: Move) -> Iterator[str]:
         yield "The party leaves the dungeon."
     elif move.action == RETIRE:
         yield "The party retires."
+    elif door := _door_at(spec, move.after):
+        yield f"The party tries the door from {door}."
+    elif secret := searched_by(spec, move.action):
+        result = "finds it" if move.rolled else "will not find it on this trip"
+        yield f"The party searches for a secret door from {secret.name}, and {result}."
     else:
         yield f"The party enters {spec.map.names[move.action - ENTER]}."
+        if spec.extended and move.events.traps:
+            yield "A trap springs" + (", but the party avoids it." if move.rolled else "!")
 
 
 def _deed(spec: DelveSpec, move: Move) -> str:
@@ -89,6 +108,9 @@ def _deed(spec: DelveSpec, move: Move) -> str:
             return f"The party attacks: Toughness {now.toughness}."
         spoils = f" and takes {_pouches(move.events.pouches)}" if move.events.pouches else ""
         return f"The party kills {_name(spec, was)}{spoils}."
+    if move.action > STAND:
+        foe = _name(spec, was)
+        return f"The party sneaks past {foe}." if move.rolled else f"The party is seen by {foe}."
     approach = APPROACHES[move.action - FORCE].title()
     result = "passes" if move.rolled else "fails"
     if was.stage == FIGHTING:
@@ -102,12 +124,23 @@ def _aftermath(spec: DelveSpec, move: Move) -> Iterator[str]:
     if ending == ROUTED:
         dropped = f", dropping {_pouches(events.dropped)}" if events.dropped else ""
         yield f"Rout! One PC dies and the rest flee{dropped}."
+    elif ending == PASSED and (door := _door_at(spec, move.before)):
+        yield f"The party breaches the door from {door}."
     elif ending == PASSED and events.cleared:
         yield f"The party clears {room} and gains {_pouches(events.pouches)}."
         if move.after.full_morale > move.before.full_morale:
             yield f"A feat: full Morale rises to {move.after.full_morale}."
+        if keys := spec.rooms[room].gives:
+            yield f"The party takes {' and '.join(keys)}."
+        if spec.rooms[room].goal:
+            yield "The party has reached its goal."
     elif ending != FLED:
-        yield f"The party is through {room}."
+        guarded = spec.extended and move.before.scene.guarded
+        yield f"The party is through {room}{', which is still guarded' if guarded else ''}."
+
+
+def _door_at(spec: DelveSpec, state: Any) -> str | None:
+    return spec.barriers[state.breaching - 1].name if spec.extended and state.breaching else None
 
 
 def _name(spec: DelveSpec, scene: Any) -> str:

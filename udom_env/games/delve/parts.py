@@ -93,28 +93,30 @@ def _secret(value: Any) -> Any:
     return {} if _TRUTHS[fold(str(value))] else None
 
 
+Secret = Annotated[
+    Approaches | None, BeforeValidator(_secret, json_schema_input_type=bool | Approaches | None)
+]
+
+
 class Door(Extensible):
     OPTIONAL = ("key", "secret", "obstacle", "one_way")
 
     to: Name
     key: Keys = Field(default_factory=list)
-    secret: Annotated[Approaches | None, BeforeValidator(_secret)] = None
+    secret: Secret = None
     obstacle: Obstacle | None = None
     one_way: bool = False
 
 
-def _doors(value: Any) -> Any:
-    """One door may stand for a list of one, and a room's name for an ordinary door to it."""
-    doors = [value] if isinstance(value, Mapping) else value
-    if not isinstance(doors, list | tuple):
-        return doors
-    return [door if isinstance(door, Mapping | Door) else {"to": door} for door in doors]
+def _door(value: Any) -> Any:
+    """A room's name stands for an ordinary door to it."""
+    return value if isinstance(value, Mapping | Door) else {"to": value}
 
 
-Doors = Annotated[
-    list[Annotated[Door, WrapSerializer(lambda it, write: write(it) if it.options_set else it.to)]],
-    BeforeValidator(_doors),
-    OneOrMore,
+DoorOrName = Annotated[
+    Door,
+    BeforeValidator(_door, json_schema_input_type=Door | Name),
+    WrapSerializer(lambda door, write: write(door) if door.options_set else door.to),
 ]
 
 
@@ -122,7 +124,7 @@ class Room(Extensible):
     OPTIONAL = ("gives", "trap", "goal", "encounters")
 
     entrance: bool = False
-    doors: Doors = Field(default_factory=list)
+    doors: Annotated[list[DoorOrName], OneOrMore] = Field(default_factory=list)
     monster: Name | None = None
     treasure: Count = 0
     feat: bool = False

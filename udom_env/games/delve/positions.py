@@ -3,13 +3,21 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-import numpy as np
 from pydantic import Field
 
 from udom_env.engine.bits import bits_of, flags_of
 from udom_env.errors import RulesError
 from udom_env.files.document import Document
-from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Section, Whole, validate
+from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Whole, validate
+from udom_env.games.delve.extended.positions import (
+    Marks,
+    describe_marks,
+    marked,
+    parse_breach,
+    parse_doors,
+    parse_sneaking,
+    parse_traps,
+)
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import CHOOSING, ENDED, PHASES
 from udom_env.games.delve.tables import most_carried
@@ -17,7 +25,7 @@ from udom_env.games.delve.tables import most_carried
 Phase = Annotated[Literal["choosing", "fighting", "facing", "at obstacle", "over"], AnyCase]
 
 
-class Position(Section):
+class Position(Marks):
     """What is left out is as at the start of the game, or of the fight."""
 
     phase: Phase = "choosing"
@@ -36,10 +44,6 @@ class Position(Section):
 
 def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
     scene, names = state.scene, spec.map.names
-    explored, cleared = (
-        [names[room] for room in np.flatnonzero(flags_of(bits, len(names)))]
-        for bits in (state.explored, state.cleared)
-    )
     in_fight = scene.toughness > 0
     return {
         "phase": "over" if scene.stage == ENDED else PHASES[scene.stage],
@@ -48,13 +52,13 @@ def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
         "trips_left": int(state.trips_left) if spec.trips else None,
         "dead": int(state.dead),
         "carried": int(state.carried + scene.spoils),
-        "explored": explored,
-        "cleared": cleared,
+        "explored": marked(names, state.explored),
+        "cleared": marked(names, state.cleared),
         "room": None if scene.stage in (CHOOSING, ENDED) else names[state.room],
         "monster": list(spec.monsters)[scene.monster] if in_fight else None,
         "power": int(scene.power) if in_fight else None,
         "toughness": int(scene.toughness) if in_fight else None,
-    }
+    } | (describe_marks(spec, state) if spec.extended else {})
 
 
 def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
@@ -64,6 +68,7 @@ def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
         _parse_party(spec, position, state)
         _parse_map(spec, position, state)
         _parse_fight(spec, position, state)
+        parse_sneaking(spec, position, position.phase, state)
         _parse_gold(spec, position, state)
     except FaultAt as fault:
         raise RulesError(f"position: {fault.path[0]}: {fault}") from None
@@ -84,7 +89,7 @@ def _parse_party(spec: DelveSpec, position: Position, state: Any) -> None:
     state.scene.morale = _within(position, "morale", 0 if over else 1, full, full)
     state.trips_left = _within(position, "trips_left", 0, later_trips, later_trips)
     state.dead = _within(position, "dead", 0, spec.party.size - (not over), 0)
-    if position.phase == "facing" and not spec.retreat.before_strike:
+    if position.phase == "facing" and not (spec.retreat.before_strike or position.unseen):
         raise FaultAt(("phase",), "'facing' needs retreat.before_strike")
 
 
@@ -92,28 +97,52 @@ def _parse_map(spec: DelveSpec, position: Position, state: Any) -> None:
     rooms, names = Names("room", spec.rooms), spec.map.names
     explored = {rooms.resolve(name, ("explored",)) for name in position.explored}
     cleared = {rooms.resolve(name, ("cleared",)) for name in position.cleared}
+    _check_cleared(spec, position, explored, cleared)
+    numbers, looted = set(map(names.index, explored)), set(map(names.index, cleared))
+    state.explored, state.cleared = bits_of(numbers), bits_of(looted)
+    keys, (hidden, barred) = spec.map.keys_in(looted), parse_doors(spec, position, state)
+    entered = spec.map.ways_in(set(range(len(names))) - numbers, hidden | barred, keys)
+    if cut_off := numbers - entered.keys():
+        raise FaultAt(("explored",), f"no explored way leads to {names[min(cut_off)]!r}")
+    name = position.room and rooms.resolve(position.room, ("room",))
+    parse_traps(spec, position, explored | cleared | {name or ""}, state)
+    if position.phase != "at obstacle":
+        _must_be_empty(position, "door")
+    if position.phase in ("choosing", "over"):
+        _must_be_empty(position, "room")
+    elif position.door is not None:
+        parse_breach(spec, position.door, numbers, keys, hidden, state)
+        if name not in (None, names[state.room]):
+            raise FaultAt(("room",), f"must be {names[state.room]!r}, or empty, at this door")
+    elif name is None:
+        raise FaultAt(("room",), f"is required when {position.phase}")
+    else:
+        done_with = name in explored and (name in cleared or not spec.rooms[name].keyed)
+        if done_with or names.index(name) not in entered:
+            raise FaultAt(("room",), f"{name!r} is not open")
+        _parse_room(spec, position, name, cleared, state)
+
+
+def _check_cleared(
+    spec: DelveSpec, position: Position, explored: set[str], cleared: set[str]
+) -> None:
+    playing = position.phase != "over"
     for name, room in spec.rooms.items():
         if name in cleared and not room.keyed:
             raise FaultAt(("cleared",), f"{name!r} is not a keyed room")
-        if name in explored and room.keyed and name not in cleared:
+        if name in explored and room.keyed and name not in cleared and not spec.has_guard(room):
             raise FaultAt(("cleared",), f"{name!r} is explored, so it must be cleared too")
+        if name in cleared and room.goal and playing:
+            raise FaultAt(("cleared",), f"holds the goal {name!r}, so the phase must be 'over'")
     won = len(cleared) == sum(room.keyed for room in spec.rooms.values())
-    if won and not spec.exit.restock and position.phase != "over":
+    if won and not spec.exit.restock and playing:
         raise FaultAt(("cleared",), "holds every keyed room, so the phase must be 'over'")
-    numbers = set(map(names.index, explored))
-    entered = spec.map.ways_in(blocked=set(range(len(names))) - numbers)
-    if cut_off := numbers - entered.keys():
-        raise FaultAt(("explored",), f"no explored way leads to {names[min(cut_off)]!r}")
-    state.explored, state.cleared = bits_of(numbers), bits_of(map(names.index, cleared))
-    if position.phase in ("choosing", "over"):
-        _must_be_empty(position, "room")
-        return
-    if position.room is None:
-        raise FaultAt(("room",), f"is required when {position.phase}")
-    name = rooms.resolve(position.room, ("room",))
-    state.room = number = names.index(name)
-    if number in numbers or number not in entered:
-        raise FaultAt(("room",), f"{name!r} is not open")
+
+
+def _parse_room(
+    spec: DelveSpec, position: Position, name: str, cleared: set[str], state: Any
+) -> None:
+    state.room = number = spec.map.names.index(name)
     if spec.rooms[name].obstacle and name not in cleared:
         state.scene.obstacle = number + 1
     elif position.phase == "at obstacle":
@@ -140,7 +169,9 @@ def _parse_gold(spec: DelveSpec, position: Position, state: Any) -> None:
     rooms = spec.rooms.values()
     cleared, explored = flags_of(state.cleared, len(rooms)), flags_of(state.explored, len(rooms))
     treasure = sum(room.treasure for room, taken in zip(rooms, cleared, strict=True) if not taken)
-    fights = len(rooms) - int(explored.sum()) - (position.phase == "at obstacle")
+    settled = explored & (cleared | [not room.keyed for room in rooms])
+    has_fought = position.phase == "at obstacle" and not (position.door or position.guarded)
+    fights = len(rooms) - int(settled.sum()) - has_fought
     purse = max((monster.pouches for monster in spec.monsters.values()), default=0)
     most = max(most_carried(spec) - treasure - purse * fights, 0)
     state.carried = _within(position, "carried", 0, most, 0)

@@ -44,7 +44,7 @@ def scene_proceed(rules: Rules, scene: Scene, dice: Dice) -> None:
     elif scene.stage == STRIKING:
         suffer(rules, scene, dice, scene.power, FIGHTING)
     else:
-        suffer(rules, scene, dice, rules.rooms[scene.obstacle - 1].harm, AT_OBSTACLE)
+        suffer(rules, scene, dice, rules.obstacles[scene.obstacle - 1].harm, AT_OBSTACLE)
 
 
 @rule
@@ -108,7 +108,7 @@ def arrive(scene: Scene) -> None:
 
 @rule
 def try_obstacle(rules: Rules, scene: Scene, dice: Dice, approach: int) -> None:
-    if passes(dice, rules.rooms[scene.obstacle - 1].checks[approach]):
+    if passes(dice, rules.obstacles[scene.obstacle - 1].checks[approach]):
         end_scene(scene, PASSED)
     else:
         scene.stage = HARMING

@@ -1,12 +1,12 @@
 """The Delve rules file."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
-from udom_env.dice.exact import TWO_D6
 from udom_env.dungeon.map import Map, Step
 from udom_env.files.document import KeyPath
 from udom_env.files.fields import (
@@ -21,6 +21,7 @@ from udom_env.files.fields import (
     format_version,
 )
 from udom_env.files.names import fold
+from udom_env.games.delve.checks import Check
 from udom_env.games.delve.doorways import (
     Doorway,
     build_map,
@@ -68,9 +69,10 @@ def _trips(value: Any) -> Any:
 FaceValue = Annotated[Whole, Field(ge=0, le=MAX_FACE_VALUE)]
 Payment = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
 Tactic = Annotated[Literal["maneuver", "flee", "leave"], AnyCase]
+TripCount = Annotated[Whole, Field(ge=1, le=MAX_TRIPS)]
 Trips = Annotated[
-    Annotated[Whole, Field(ge=1, le=MAX_TRIPS)] | None,
-    BeforeValidator(_trips),
+    TripCount | None,
+    BeforeValidator(_trips, json_schema_input_type=TripCount | Literal["unlimited"]),
     PlainSerializer(lambda trips: trips or "unlimited"),
 ]
 
@@ -81,10 +83,6 @@ class Party(Section):
     force: Modifier = 2
     focus: Modifier = 1
     flow: Modifier = 0
-
-
-class Check(Section):
-    target: Modifier = 8
 
 
 class Exit(Section):
@@ -166,6 +164,22 @@ class DelveSpec(Section):
         return tuple(doorway for doorway in self.doorways if doorway.door.obstacle)
 
     @cached_property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(key for room in self.rooms.values() for key in room.gives))
+
+    @property
+    def trapped(self) -> list[str]:
+        return [name for name, room in self.rooms.items() if room.trap]
+
+    @property
+    def goals(self) -> set[int]:
+        return {number for number, room in enumerate(self.rooms.values()) if room.goal}
+
+    @property
+    def can_sneak(self) -> bool:
+        return any(monster.avoidable for monster in self.monsters.values())
+
+    @cached_property
     def map(self) -> Map:
         return build_map(self.rooms, self.doorways)
 
@@ -176,11 +190,10 @@ class DelveSpec(Section):
         return bool(self.doorways) or any(part.options_set for part in parts)
 
     @property
-    def obstacles(self) -> dict[KeyPath, Obstacle]:
-        """Those of rooms and of doors, by where the file has them."""
-        found = {("rooms", name): room.obstacle for name, room in self.rooms.items()}
-        places = (*found.items(), *((it.path, it.door.obstacle) for it in self.barriers))
-        return {(*path, "obstacle"): obstacle for path, obstacle in places if obstacle}
+    def numbered_obstacles(self) -> list[Obstacle | None]:
+        """One for each room, and then those of doors."""
+        rooms = self.rooms.values()
+        return [*(it.obstacle for it in rooms), *(it.door.obstacle for it in self.barriers)]
 
     @property
     def morale_cap(self) -> int:
@@ -190,8 +203,8 @@ class DelveSpec(Section):
     def most_dice(self) -> int:
         """The most Milton Dice that anything can roll."""
         powers = [monster.power + self.maneuver.max_rise for monster in self.monsters.values()]
-        traps = [room.trap for room in self.rooms.values() if room.trap]
-        return max(powers + [it.harm for it in (*self.obstacles.values(), *traps)], default=0)
+        traps = [room.trap for room in self.rooms.values()]
+        return max(powers + [it.harm for it in self.numbered_obstacles + traps if it], default=0)
 
     def encounters_in(self, room: Room) -> Encounters:
         """What may be met on entering a room that has no monster of its own left."""
@@ -199,6 +212,10 @@ class DelveSpec(Section):
         if own is None:
             return self.encounters
         return self.encounters.model_copy(update={k: getattr(own, k) for k in own.options_set})
+
+    def foes_in(self, room: Room) -> dict[str, Fraction]:
+        """The chance of meeting each monster in a room that is not cleared."""
+        return {room.monster: Fraction(1)} if room.monster else self.encounters_in(room).wanderers
 
     @property
     def wanderers(self) -> list[str]:
@@ -211,7 +228,7 @@ class DelveSpec(Section):
     def impassable(self) -> set[int]:
         """The rooms whose obstacle no roll can pass."""
         obstacles = [room.obstacle for room in self.rooms.values()]
-        return {n for n, it in enumerate(obstacles) if it and not any(self.pass_chances(it))}
+        return {n for n, it in enumerate(obstacles) if it and not self.best_chance(it)}
 
     @property
     def sealed(self) -> set[Step]:
@@ -220,18 +237,31 @@ class DelveSpec(Section):
             step
             for doorway in self.doorways
             for check in (doorway.door.secret, doorway.door.obstacle)
-            if check and not any(self.pass_chances(check))
+            if check and not self.best_chance(check)
             for step in doorway.steps
         }
 
+    def ways_in(self, blocked: Collection[int] = ()) -> dict[int, int | None]:
+        """The rooms that a lucky party can enter before a goal ends the game; see `Map.ways_in`."""
+        rooms = list(self.rooms.values())
+        endings = {number for number in self.goals if not self.has_guard(rooms[number])}
+        return self.map.ways_in(self.impassable.union(endings, blocked), self.sealed)
+
+    def has_guard(self, room: Room) -> bool:
+        """Whether its own monster can be passed by."""
+        return room.monster is not None and self.monsters[room.monster].avoidable
+
     def pass_chances(self, against: Approaches) -> list[Fraction]:
         """The chance that a check passes, for each approach."""
-        bonuses = [getattr(self.party, name) + getattr(against, name) for name in APPROACHES]
-        return [TWO_D6.at_least(self.check.target - bonus) for bonus in bonuses]
+        chance, party = self.check.chance, self.party
+        return [chance(it, getattr(party, it), getattr(against, it)) for it in APPROACHES]
+
+    def best_chance(self, against: Approaches) -> Fraction:
+        return max(self.pass_chances(against))
 
     def is_dead_end(self, obstacle: Obstacle) -> bool:
         """Whether flight is the only way to be done with it."""
-        return not (obstacle.harm and any(self.milton_die)) and not any(self.pass_chances(obstacle))
+        return not (obstacle.harm and any(self.milton_die)) and not self.best_chance(obstacle)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -290,7 +320,8 @@ class DelveSpec(Section):
             if room.feat and not room.keyed:
                 cause = "needs a keyed room: one with a monster, an obstacle or treasure"
                 raise FaultAt(("rooms", name, "feat"), cause)
-        for path, obstacle in self.obstacles.items() if "flee" in self.forbid else ():
-            if self.is_dead_end(obstacle):
+        paths = [*(("rooms", name) for name in self.rooms), *(it.path for it in self.barriers)]
+        for path, obstacle in zip(paths, self.numbered_obstacles, strict=True):
+            if obstacle and "flee" in self.forbid and self.is_dead_end(obstacle):
                 cause = "no roll passes it, it does no harm and fleeing is forbidden"
-                raise FaultAt(path, f"{cause}: the party would be stuck")
+                raise FaultAt((*path, "obstacle"), f"{cause}: the party would be stuck")

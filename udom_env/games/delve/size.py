@@ -3,10 +3,11 @@
 import math
 
 from udom_env.engine.game import Size
-from udom_env.games.delve.parts import Room
+from udom_env.games.delve.parts import Door, Room
 from udom_env.games.delve.schema import DelveSpec
 
 _FLAT_HANDICAP = 10  # it must look this much smaller to be chosen, as its estimate is rougher
+_COUNTLESS = 1e200  # keeps the arithmetic finite
 
 
 def estimate_size(spec: DelveSpec) -> Size:
@@ -21,10 +22,15 @@ def estimate_size(spec: DelveSpec) -> Size:
         )
     rooms = list(spec.rooms.values())
     harmful = {number for number, room in enumerate(rooms) if _can_hurt(spec, room)}
-    trips = _trip_versions(spec, can_go_home, can_die=bool(harmful))
-    maps, unhurt = (_maps(spec, spec.impassable | also, trips) for also in (set(), harmful))
+    can_be_hurt = bool(harmful) or (
+        any(spec.milton_die) and any(it and it.harm for it in spec.numbered_obstacles)
+    )
+    trips = _trip_versions(spec, can_go_home, can_die=can_be_hurt)
+    maps, unhurt = (
+        _maps(spec, spec.impassable | spec.goals | also, trips) for also in (set(), harmful)
+    )
     morale = spec.party.morale + min(spec.advancement.max_gain, _feats(spec) / 2)
-    levels = max(morale / math.gcd(*spec.milton_die), 1) if harmful else 1
+    levels = max(morale / math.gcd(*spec.milton_die), 1) if can_be_hurt else 1
     open_rooms, scene = _open_rooms(spec), sum(_scene_states(spec, it) for it in rooms) / len(rooms)
     choosing = unhurt + (maps - unhurt) * levels
     flat = choosing + (choosing + unhurt * levels / 2) * open_rooms * scene / 2
@@ -39,18 +45,14 @@ def gold_farm(spec: DelveSpec) -> str | None:
     """A room where gold that a rout would drop can be farmed for ever within one trip."""
     if not (spec.rout.drop_gold and spec.retreat.to == "corridor" and "flee" not in spec.forbid):
         return None
-    reached = spec.map.ways_in(spec.impassable | _deadly(spec))
+    reached = spec.ways_in(_deadly(spec))
     for number, (name, room) in enumerate(spec.rooms.items()):
-        for foe in _foes(spec, room):
+        for foe in spec.foes_in(room):
             monster = spec.monsters[foe]
             can_be_unhurt = 0 in spec.milton_die or monster.power == 0
             if number in reached and room.obstacle and monster.pouches and can_be_unhurt:
                 return name
     return None
-
-
-def _foes(spec: DelveSpec, room: Room) -> list[str]:
-    return [room.monster] if room.monster else list(spec.wanderers)
 
 
 def _deadly(spec: DelveSpec) -> set[int]:
@@ -59,14 +61,17 @@ def _deadly(spec: DelveSpec) -> set[int]:
     return {
         number
         for number, room in enumerate(spec.rooms.values())
-        if room.monster and spec.monsters[room.monster].power * min(spec.milton_die) >= most
+        if room.monster
+        and not spec.has_guard(room)
+        and spec.monsters[room.monster].power * min(spec.milton_die) >= most
     }
 
 
 def _can_hurt(spec: DelveSpec, room: Room) -> bool:
     rises = spec.maneuver.backfire and spec.maneuver.max_rise and "maneuver" not in spec.forbid
-    strikes = any(spec.monsters[foe].power or rises for foe in _foes(spec, room))
-    return any(spec.milton_die) and bool(strikes or (room.obstacle and room.obstacle.harm))
+    strikes = any(spec.monsters[foe].power or rises for foe in spec.foes_in(room))
+    harms = any(it and it.harm for it in (room.obstacle, room.trap))
+    return any(spec.milton_die) and (strikes or harms)
 
 
 def _feats(spec: DelveSpec) -> int:
@@ -101,25 +106,35 @@ def _maps(spec: DelveSpec, blocked: set[int], later_trips: float) -> float:
     Counted exactly on a spanning tree. Each loop in the map adds about a third.
     """
     rooms, blocked = list(spec.rooms.values()), blocked | _deadly(spec)
-    before = spec.map.ways_in(blocked)
+    before = spec.map.ways_in(blocked, spec.sealed)
+    doors = {frozenset(doorway.steps[0]): doorway.door for doorway in spec.doorways}
     keys = [None, *before]
     explored, cleared, pairs = (dict.fromkeys(keys, 1.0) for _ in range(3))
     for room, parent in reversed(before.items()):
-        if room not in blocked:
-            cleared_only = cleared[room] + rooms[room].keyed
-            explored[parent] *= explored[room] + 1
-            cleared[parent] *= cleared_only
-            pairs[parent] *= pairs[room] + cleared_only
+        door = doors.pop(frozenset((-1 if parent is None else parent, room)), None)
+        # Short of a room, its door can be found, missed or breached, and its trap sprung.
+        marks, missed = _marks(door) + bool(rooms[room].trap), bool(door and door.secret)
+        through = 0 if room in blocked else 1 + spec.has_guard(rooms[room])
+        cleared_only = cleared[room] * through + (rooms[room].keyed or not through) + marks
+        explored[parent] *= explored[room] * through + 1 + marks + missed
+        cleared[parent] *= cleared_only
+        pairs[parent] *= pairs[room] * through + cleared_only + missed
     passable = before.keys() - blocked
-    doors = sum(other in passable for room in passable for other in spec.map.doors[room]) / 2
-    doors += len(passable.intersection(spec.map.entrances))
-    with_loops = math.pow(4 / 3, min(doors - len(passable), len(passable)))
-    subsets = 2.0 ** len(passable)
-    first = min(explored[None] * with_loops, subsets)
+    links = sum(other in passable for room in passable for other in spec.map.doors[room]) / 2
+    links += len(passable.intersection(spec.map.entrances))
+    with_loops = math.pow(4 / 3, min(links - len(passable), len(passable)))
+    for ends, door in doors.items():
+        with_loops *= 1 + _marks(door) * bool(ends & passable)
+    subsets = math.inf if spec.extended else 2.0 ** len(passable)
+    first = min(explored[None] * with_loops, subsets, _COUNTLESS)
     remembers = spec.exit.reset_rooms and not spec.exit.restock
     return first + later_trips * (
-        min(pairs[None] * with_loops, subsets**1.6) if remembers else first
+        min(pairs[None] * with_loops, subsets**1.6, _COUNTLESS) if remembers else first
     )
+
+
+def _marks(door: Door | None) -> int:
+    return bool(door.secret) + bool(door.obstacle) if door else 0
 
 
 def _open_rooms(spec: DelveSpec) -> float:
@@ -133,9 +148,10 @@ def _listed_scenes(spec: DelveSpec) -> float:
     rooms = spec.rooms.values()
     guards = {room.monster for room in rooms if room.monster and not room.obstacle}
     states = sum(_fight_states(spec, name) for name in (*guards, *spec.wanderers))
+    states += 4 * len(spec.barriers)
     for room in rooms:
         if room.obstacle:
-            states += 4 + sum(_fight_states(spec, name) for name in _foes(spec, room))
+            states += 4 + sum(_fight_states(spec, name) for name in spec.foes_in(room))
     deaths = min(spec.party.size, spec.trips or spec.party.size) - 1
     lowest = max(spec.party.morale - deaths * spec.advancement.death, 1)
     span = spec.party.morale - lowest + _gains(spec) * spec.advancement.feat
@@ -144,7 +160,7 @@ def _listed_scenes(spec: DelveSpec) -> float:
 
 def _scene_states(spec: DelveSpec, room: Room) -> float:
     """States inside a room, for each point of Morale. A room is cleared about half of the time."""
-    wandering = sum(_fight_states(spec, name) for name in spec.wanderers)
+    wandering = sum(_fight_states(spec, name) for name in spec.encounters_in(room).wanderers)
     return 4 + ((wandering + _fight_states(spec, room.monster)) / 2 if room.monster else wandering)
 
 

@@ -36,6 +36,9 @@ class Room(Record):
     monster: I16  # or NOBODY
     has_obstacle: Flag
     feat: Flag
+
+
+class Obstacle(Record):
     harm: I16
     best_approach: I16
     checks: Checks
@@ -96,6 +99,7 @@ class Rules(Record):
     milton: Annotated[Vec[I32], MAX_POWER + 1]  # a dice table for each number of dice
     monsters: Annotated[Vec[Monster], MAX_MONSTERS]
     rooms: Annotated[Vec[Room], MAX_ROOMS]
+    obstacles: Annotated[Vec[Obstacle], MAX_ROOMS]
 
 
 class Scene(Record):
@@ -106,7 +110,7 @@ class Scene(Record):
     monster: I16
     power: I16
     toughness: I16
-    obstacle: I16  # 1 + the number of the room whose obstacle is still ahead, or 0
+    obstacle: I16  # 1 + the number of the obstacle that is still ahead, or 0
     spoils: I32  # pouches won here, kept only where a rout would drop them
 
 

@@ -1,6 +1,6 @@
 """Delve's scripted styles. All follow one route, and differ in nerve and in how they fight."""
 
-import heapq
+import functools
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -8,20 +8,27 @@ from typing import Any
 import numpy as np
 
 from udom_env.dice.exact import Distribution, pools
+from udom_env.engine.bits import bits_of
 from udom_env.engine.game import Script
 from udom_env.engine.records import Array
-from udom_env.games.delve.advice import NOWHERE, Style
+from udom_env.games.delve.advice import Style
 from udom_env.games.delve.limits import MAX_MONSTERS, MAX_POWER, MAX_TOUGHNESS
-from udom_env.games.delve.parts import Monster, Room
+from udom_env.games.delve.parts import Monster
+from udom_env.games.delve.route import (
+    NOWHERE,
+    Route,
+    is_worth_clearing,
+    is_worth_killing,
+    plan_route,
+)
 from udom_env.games.delve.schema import DelveSpec
 
 CAUTIOUS_RISK = Fraction(1, 20)
-_COST_OF_A_DOOR = 0.01  # in Milton Dice, so that of two safe ways the shorter wins
 
 
 def reckless(spec: DelveSpec, _: int) -> Array:
     style = _style(spec, lambda blow: 0, lambda blow: 0)
-    style["maneuvers"] = False
+    style["maneuvers"] = style["passes_guard"] = style["shuns"] = False
     return style
 
 
@@ -65,15 +72,17 @@ def vary(spec: DelveSpec, style: Array, generator: np.random.Generator) -> Array
     """A copy of a style with one small change, for a search over styles."""
     varied = style.copy()
     card, nudge = varied.view(np.recarray)[0], generator.choice([-1, 1])
-    goals, nudge = card.goals[: card.goal_count], nudge * max(spec.party.morale // 12, 1)
+    targets, nudge = card.targets[: card.target_count], nudge * max(spec.party.morale // 12, 1)
     kind = generator.choice(
         ["order", "raid", "roam", "face", "maneuver"], p=[0.3, 0.2, 0.1, 0.2, 0.2]
     )
-    if kind == "order" and len(goals):
-        first, last = np.sort(generator.integers(len(goals), size=2))
-        goals[first : last + 1] = np.roll(goals[first : last + 1], generator.integers(len(goals)))
-    elif kind == "raid" and len(goals):
-        card.to_raid[generator.choice(goals)] += nudge * generator.integers(1, 4)
+    if kind == "order" and len(targets):
+        first, last = np.sort(generator.integers(len(targets), size=2))
+        targets[first : last + 1] = np.roll(
+            targets[first : last + 1], generator.integers(len(targets))
+        )
+    elif kind == "raid" and len(targets):
+        card.to_raid[generator.choice(targets)] += nudge * generator.integers(1, 4)
     elif kind == "roam":
         card.to_roam += nudge
     elif kind == "face":
@@ -96,24 +105,30 @@ def _style(
     styles = np.zeros(1, Style.dtype)
     style, blows = styles.view(np.recarray)[0], list(pools(spec.milton_die, spec.most_dice))
     style.to_face[: len(blows)] = [to_face(blow) for blow in blows]
-    # Where the party may flee before the first strike, it would flee from these at once.
-    shunned = [style.to_face[spec.monsters[name].power] for name in spec.encounters.wanderers]
-    ambush = {0: 1 - spec.encounters.chance}
-    for name, chance in spec.encounters.wanderers.items():
-        for loss, ways in (blow := blows[spec.monsters[name].power]).ways:
-            ambush[loss] = ambush.get(loss, Fraction(0)) + chance * ways / blow.total
-    style.to_roam = max(to_enter(Distribution.weighted(ambush)), min(shunned, default=0))
+
+    @functools.cache  # most rooms share their encounters
+    def to_roam(*foes: tuple[str, Fraction]) -> int:
+        powers = [(chance, spec.monsters[name].power) for name, chance in foes]
+        # Where the party may flee before the first strike, it would flee from these at once.
+        shunned = min((int(style.to_face[power]) for _, power in powers), default=0)
+        return max(to_enter(_mixed([(chance, blows[power]) for chance, power in powers])), shunned)
+
     for number, room in enumerate(spec.rooms.values()):
-        first = (
-            to_enter(blows[spec.monsters[room.monster].power]) if room.monster else style.to_roam
-        )
+        first = style.to_roam[number] = to_roam(*spec.encounters_in(room).wanderers.items())
+        if room.monster:
+            first = to_enter(blows[spec.monsters[room.monster].power])
+            style.passes_guard[number] = not is_worth_clearing(spec, room)
         style.to_raid[number] = max(
             first, style.to_face[room.obstacle.harm if room.obstacle else 0]
         )
-    goals, style.way_in[: len(spec.rooms)] = _route(spec)
-    style.goal_count, style.goals[: len(goals)] = len(goals), goals
+        if room.trap:
+            risk = 1 - spec.best_chance(room.trap), blows[room.trap.harm]
+            style.to_spring[number] = to_enter(_mixed([risk]))
+    style.shuns[: len(spec.monsters)] = [not is_worth_killing(spec, it) for it in spec.monsters]
+    route = plan_route(spec)
+    _set_route(spec, style, route)
     if spec.trips is None and min(spec.milton_die) and style.to_face.any():
-        _shun_the_hopeless(spec, style)
+        _shun_the_hopeless(spec, style, route)
     table = style.maneuver_from.reshape(MAX_MONSTERS, MAX_POWER + 1)
     for row, monster in zip(table, spec.monsters.values(), strict=False):
         powers = range(monster.power + spec.maneuver.max_rise + 1)
@@ -122,89 +137,73 @@ def _style(
     return styles
 
 
-def _shun_the_hopeless(spec: DelveSpec, style: Any) -> None:
+def _mixed(risks: list[tuple[Fraction, Distribution]]) -> Distribution:
+    """The loss from blows that each come with their chance, and never two together."""
+    losses = {0: Fraction(1) - sum(chance for chance, _ in risks)}
+    for chance, blow in risks:
+        for loss, ways in blow.ways:
+            losses[loss] = losses.get(loss, Fraction(0)) + chance * ways / blow.total
+    return Distribution.weighted(losses)
+
+
+def _set_route(spec: DelveSpec, style: Any, route: Route) -> None:
+    style.target_count, style.targets[: len(route.targets)] = len(route.targets), route.targets
+    ways, secrets = np.asarray(style.ways), [doorway.name for doorway in spec.secrets]
+    for room, (before, number, _) in route.ways.items():
+        if before != NOWHERE:
+            ways[room] = ways[before]
+        way = ways[room]
+        way["rooms"] |= bits_of([room])
+        way["length"], way["before"], way["doorway"] = way["length"] + 1, before, number
+        if number != NOWHERE:
+            name, _, _, door, _ = spec.doorways[number]
+            way["keys"] |= bits_of(map(spec.keys.index, door.key))
+            way["secrets"] |= bits_of([secrets.index(name)] if door.secret else [])
+
+
+def _shun_the_hopeless(spec: DelveSpec, style: Any, route: Route) -> None:
     """Where every blow hurts, a party could set out and turn back for ever. Rule that out.
 
-    It tries for a goal only with enough full Morale to get there on the luckiest dice.
+    It tries for a target only with enough full Morale to get there on the luckiest dice.
     """
-    rooms = list(spec.rooms.values())
-    sure_foes = list(spec.encounters.wanderers) if spec.encounters.chance == 1 else []
+    rooms, to_face, to_try = list(spec.rooms.values()), style.to_face.tolist(), style.to_try
+    to_raid, to_roam, to_spring = (style[f"to_{it}"].tolist() for it in ("raid", "roam", "spring"))
+    tables = [spec.encounters_in(room) for room in rooms]
 
     def to_beat(name: str, left: int) -> int:
         monster = spec.monsters[name]
         blow = min(spec.milton_die) * monster.power
-        return max(left + blow, int(style.to_face[monster.power])) + blow * (monster.toughness - 1)
+        return max(left + blow, int(to_face[monster.power])) + blow * (monster.toughness - 1)
 
-    def to_cross(foes: list[str], left: int, at_door: int) -> int:
-        return max(min((to_beat(name, left) for name in foes), default=left), int(at_door))
+    def to_cross(number: int, left: int, stocked: bool) -> int:
+        room, doorway = rooms[number], route.ways[number].doorway
+        foes = list(tables[number].wanderers) if tables[number].chance == 1 else []
+        if stocked:
+            left = max(left, to_face[room.obstacle.harm] if room.obstacle else 0)
+            foes = [room.monster] if room.monster else foes
+        barrier = spec.doorways[doorway].door.obstacle if doorway != NOWHERE else None
+        return max(
+            min((to_beat(name, left) for name in foes), default=left),
+            int((to_raid if stocked else to_roam)[number]),
+            int(to_spring[number]),
+            int(to_face[barrier.harm]) if barrier else 0,
+        )
 
-    for goal in style.goals[: style.goal_count]:
-        room, before = rooms[goal], style.way_in[goal]
-        left = max(int(style.to_face[room.obstacle.harm]) if room.obstacle else 0, 1)
-        needed = to_cross([room.monster] if room.monster else sure_foes, left, style.to_raid[goal])
-        for_earlier_goals = 0
+    for target in route.targets:
+        needed, for_earlier_targets = to_cross(target, 1, stocked=True), 0
+        before = route.ways[target].before
         while before != NOWHERE:
-            needed = to_cross(sure_foes, needed, style.to_roam)
-            for_earlier_goals = max(for_earlier_goals, int(style.to_try[before]))
-            before = style.way_in[before]
-        style.to_try[goal] = min(max(needed, for_earlier_goals), spec.morale_cap + 1)
+            needed = to_cross(before, needed, stocked=not is_worth_clearing(spec, rooms[before]))
+            for_earlier_targets = max(for_earlier_targets, int(to_try[before]))
+            before = route.ways[before].before
+        to_try[target] = min(max(needed, for_earlier_targets), spec.morale_cap + 1)
 
 
 def _maneuver_from(spec: DelveSpec, monster: Monster, power: int) -> int:
     """The least Toughness at which one maneuver leaves fewer dice to face than attacking does."""
-    limits, chance = spec.maneuver, max(spec.pass_chances(monster))
+    limits, chance = spec.maneuver, spec.best_chance(monster)
     lower = max(power - limits.weaken, limits.min_power)
     higher = min(power + limits.backfire, monster.power + limits.max_rise)
     saved = power - (chance * lower + (1 - chance) * higher)
     # A maneuver adds one round: toughness * (power - saved) < (toughness - 1) * power.
     return min(int(power / saved), MAX_TOUGHNESS) + 1 if saved > 0 else MAX_TOUGHNESS + 1
-
-
-def _route(spec: DelveSpec) -> tuple[list[int], list[int]]:
-    """The goals, each time the one that pays most for the dice on the way, and the ways in."""
-    rooms = list(spec.rooms.values())
-    dangers = [_danger(spec, room) for room in rooms]
-    way_in = _safest_ways(spec, dangers)
-
-    def way_to(room: int, walked: set[int]) -> list[int]:
-        way = []
-        while room != NOWHERE and room not in walked:
-            way.append(room)
-            room = way_in[room]
-        return way
-
-    def bargain(way: list[int]) -> float:
-        return sum(rooms[room].treasure for room in way) / sum(dangers[room] for room in way)
-
-    goals: list[int] = []
-    walked: set[int] = set()
-    while ways := [way_to(n, walked) for n in way_in if rooms[n].keyed and n not in walked]:
-        best = max(ways, key=bargain)
-        goals += [room for room in reversed(best) if rooms[room].keyed]
-        walked.update(best)
-    return goals, [way_in.get(room, NOWHERE) for room in range(len(rooms))]
-
-
-def _safest_ways(spec: DelveSpec, dangers: list[float]) -> dict[int, int]:
-    way_in: dict[int, int] = {}
-    queue = sorted((dangers[room], room, NOWHERE) for room in spec.map.entrances)
-    impassable = spec.impassable
-    while queue:
-        danger, room, before = heapq.heappop(queue)
-        if room not in way_in and room not in impassable:
-            way_in[room] = before
-            for other in spec.map.doors[room]:
-                heapq.heappush(queue, (danger + dangers[other], other, room))
-    return way_in
-
-
-def _danger(spec: DelveSpec, room: Room) -> float:
-    """The Milton Dice that a party which only attacks expects to face in a room."""
-    foes = {room.monster: Fraction(1)} if room.monster else spec.encounters.wanderers
-    dice = sum(
-        float(chance) * spec.monsters[name].power * spec.monsters[name].toughness
-        for name, chance in foes.items()
-    )
-    if room.obstacle and (chance := max(spec.pass_chances(room.obstacle))):
-        dice += float(room.obstacle.harm * (1 - chance) / chance)
-    return dice + _COST_OF_A_DOOR

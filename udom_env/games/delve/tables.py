@@ -1,5 +1,6 @@
 """From a checked file to the tables that compiled code reads."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,14 @@ from udom_env.dice.exact import Distribution, coin, pools
 from udom_env.dice.tables import DiceTables
 from udom_env.engine.bits import bits_of
 from udom_env.engine.game import Feature, Tables
-from udom_env.engine.records import Array
+from udom_env.games.delve import state as plain
+from udom_env.games.delve.extended import state as extended
+from udom_env.games.delve.extended import tables as extension
 from udom_env.games.delve.limits import MAX_STEPS
-from udom_env.games.delve.parts import APPROACHES, Approaches
+from udom_env.games.delve.parts import APPROACHES, Approaches, Encounters
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.size import gold_farm
-from udom_env.games.delve.state import ENDED, NOBODY, PHASES, Rules, State, Tally
+from udom_env.games.delve.state import ENDED, NOBODY, PHASES
 
 _PAID_FOR = {
     "pouch": "pouches",
@@ -28,22 +31,33 @@ _PAID_FOR = {
 
 
 def build(spec: DelveSpec) -> Tables:
-    dice, levels, largest = DiceTables(), np.zeros(1, Rules.dtype), _largest_state(spec)
-    rules = levels.view(np.recarray)[0]
-    _set_numbers(spec, rules)
+    layer: Any = extended if spec.extended else plain
+    dice = DiceTables()
+    levels, largest = np.zeros(1, layer.Rules.dtype), np.zeros(1, layer.State.dtype)
+    rules, state = levels.view(np.recarray)[0], largest.view(np.recarray)[0]
+    _set_numbers(spec, rules, layer.Tally.dtype.names)
     _set_dice(spec, rules, dice)
     _set_monsters(spec, rules, dice)
     _set_rooms(spec, rules, dice)
-    features = _features(spec, largest.view(np.recarray)[0])
+    _set_largest(spec, state)
+    if spec.extended:
+        tables = [_encounters(spec, spec.encounters_in(it), dice) for it in spec.rooms.values()]
+        extension.extend_rules(spec, rules, dice, tables)
+        extension.extend_largest(spec, rules, state)
+    features = (*_features(spec, state), *map(Feature, extension.features(spec)))
     scales = {feature.name: feature.scale for feature in features}
     counts = ("morale", "trips left", "alive", "power", "toughness", "carried")
     levels["scale"] = tuple(scales[name] for name in counts)
-    actions = ("retreat", "retire", "attack", *APPROACHES, "stand")
-    doors = tuple(f"enter {name}" for name in spec.rooms)
-    return Tables(levels, dice.faces(), largest, actions + doors, features)
+    actions = (
+        *("retreat", "retire", "attack", *APPROACHES, "stand"),
+        *(f"enter {name}" for name in spec.rooms),
+        *extension.actions(spec),
+    )
+    mechanics = "extended.mechanics" if spec.extended else "mechanics"
+    return Tables(levels, dice.faces(), largest, actions, features, mechanics=mechanics)
 
 
-def _set_numbers(spec: DelveSpec, rules: Any) -> None:
+def _set_numbers(spec: DelveSpec, rules: Any, counters: Sequence[str]) -> None:
     rules.max_steps, rules.trips = spec.max_steps, spec.trips or 0
     rules.room_count, rules.monster_count = len(spec.rooms), len(spec.monsters)
     rules.party_size = spec.party.size
@@ -58,17 +72,19 @@ def _set_numbers(spec: DelveSpec, rules: Any) -> None:
     for tactic in ("maneuver", "flee", "leave"):
         rules[f"can_{tactic}"] = tactic not in spec.forbid
     pay = {_PAID_FOR[name]: payment for name, payment in spec.reward}
-    rules.pay = [pay.get(counter, 0.0) for counter in Tally.dtype.names or ()]
+    rules.pay = [pay.get(counter, 0.0) for counter in counters]
 
 
 def _set_dice(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:
     for count, pool in enumerate(pools(spec.milton_die, spec.most_dice)):
         rules.milton[count] = dice.add(pool)
+    rules.encounters = _encounters(spec, spec.encounters, dice)
+
+
+def _encounters(spec: DelveSpec, encounters: Encounters, dice: DiceTables) -> int:
     numbers = list(spec.monsters)
-    chances = {numbers.index(name): chance for name, chance in spec.encounters.wanderers.items()}
-    rules.encounters = dice.add(
-        Distribution.weighted({NOBODY: 1 - spec.encounters.chance} | chances)
-    )
+    chances = {numbers.index(name): chance for name, chance in encounters.wanderers.items()}
+    return dice.add(Distribution.weighted({NOBODY: 1 - encounters.chance} | chances))
 
 
 def _set_checks(spec: DelveSpec, record: Any, against: Approaches, dice: DiceTables) -> None:
@@ -89,16 +105,16 @@ def _set_rooms(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:
     rooms, monsters = list(spec.rooms.values()), list(spec.monsters)
     rules.entrances = bits_of(spec.map.entrances)
     rules.keyed = bits_of(number for number, room in enumerate(rooms) if room.keyed)
-    for room, doors, record in zip(rooms, spec.map.doors, rules.rooms, strict=False):
-        record["doors"], record["treasure"], record["feat"] = (
-            bits_of(doors),
-            room.treasure,
-            room.feat,
-        )
+    for number, (room, record) in enumerate(zip(rooms, rules.rooms, strict=False)):
+        neighbours = spec.map.doors[number]
+        record["doors"] = bits_of(it for it in neighbours if (number, it) not in spec.map.locks)
+        record["treasure"], record["feat"] = room.treasure, room.feat
         record["monster"] = monsters.index(room.monster) if room.monster else NOBODY
-        if room.obstacle:
-            record["has_obstacle"], record["harm"] = True, room.obstacle.harm
-            _set_checks(spec, record, room.obstacle, dice)
+        record["has_obstacle"] = room.obstacle is not None
+    for obstacle, record in zip(spec.numbered_obstacles, rules.obstacles, strict=False):
+        if obstacle:
+            record["harm"] = obstacle.harm
+            _set_checks(spec, record, obstacle, dice)
 
 
 def most_carried(spec: DelveSpec) -> int:
@@ -115,10 +131,8 @@ def most_carried(spec: DelveSpec) -> int:
     return treasure + purse * kills
 
 
-def _largest_state(spec: DelveSpec) -> Array:
-    largest = np.zeros(1, State.dtype)
-    state, monsters = largest.view(np.recarray)[0], spec.monsters.values()
-    scene, rooms = state.scene, list(spec.rooms.values())
+def _set_largest(spec: DelveSpec, state: Any) -> None:
+    scene, rooms, monsters = state.scene, spec.rooms, spec.monsters.values()
     scene.stage = ENDED
     scene.morale = state.full_morale = spec.morale_cap
     scene.monster = max(len(monsters) - 1, 0)
@@ -131,7 +145,6 @@ def _largest_state(spec: DelveSpec) -> Array:
     state.room = len(rooms) - 1
     state.carried = most_carried(spec)
     state.explored = state.cleared = bits_of(range(len(rooms)))
-    return largest
 
 
 def _features(spec: DelveSpec, largest: Any) -> tuple[Feature, ...]:

@@ -65,13 +65,17 @@ def after_scene(rules: Rules, state: State, tally: Tally) -> None:
 
 @rule
 def settle(rules: Rules, state: State, tally: Tally, number: int) -> None:
-    room = rules.rooms[number]
     tally.rooms += 1
     insert(state.explored, number)
-    include(state.open, room.doors)
+    include(state.open, rules.rooms[number].doors)
     exclude(state.open, state.explored)
-    if not has(rules.keyed, number) or has(state.cleared, number):
-        return
+    if has(rules.keyed, number) and not has(state.cleared, number):
+        clear_room(rules, state, tally, number)
+
+
+@rule
+def clear_room(rules: Rules, state: State, tally: Tally, number: int) -> None:
+    room = rules.rooms[number]
     insert(state.cleared, number)
     tally.cleared += 1
     tally.pouches += room.treasure

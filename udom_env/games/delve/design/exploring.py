@@ -7,17 +7,21 @@ import numpy as np
 from udom_env.engine.bits import flags_of
 from udom_env.engine.records import Array
 from udom_env.engine.view import View
+from udom_env.games.delve.extended.tables import first_search
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import CHOOSING, ENTER
 
 
 def blind_doors(spec: DelveSpec) -> Callable[[View, Array], Array]:
-    """Any door is as good as another, except one into rooms that the party remembers emptying."""
-    count = len(spec.rooms)
-    doors = np.zeros((count, count), np.float32)
-    for room, others in enumerate(spec.map.doors):
-        doors[room, list(others)] = 1
+    """Any door is as good as another, except one into rooms that the party remembers emptying.
+
+    So is a door to search for or to breach. The party knows its goal when it sees it, and does not
+    end the game by mistake.
+    """
+    count, leads_to = len(spec.rooms), _leads_to(spec)
     keyed = np.array([room.keyed for room in spec.rooms.values()])
+    goals = sorted(spec.goals)
+    sides = np.array([it.steps[0] for it in (*spec.secrets, *spec.barriers)], int).reshape(-1, 2)
 
     def alike(view: View, seen: Array) -> Array:
         states = view.states
@@ -25,11 +29,42 @@ def blind_doors(spec: DelveSpec) -> Callable[[View, Array], Array]:
         rows = np.flatnonzero(states["scene"]["stage"] == CHOOSING)
         ahead = ~flags_of(states["explored"][rows], count)
         promising = ahead & (~seen[rows] | (keyed & ~flags_of(states["cleared"][rows], count)))
-        known = -1
+        leading, known = leads_to(states, rows), -1
         while known < (known := int(promising.sum())):
-            promising |= ahead & (promising @ doors > 0)
+            promising |= ahead & leading(promising)
         choices = np.zeros(view.masks.shape, np.bool_)
-        choices[rows, ENTER:] = promising & (view.masks[rows, ENTER:] == 1)
-        return choices
+        choices[rows, first_search(spec) :] = promising[:, sides].any(axis=2)
+        promising[:, goals] = False
+        choices[rows, ENTER : ENTER + count] = promising
+        return choices & view.masks.astype(np.bool_)
 
     return alike
+
+
+def _leads_to(spec: DelveSpec) -> Callable[[Array, Array], Callable[[Array], Array]]:
+    """For some games: from flags on rooms, to the rooms whose doors could lead into them.
+
+    A door does not if the party lacks its keys, or has searched for it in vain on this trip.
+    """
+    plan, count, sealed = spec.map, len(spec.rooms), spec.sealed
+    ordinary = np.zeros((count, count), np.float32)
+    for room, others in enumerate(plan.doors):
+        ordinary[room, [other for other in others if (room, other) not in plan.locks]] = 1
+    steps = [step for step, lock in plan.locks.items() if lock.opens and step not in sealed]
+    starts, ends = np.array(steps, int).reshape(-1, 2).T
+    start_of = np.eye(count, dtype=np.float32)[starts]
+    hindrances = np.array(
+        [[key in plan.locks[step].keys for step in steps] for key in spec.keys]
+        + [[step in secret.steps for step in steps] for secret in spec.secrets],
+        np.float32,
+    ).reshape(len(spec.keys) + len(spec.secrets), len(steps))
+
+    def for_games(states: Array, rows: Array) -> Callable[[Array], Array]:
+        if not steps:
+            return lambda rooms: rooms @ ordinary > 0
+        lacking = ~flags_of(states["keys"][rows], len(spec.keys))
+        missed = flags_of(states["missed"][rows], len(spec.secrets))
+        passable = np.hstack([lacking, missed]) @ hindrances == 0
+        return lambda rooms: rooms @ ordinary + (rooms[:, ends] & passable) @ start_of > 0
+
+    return for_games

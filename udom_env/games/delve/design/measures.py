@@ -102,7 +102,8 @@ def rerolls(spec: DelveSpec) -> Measure:
 
     def count(flow: Flow) -> Array:
         fled_from, before = flow.notes, flow.before
-        rows = np.flatnonzero((before.scene.stage == CHOOSING) & (flow.action >= ENTER))
+        enters = (flow.action >= ENTER) & (flow.action < ENTER + len(spec.rooms))
+        rows = np.flatnonzero((before.scene.stage == CHOOSING) & enters)
         again = np.zeros(len(before), np.bool_)
         again[rows] = fled_from[rows, flow.action[rows] - ENTER]
         fled_from[rows, flow.action[rows] - ENTER] = False

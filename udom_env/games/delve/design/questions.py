@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from udom_env.dungeon.map import Lock
 from udom_env.engine.design import Chart, Contrast, Panel, Position
 from udom_env.engine.records import Array
 from udom_env.games.delve.design import measures
+from udom_env.games.delve.extended import tables as extension
 from udom_env.games.delve.schema import DelveSpec
-from udom_env.games.delve.state import ATTACK, ENTER, FLOW, FOCUS, FORCE, RETIRE, RETREAT, STAND
+from udom_env.games.delve.state import ATTACK, ENTER, FLOW, FOCUS, FORCE, RETIRE, RETREAT
 
 ActionValues = Callable[[Position], Array]
 
@@ -19,7 +21,7 @@ _MORALE_LEFT = "Retreat threshold (mean Morale on turning back)"
 
 
 def charts(spec: DelveSpec) -> list[Chart]:
-    onward = [ATTACK, FORCE, FOCUS, FLOW, STAND, *range(ENTER, ENTER + len(spec.rooms))]
+    onward = list(range(ATTACK, ENTER + len(spec.rooms) + len(extension.actions(spec))))
     retreat = Chart(
         "retreat",
         "When should the party retreat?",
@@ -47,38 +49,51 @@ def _spaced(least: int, most: int) -> list[int]:
 
 
 def _having_explored(spec: DelveSpec, rooms: Sequence[str]) -> dict[str, Any]:
-    feats = sum(spec.rooms[name].feat for name in rooms)
+    """A goal can only have been passed by, or the game would be over."""
+    cleared = [name for name in rooms if spec.rooms[name].keyed and not spec.rooms[name].goal]
+    feats = sum(spec.rooms[name].feat for name in cleared)
     full = min(spec.party.morale + feats * spec.advancement.feat, spec.morale_cap)
-    cleared = [name for name in rooms if spec.rooms[name].keyed]
     return {"explored": list(rooms), "cleared": cleared, "full_morale": full}
 
 
-def _route(spec: DelveSpec, values: ActionValues) -> list[str]:
-    """The rooms that best play enters in turn, if it is never hurt."""
-    route: list[str] = []
-    left = {name for name, room in spec.rooms.items() if room.keyed}
+def _route(spec: DelveSpec, values: ActionValues) -> dict[str, dict[str, Any]]:
+    """The rooms that best play enters in turn if it is never hurt and never misses a check.
+
+    Each comes with the position at its door.
+    """
+    route: dict[str, dict[str, Any]] = {}
+    left, names = {name for name, room in spec.rooms.items() if room.keyed}, spec.map.names
+    tasks = [("found", it) for it in spec.secrets] + [("breached", it) for it in spec.barriers]
+    done: dict[str, list[str]] = {"found": [], "breached": []}
+    first_task, sealed = extension.first_search(spec), spec.sealed
+    hopeless = [first_task + n for n, (_, it) in enumerate(tasks) if it.steps[0] in sealed]
     while len(route) < _MOST_LINES and left:
-        doors = values(_having_explored(spec, route))[ENTER:]
-        if doors.max() == -np.inf:
+        position = _having_explored(spec, list(route)) | done
+        worth = values(position).copy()
+        worth[:ENTER] = worth[hopeless] = -np.inf
+        if worth[action := int(worth.argmax())] == -np.inf:
             break
-        route.append(spec.map.names[number := int(doors.argmax())])
-        left.discard(route[-1])
-        if number in spec.impassable:
+        if action >= first_task:
+            key, doorway = tasks[action - first_task]
+            done = done | {key: [*done[key], doorway.name]}
+            continue
+        route[names[action - ENTER]] = position
+        left.discard(names[action - ENTER])
+        if action - ENTER in spec.impassable | spec.goals:
             break
     return route
 
 
 def _retreat_panels(spec: DelveSpec, values: ActionValues) -> list[Panel]:
-    route, wanderers = _route(spec, values), spec.encounters.wanderers
-    stages = [_having_explored(spec, route[:done]) for done in range(len(route))]
+    at_doors = _route(spec, values)
+    route, stages = list(at_doors), list(at_doors.values())
     morales = _spaced(1, stages[-1]["full_morale"])
-    commonest = max(wanderers, key=wanderers.__getitem__, default=None)
 
     def inside(name: str) -> dict[str, Any] | None:
-        room = spec.rooms[name]
+        room, foes = spec.rooms[name], spec.foes_in(spec.rooms[name])
         if room.obstacle and not room.monster:
             return {"phase": "at obstacle", "room": name}
-        monster = room.monster or commonest
+        monster = max(foes, key=foes.__getitem__, default=None)
         return {"phase": "fighting", "room": name, "monster": monster} if monster else None
 
     def panel(title: str, settings: Sequence[Position | None]) -> Panel:
@@ -94,25 +109,39 @@ def _retreat_panels(spec: DelveSpec, values: ActionValues) -> list[Panel]:
         return Panel(title, route, [str(morale) for morale in morales], grid)
 
     dangers = [inside(name) for name in route]
-    title = "Inside, against its monster or obstacle" + (f", or {commonest}" if commonest else "")
+    tables = [spec.encounters_in(spec.rooms[name]).wanderers for name in route]
+    commonest = dict.fromkeys(max(table, key=table.__getitem__) for table in tables if table)
+    title = "Inside, against its monster or obstacle" + "".join(f", or {it}" for it in commonest)
     return [panel("At the door", [{}] * len(route))] + [panel(title, dangers)] * any(dangers)
 
 
+def _on_reaching(spec: DelveSpec, before: Mapping[int, int | None], home: int) -> dict[str, Any]:
+    """The position at a room's door, after the way there and to the keys that this needs."""
+    givers = {key: room for room in reversed(list(before)) for key in spec.map.gives.get(room, ())}
+    needed, steps = [home], set()
+    for room in needed:
+        if (last := before[room]) is not None:
+            steps.add((last, room))
+            keys = spec.map.locks.get((last, room), Lock()).keys
+            needed += {last, *(givers[key] for key in keys)}.difference(needed)
+    doors = [doorway for doorway in spec.doorways if steps.intersection(doorway.steps)]
+    return _having_explored(spec, [spec.map.names[room] for room in needed[1:]]) | {
+        "found": [it.name for it in doors if it.door.secret],
+        "breached": [it.name for it in doors if it.door.obstacle],
+    }
+
+
 def _maneuver_panels(spec: DelveSpec) -> list[Panel]:
-    before, names = spec.map.ways_in(spec.impassable), spec.map.names
+    before, names = spec.ways_in(), spec.map.names
     homes: dict[str, int] = {}
     for number in before:
-        own = spec.rooms[names[number]].monster
-        for name in [own] if own else spec.wanderers:
+        for name in spec.foes_in(spec.rooms[names[number]]):
             homes.setdefault(name, number)
     panels: list[Panel] = []
     by_size = sorted(homes, key=lambda name: -spec.monsters[name].toughness)
     for name in by_size[:_MOST_MONSTERS]:
-        monster, way, room = spec.monsters[name], [], before[homes[name]]
-        while room is not None:
-            way.append(names[room])
-            room = before[room]
-        setting = _having_explored(spec, way) | {"morale": spec.party.morale, "phase": "fighting"}
+        monster, setting = spec.monsters[name], _on_reaching(spec, before, homes[name])
+        setting |= {"morale": spec.party.morale, "phase": "fighting"}
         setting |= {"room": names[homes[name]], "monster": name}
         powers = _spaced(spec.maneuver.min_power, monster.power + spec.maneuver.max_rise)
         left = _spaced(1, monster.toughness)

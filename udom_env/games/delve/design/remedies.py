@@ -1,6 +1,7 @@
 """Edits that might mend a fault, gentlest first. The lab skips any that is invalid."""
 
 import math
+from typing import Any
 
 from udom_env.engine.design import Change
 from udom_env.games.delve.schema import DelveSpec
@@ -82,6 +83,9 @@ def kinder(spec: DelveSpec) -> list[Change]:
     free = [Change(f"stop charging for each {key}", {f"reward.{key}": 0}) for key in costs]
     if spec.reward.pouch <= 0:
         free.append(Change("pay for pouches", {"reward.pouch": 1}))
+    if spec.goals:
+        pay = 2 * max(spec.reward.goal, abs(spec.reward.death), 1)
+        free.append(Change(f"pay {pay:g} for the goal", {"reward.goal": pay}))
     richer = [
         Change(
             f"multiply all treasure by {factor}",
@@ -131,6 +135,18 @@ def livelier(spec: DelveSpec, tactic: str) -> list[Change]:
     return [*filter(None, changes), *_all_monsters(spec, "toughness", 3), *_morale(spec, 1 / 2)]
 
 
+def _ordinary_doors(spec: DelveSpec, name: str) -> dict[str, list[Any]]:
+    """Overrides for the rooms that describe a special door to this one, or from it."""
+    return {
+        f"rooms.{own}.doors": [
+            door.to if name in (own, door.to) else door.model_dump(mode="json")
+            for door in room.doors
+        ]
+        for own, room in spec.rooms.items()
+        if any(door.options_set and name in (own, door.to) for door in room.doors)
+    }
+
+
 def more_tempting(spec: DelveSpec, name: str) -> list[Change]:
     room, key = spec.rooms[name], f"rooms.{name}"
     hoard = max(other.treasure for other in spec.rooms.values())
@@ -149,6 +165,10 @@ def more_tempting(spec: DelveSpec, name: str) -> list[Change]:
     if room.obstacle:
         summary = f"make the obstacle in {name} a plain check with harm 1"
         changes.append(Change(summary, {f"{key}.obstacle": {"harm": 1}}))
+    if room.trap:
+        changes.append(Change(f"take the trap out of {name}", {f"{key}.trap": None}))
+    if opened := _ordinary_doors(spec, name):
+        changes.append(Change(f"make every door of {name} an ordinary one", opened))
     if not room.entrance:
         changes.append(Change(f"give {name} an entrance of its own", {f"{key}.entrance": True}))
     return changes + _more_trips(spec) + _morale(spec, 2)

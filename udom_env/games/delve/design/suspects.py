@@ -112,11 +112,11 @@ def _dead_option(spec: DelveSpec, tactic: str) -> Restriction:
 
 def _on_offer(spec: DelveSpec) -> list[str]:
     """The tactics that can come up, and that the party could do without."""
-    all_rooms, impassable = list(spec.rooms.values()), spec.impassable
-    rooms = [all_rooms[number] for number in spec.map.ways_in(impassable)]
-    fights = bool(spec.wanderers) or any(room.monster for room in rooms)
-    obstacles = [room.obstacle for room in rooms if room.obstacle]
-    harmless = [it for it in obstacles if not (it.harm and any(spec.milton_die))]
-    stuck = any(not any(spec.pass_chances(obstacle)) for obstacle in harmless)
-    comes_up = {"maneuver": fights, "flee": (fights or obstacles) and not stuck, "leave": True}
+    rooms, reached = list(spec.rooms.values()), spec.ways_in()
+    fights = bool(spec.wanderers) or any(rooms[number].monster for number in reached)
+    obstacles = [rooms[number].obstacle for number in reached]
+    obstacles += [it.door.obstacle for it in spec.barriers if reached.keys() & it.steps[0]]
+    stuck = any(obstacle and spec.is_dead_end(obstacle) for obstacle in obstacles)
+    can_flee = (fights or any(obstacles)) and not stuck
+    comes_up = {"maneuver": fights, "flee": can_flee, "leave": True}
     return [tactic for tactic in _TACTICS if comes_up[tactic] and tactic not in spec.forbid]
