@@ -128,6 +128,8 @@ def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -
     else:
         path = _find(Path(rules))
         name, document = path.stem, read_document(path)
+    if document.data is None:
+        raise RulesError(f"{document.source}: the file is empty; `udom new` starts one")
     if not isinstance(document.data, Mapping):
         raise RulesError(f"{document.source}: rules are a mapping of keys, such as 'game: delve'")
     return _from_document(override(document, overrides or {}), name)
@@ -147,11 +149,12 @@ def _find(path: Path) -> Path:
 
 def _from_document(document: Document, name: str) -> Ruleset:
     given = next((v for key, v in document.data.items() if fold(str(key)) == "game"), None)
+    place = f"{document.place(('game',))}: game"
     if given is None and ("rects" in document.data or "cells" in document.data):
         raise RulesError(f"{document.source}: this is a map export; `udom import` makes it rules")
     if given is None:
-        raise RulesError(f"{document.source}: game: is required; choose from {', '.join(GAMES)}")
-    game = find_game(given if isinstance(given, str) else "", f"{document.place(('game',))}: game")
+        raise RulesError(f"{place}: is required; choose from {', '.join(GAMES)}")
+    game = find_game(given if isinstance(given, str) else "", place)
     return Ruleset(game, validate(game.schema, document), name)
 
 

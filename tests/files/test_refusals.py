@@ -76,7 +76,8 @@ rooms:
         ("party: {size:2}", "not valid YAML: found unexpected ':'"),
         ("trips:2", "not valid YAML: could not find expected ':'"),
         ("   trips: 2", "not valid YAML: did not find expected key while parsing a block mapping"),
-        ("\N{NO-BREAK SPACE} trips: 2", "indented with a no-break or wide space"),
+        ("\N{IDEOGRAPHIC SPACE}trips: 2", "indented with a special kind of space"),
+        ("// trips\ntrips: 2", "not valid YAML: a comment starts with #"),
         ("    doors: gate, den", "rooms.den.doors: there is no room called 'gate, den'; a list"),
         (
             "    doors: [" + "gate," * 1001 + "]",
@@ -120,7 +121,7 @@ def test_a_wrong_edit(refusal, old, new, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "rules are a mapping of keys"),
+        ("", "the file is empty"),
         ("- game: delve", "rules are a mapping of keys"),
         ("rooms: {}", "game: is required"),
         ('{"rects": []}', "this is a map export; `udom import` makes it rules"),

@@ -67,6 +67,8 @@ def read_document(path: Path) -> Document:
     content = read_bytes(path, MAX_MEGABYTES)
     # JSON writes an emoji as two escapes, which YAML does not read.
     content = _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), content)
+    if b"\0" not in content:  # in UTF-16 these bytes mean something else
+        content = content.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as pasted from web pages
     return parse_document(content, str(path))
 
 
@@ -74,10 +76,17 @@ def parse_document(content: str | bytes, source: str) -> Document:
     try:
         return _Builder(YAML(typ="safe").parse(content), source).document()
     except MarkedYAMLError as error:
-        raise RulesError(f"{source}, {_explained(error)}") from None
+        raise RulesError(f"{source}, {_slashes(content) or _explained(error)}") from None
     except YAMLError as error:
         cause = str(error).splitlines()[0]
         raise RulesError(f"{source}: not readable as text ({cause}); save it as UTF-8") from None
+
+
+def _slashes(content: str | bytes) -> str | None:
+    """A comment in JavaScript's style is read as text, so the parser blames some later line."""
+    lines = enumerate(content.splitlines() if isinstance(content, bytes) else (), 1)
+    found = next((number for number, line in lines if line.lstrip().startswith(b"//")), None)
+    return f"line {found}: not valid YAML: a comment starts with #, not //" if found else None
 
 
 def _explained(error: MarkedYAMLError) -> str:
@@ -149,8 +158,7 @@ class _Builder:
             if not isinstance(event, events.ScalarEvent):
                 raise self.error(event, "a key must be plain text")
             if not event.style and event.value[:1].isspace():
-                cause = "indented with a no-break or wide space, as pasted text can be"
-                raise self.error(event, f"{cause}; use plain spaces")
+                raise self.error(event, "indented with a special kind of space; use plain ones")
             self.count(event, 0, len(event.value))
             here = (*path, fold(event.value))
             if here in self.result.lines:

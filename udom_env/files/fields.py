@@ -23,14 +23,14 @@ from pydantic.fields import FieldInfo
 
 from udom_env.errors import RulesError
 from udom_env.files.document import Document, KeyPath
-from udom_env.files.names import fold, suggest
+from udom_env.files.names import NARROW, fold, suggest
 
 MAX_NAME_LENGTH = 200
 MAX_RATIO_LENGTH = 100
 MAX_LISTED = 1_000
 SCHEMA_KEY = "$schema"  # how a JSON file tells an editor where its schema is
 _RATIO = re.compile(r"(.+?)\s*(?:[/\u2044]|-?in-?)\s*(.+)")
-_MINUS_SIGNS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
+_PLAIN_NUMERALS = NARROW | str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 _PLAIN_WORDS = {
     "missing": "is required",
     "int_parsing": "must be a whole number",
@@ -61,7 +61,7 @@ class FaultAt(ValueError):
 
 def _name(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise ValueError(f"must be a name, not {reprlib.repr(value)}")
+        raise ValueError(f"must be a name, not {'empty' if value is None else reprlib.repr(value)}")
     name = " ".join(unicodedata.normalize("NFC", str(value)).split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise ValueError(f"a name must have 1 to {MAX_NAME_LENGTH} characters")
@@ -99,7 +99,7 @@ def _numeric(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"must be a number, not {value}")
     # Modifiers get pasted from typeset books.
-    return value.translate(_MINUS_SIGNS) if isinstance(value, str) else value
+    return value.translate(_PLAIN_NUMERALS) if isinstance(value, str) else value
 
 
 def _ratio(value: Any) -> Fraction:

@@ -4,10 +4,13 @@ import difflib
 import unicodedata
 from collections.abc import Iterable
 
+# East Asian keyboards type letters and digits at double width.
+NARROW = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
+
 
 def fold(name: str) -> str:
-    """The form in which two spellings of a name are equal: no case, one kind of space or accent."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    """The form in which two spellings are equal: no case, one width, one space, one accent."""
+    return " ".join(unicodedata.normalize("NFC", name).translate(NARROW).casefold().split())
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
