@@ -179,7 +179,7 @@ def _compare(recorded: Any, played: Any, key: str = "outcome") -> None:
     elif not _agree(recorded, played):
         raise ReplayError(
             f"the game does not end as recorded: {key} is {reprlib.repr(played)}, not "
-            f"{reprlib.repr(recorded)}; the file has been changed since it was saved"
+            f"{reprlib.repr(recorded)}; the file has been edited, or its keys reordered"
         )
 
 

@@ -70,7 +70,7 @@ def test_every_game_can_be_played_by_number(play, preset):
 
 def test_a_hint_and_the_review_give_exact_values(play):
     ran = play(["hint", "retire"], file_of(SURE))
-    assert re.search(r"enter hoard +5 +best\s+0 +retreat +0 +-5", ran.out)
+    assert re.search(r"enter hoard +5.000 +best\s+0 +retreat +0.000 +-5.000", ran.out)
     assert "retire cost 5; best was enter hoard" in ran.out
     assert "≈" not in ran.out
 

@@ -35,15 +35,19 @@ _LOOKS = {
 
 def draw_frame(rules: Ruleset, moment: Moment) -> Image.Image:
     image = Image.new("RGB", (WIDTH, HEIGHT), colours.PAPER)
-    if rules.places:
+    if _has_map(rules):
         image.paste(_ground_of(rules).view(moment), (0, _HEAD))
     paint(image, _surround(rules, moment))
     return image
 
 
+def _has_map(rules: Ruleset) -> bool:
+    return len(rules.places) > 1
+
+
 def _surround(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
     """With no map, the gauges take its place, and the story has more room."""
-    left = _PANE[0] if rules.places else WIDTH // 2
+    left = _PANE[0] if _has_map(rules) else WIDTH // 2
     width, top = WIDTH - left - 2 * _PAD, _HEAD + _PAD
     yield Box(left, _HEAD, WIDTH - left, HEIGHT - _HEAD, colours.CARD)
     yield Box(left, _HEAD, 1, HEIGHT - _HEAD, colours.RULE)
@@ -51,14 +55,17 @@ def _surround(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
     yield Box(0, HEIGHT - _FOOT, left, 1, colours.RULE)
     situation = panel.paragraph(moment.situation, left - 2 * _PAD, 2)
     yield from moved(situation.shapes, _PAD, HEIGHT - (_FOOT + situation.height) // 2 + 3)
-    if rules.places:
+    if _has_map(rules):
         standing = panel.standing(moment.board, width, _MOST_FOR_GAUGES)
         yield from moved(standing.shapes, left + _PAD, top)
         top += standing.height + _PAD
         yield Box(left + _PAD, top - _PAD // 2 - 2, width, 1, colours.RULE)
     else:
-        standing = panel.standing(moment.board, width, _PANE[1] - 2 * _PAD)
+        notes = (f"{it.name}: {'; '.join(it.lines)}" for it in rules.places if it.lines)
+        about = panel.stacked([panel.paragraph(it, width, 3, colours.SOFT_INK) for it in notes])
+        standing = panel.standing(moment.board, width, _PANE[1] - 2 * _PAD - about.height)
         yield from moved(standing.shapes, _PAD, top)
+        yield from moved(about.shapes, _PAD, HEIGHT - _FOOT - about.height - _PAD // 2)
     story = panel.story(
         moment.story or ["The game begins."] * (not moment.steps), width, HEIGHT - top
     )
@@ -74,7 +81,7 @@ def _heading(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
     if moment.ending:
         yield Box(_PANE[0] - 140, middle - 13, 124, 26, colours.OPEN, 13)
         yield Label(_PANE[0] - 78, middle, moment.ending, 14, colours.INK, True, 0.5)
-    elif rules.places:
+    elif _has_map(rules):
         x = _PANE[0] - _PAD
         for word, mark in (("open", "open"), ("explored", "explored"), (rules.game.player, "here")):
             x -= round(text_width(word, 12))

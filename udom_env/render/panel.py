@@ -10,6 +10,7 @@ from udom_env.render.paint import fitted, text_width
 from udom_env.render.shapes import Box, Label, Polygon, Shape, disc, moved
 
 _LINE, _DIE, _GAUGE, _TIGHT_GAUGE = 18, 28, 38, 28
+_APART = 6
 _MOST_SEGMENTS = 24
 _LOW = 1 / 3  # of a gauge
 _PIPS = ("4", "26", "246", "0268", "02468", "023568")  # spots of a 3 by 3 grid
@@ -37,16 +38,16 @@ def paragraph(text: str, width: int, most: int, colour: str = colours.INK) -> Bl
 
 def standing(board: Board, width: int, height: int) -> Block:
     """The player's gauges and the facts, then the foes' gauges, so that nothing moves about."""
-    facts = "  ·  ".join(f"{k} {v}".replace(" ", "\xa0") for k, v in board.facts.items())
+    facts = "  ·  ".join(f"{k}: {v}".replace(" ", "\xa0") for k, v in board.facts.items())
     told = [paragraph(facts, width, 4, colours.SOFT_INK)] if facts else []
-    height -= sum(block.height for block in told)
+    height -= sum(block.height for block in told) + _APART
     pitch = _GAUGE if _GAUGE * len(board.gauges) <= height else _TIGHT_GAUGE
     shown = board.gauges[: height // pitch]
     own, hostile = (
         [Block(list(_gauge(it, width, pitch - 24)), pitch) for it in shown if it.hostile == side]
         for side in (False, True)
     )
-    return stacked(own + told + hostile)
+    return stacked([*own, *told, Block([], _APART * bool(hostile)), *hostile])
 
 
 def story(events: Sequence[Roll | str], width: int, height: int) -> Block:

@@ -152,6 +152,8 @@ class Sitting:
             self._say("\N{EM DASH} no hint, then.")
             return
         about, short = "" if self._coach.exact else "≈", shortfalls(values)
+        largest = max(abs(values[action]) for action in moves)
+        written = "{:,.3f}".format if 0.1 <= largest < 1e6 else amount
         table = Table.grid(padding=(0, 2), pad_edge=True)
         for justify in ("right", "left", "right", "right"):
             table.add_column(justify=justify, no_wrap=justify == "right", overflow="fold")
@@ -159,8 +161,8 @@ class Sitting:
             table.add_row(
                 str(action),
                 Text(plain(moves[action])),
-                about + amount(values[action]),
-                amount(-short[action]) if short[action] else "best",
+                about + written(values[action]),
+                written(-short[action]) if short[action] else "best",
                 style=None if short[action] else "green",
             )
         how = "with perfect play after" if self._coach.exact else "as the planner estimates it for"
