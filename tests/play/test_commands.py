@@ -140,12 +140,14 @@ def test_odd_names_stay_text_in_a_narrow_terminal(udom, play, monkeypatch, width
     [
         ("ret", [0, 1]),
         ("1", [1]),
+        ("kings 2", [10]),
         ("12", [8]),
         ("7", [7, 9]),
         ("enter 7", [9]),
         ("hall", [7]),
         ("of k", [10]),
-        ("2", []),
+        ("2", [10]),
+        ("3", []),
     ],
 )
 def test_what_typing_means(typed, meant):

@@ -51,6 +51,12 @@ class TextMap:
             for column, row in plan.cells
         ]
 
+    def abridges(self, room: int) -> bool:
+        """Whether any of a room's name or contents is left out."""
+        name, contents, *_ = self.places[room]
+        shown, whole = "".join(self._texts[room]), plain("".join([name, *contents]))
+        return shown.replace(" ", "") != whole.replace(" ", "")
+
     def around(self, room: int, width: int, height: int, board: Board | None = None) -> list[Text]:
         """The part that fits, with this room as near its middle as can be."""
         grid = [[(" ", "")] * self.width for _ in range(self.height)]

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from udom_env.engine.display import Board, Place
@@ -40,11 +39,7 @@ class TextMaps:
             names = [f"{code} {name}" for code, name in zip(drawn.codes, names, strict=True)]
             order = sorted(range(len(names)), key=lambda room: drawn.plan.cells[room][::-1])
         else:
-            order = [
-                room
-                for room, place in enumerate(self._places)
-                if cell_len(names[room]) > drawn.text_width or (place.lines and not drawn.lines)
-            ]
+            order = list(filter(drawn.abridges, range(len(names))))
         if order:
             yield Text("\nRooms", "bold")
         for room in order:

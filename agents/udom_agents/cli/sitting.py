@@ -181,7 +181,7 @@ class Sitting:
 def matching(typed: str, moves: Mapping[int, str]) -> dict[int, str]:
     """The moves that some folded text may mean. A whole name or number wins over the start of one.
 
-    A number that is one move's and also ends another's name, as in `enter 2`, may mean either.
+    A number that is one move's and also ends another's name, as in `enter room 2`, may mean either.
     """
     tails = {}
     for number, name in moves.items():
@@ -189,8 +189,7 @@ def matching(typed: str, moves: Mapping[int, str]) -> dict[int, str]:
         tails[number] = [" ".join(words[first:]) for first in range(len(words))]
     for fits in (
         lambda number: typed == tails[number][0],
-        lambda number: typed in (str(number), *tails[number][1:2]),
-        lambda number: not typed.isdecimal() and typed in tails[number],
+        lambda number: typed in (str(number), *tails[number]),
         lambda number: not typed.isdecimal() and any(it.startswith(typed) for it in tails[number]),
     ):
         if meant := {number: moves[number] for number in filter(fits, moves)}:
