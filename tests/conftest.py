@@ -38,3 +38,7 @@ def udom(capsys, tmp_path, monkeypatch):
         return Ran(ending.value.code, *capsys.readouterr())
 
     return run
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow-docs", action="store_true", help="run the docs' slow commands too")

@@ -1,0 +1,104 @@
+"""The docs are run as a reader would run them: a page at a time, in an empty folder.
+
+`sh` blocks hold commands, `console` blocks commands and lines of their output, and `python` blocks
+code. A block that starts with a file's name in a comment is saved under it. A block marked `slow`
+is only parsed, unless pytest is given `--slow-docs`.
+"""
+
+import io
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+from udom_agents.cli import app
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)( slow)?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"# ([\w-]+\.(?:py|yaml|json))\n")
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)")
+SCRIPTS = {"train.py": "train", "evaluate.py": "evaluate"}
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def commands_in(language, text):
+    """Each command's arguments, the file that takes its output, and the lines it should print."""
+    text = text.replace("\\\n", " ")
+    for entry in text.split("$ ")[1:] if language == "console" else text.splitlines():
+        line, *output = entry.splitlines() or [""]
+        match shlex.split(line, comments=True):
+            case ["udom", *arguments, ">", file]:
+                yield arguments, file, output
+            case ["udom", *arguments]:
+                yield arguments, None, output
+            case ["python", script, *arguments] if script in SCRIPTS:
+                yield [SCRIPTS[script], *arguments], None, output
+            case ["python", script, *_]:
+                assert (ROOT / script).is_file()
+
+
+def parse(arguments):
+    name, *rest = arguments
+    typer.main.get_command(app).commands[name].make_context(name, rest)
+
+
+@pytest.mark.parametrize("page", [it for it in PAGES if BLOCK.search(it.read_text())], ids=name_of)
+def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    Path("configs").symlink_to(ROOT / "configs")
+    names = {}
+    for language, slow, text in BLOCK.findall(page.read_text()):
+        runs = not slow or pytestconfig.getoption("--slow-docs")
+        if file_name := FILE_NAME.match(text):
+            Path(file_name[1]).write_text(text)
+        elif language == "python":
+            code = compile(text, name_of(page), "exec")
+            if runs:
+                exec(code, names)
+                capsys.readouterr()
+        elif language in ("sh", "console"):
+            for arguments, file, output in commands_in(language, text):
+                parse(arguments)
+                if runs:
+                    check_command(udom, monkeypatch, arguments, file, output)
+
+
+def check_command(udom, monkeypatch, arguments, file, output):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    ran = udom(*arguments)
+    assert ran.status == 0, f"udom {shlex.join(arguments)}: {ran.err}"
+    printed = [line.split() for line in (ran.out + ran.err).splitlines()]
+    assert [line for line in output if line.split() not in [*printed, [], ["..."]]] == [], ran.out
+    if file:
+        Path(file).write_text(ran.out)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_somewhere(page):
+    for path, anchor in LINK.findall(BLOCK.sub("", page.read_text())):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.+)$", target.read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings
+            ]
+
+
+def test_the_readme_lists_every_page():
+    listed = {(ROOT / path).resolve() for path, _ in LINK.findall(PAGES[0].read_text())}
+    assert [it for it in PAGES[1:] if it not in listed and it.parent.name != "ids"] == []
+
+
+def test_generated_pages_are_current():
+    script = runpy.run_path(str(ROOT / "docs" / "generate.py"))
+    stored = {path.name: path.read_text() for path in script["FOLDER"].iterdir()}
+    assert stored == script["pages"](), "run: python docs/generate.py"
