@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from hypothesis import HealthCheck, settings
 
 # Compiled code is kept from run to run, but apart from the user's own cache.
 os.environ.setdefault("UDOM_CACHE_DIR", str(Path(tempfile.gettempdir(), "udom-env-tests")))
+
+# A shell's background job ignores Ctrl-C, and so would each command that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -2,7 +2,7 @@
 
 `sh` blocks hold commands, `console` blocks commands and lines of their output, and `python` blocks
 code. A block that starts with a file's name in a comment is saved under it. A block marked `slow`
-is only parsed, unless pytest is given `--slow-docs`.
+is only parsed, and training is cut short, unless pytest is given `--slow-docs`.
 """
 
 import io
@@ -54,9 +54,9 @@ def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatc
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     Path("configs").symlink_to(ROOT / "configs")
-    names = {}
+    names, in_full = {}, pytestconfig.getoption("--slow-docs")
     for language, slow, text in BLOCK.findall(page.read_text()):
-        runs = not slow or pytestconfig.getoption("--slow-docs")
+        runs = in_full or not slow
         if file_name := FILE_NAME.match(text):
             Path(file_name[1]).write_text(text)
         elif language == "python":
@@ -67,6 +67,8 @@ def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatc
         elif language in ("sh", "console"):
             for arguments, file, output in commands_in(language, text):
                 parse(arguments)
+                if arguments[0] == "train" and not in_full:
+                    arguments += ["--steps", "2048"]
                 if runs:
                     check_command(udom, monkeypatch, arguments, file, output)
 

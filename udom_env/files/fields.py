@@ -194,6 +194,8 @@ class Section(BaseModel):
                     # A newer format explains an unknown key better than a suggestion does.
                     _check_format(cls.model_fields["format"], entries["format"])
                 raise FaultAt((key,), f"unknown key; {suggest(key, cls.model_fields)}")
+            if cls.model_fields[key].annotation is bool and isinstance(entries[key], str):
+                entries[key] = fold(entries[key])
         return entries
 
 

@@ -1,5 +1,6 @@
 """The `udom` command. Each command has a file, and imports what is slow only when it runs."""
 
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -51,6 +52,8 @@ _NOTICES = NoticeHandler()
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit. An error that the user can mend is one line, with status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot hold every name
+        sys.stdout.reconfigure(errors="replace")
     for package in ("udom_env", "udom_agents"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_NOTICES)

@@ -34,6 +34,8 @@ def board(spec: DelveSpec, state: Any) -> Board:
 
     scene = state.scene
     gauges = [Gauge("Morale", int(scene.morale), int(state.full_morale))]
+    if scene.stage == ENDED and not scene.morale:
+        gauges.clear()  # a flight does not keep what was left, and would look like a rout
     if scene.toughness:
         name, monster = list(spec.monsters.items())[scene.monster]
         highest = monster.power + spec.maneuver.max_rise
