@@ -30,6 +30,11 @@ class Distribution:
     def mean(self) -> Fraction:
         return Fraction(sum(result * ways for result, ways in self.ways), self.total)
 
+    @property
+    def chances(self) -> dict[int, Fraction]:
+        total = self.total
+        return {result: Fraction(ways, total) for result, ways in self.ways}
+
     def at_least(self, target: int) -> Fraction:
         return Fraction(sum(ways for result, ways in self.ways if result >= target), self.total)
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from udom_env.dice.exact import Distribution, pools
+from udom_env.files.names import fold
 
 MAX_ENTRIES = 3
 MAX_SIZE = 100
@@ -17,7 +18,7 @@ TwoEntries = Literal["lower", "higher"]
 Ties = Literal["defender", "attacker"]
 Criticals = Literal["reach", "exceed"]
 
-_ENTRIES = re.compile(r"(?:([0-9]{0,9})(d))?([0-9]{1,9})")
+_ENTRIES = re.compile(r"(?:([0-9]{0,30})(d))?([0-9]{1,30})")
 
 
 class Entry(NamedTuple):
@@ -43,7 +44,7 @@ Pool = tuple[Entry, ...]
 
 def parse_pool(text: str) -> Pool:
     """A pool written as `d4 d6 5` or `3d6`. Raises ValueError."""
-    counted = [_parse_entries(word) for word in text.lower().replace(",", " ").split()]
+    counted = [_parse_entries(word) for word in fold(text).replace(",", " ").split()]
     if not 1 <= (size := sum(count for count, _ in counted)) <= MAX_ENTRIES:
         raise ValueError(f"a pool has 1 to {MAX_ENTRIES} dice or fixed numbers, not {size:,}")
     return tuple(entry for count, entry in counted for _ in range(count))

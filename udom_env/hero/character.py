@@ -46,10 +46,10 @@ class Hero(Section):
     build: Name
     attributes: Annotated[dict[str, Score], ByName] = Field(default_factory=dict)
     ranks: Annotated[dict[str, Rank], ByName] = Field(default_factory=dict)
-    abilities: list[Name] | None = None
+    abilities: NameList | None = None
     weapon: Name | None = None
     armor: Name | None = None
-    tools: list[Name] | None = None
+    tools: NameList | None = None
 
 
 HeroField = Annotated[

@@ -15,13 +15,15 @@ def opposed_rolls(
     margin: int,
     bonus: int,
     generator: np.random.Generator,
+    needs: int = 0,
 ) -> tuple[Roll, Roll]:
-    """Both sides of a check whose margin, before the bonus, is known."""
+    """Both sides of a check whose margin, before the bonus, is known. It may need a wide one."""
     own, theirs = (dict(middle(pool, rules.two_entries).ways) for pool in pools)
     weights = np.array([ways * theirs.get(result - margin, 0) for result, ways in own.items()])
     result = int(generator.choice(list(own), p=weights / weights.sum()))
     added = f" {'-' if bonus < 0 else '+'} {abs(bonus)} = {result + bonus}" if bonus else ""
-    verdict = f"counts {result - margin}: margin {margin + bonus}, needs {rules.least_margin}"
+    needs = max(needs, rules.least_margin)
+    verdict = f"counts {result - margin}: margin {margin + bonus}, needs {needs}"
     return (
         _roll(rules, labels[0], pools[0], result, f"counts {result}{added}", generator),
         _roll(rules, labels[1], pools[1], result - margin, verdict, generator),

@@ -10,12 +10,13 @@ import typer
 
 from udom_agents.cli.check import check
 from udom_agents.cli.compare import compare
-from udom_agents.cli.evaluate import SeveralAgents, evaluate
+from udom_agents.cli.evaluate import evaluate
 from udom_agents.cli.importing import import_
 from udom_agents.cli.listing import list_
 from udom_agents.cli.map import map_
 from udom_agents.cli.new import new
 from udom_agents.cli.odds import odds
+from udom_agents.cli.options import with_list
 from udom_agents.cli.play import play
 from udom_agents.cli.probe import probe
 from udom_agents.cli.replay import replay
@@ -37,15 +38,16 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 _PANELS: dict[str, list[Any]] = {
-    "Write rules": [list_, new, import_, check, map_, schema, odds],
+    "Write rules": [list_, new, import_, check, map_, schema],
     "Play": [play, watch, replay],
     "Find where rules break": [probe, sweep, compare],
     "Train and score agents": [solve, train, evaluate],
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        parser = SeveralAgents if command is evaluate else None
+        parser = with_list("--agent") if command is evaluate else None
         app.command(command.__name__.rstrip("_"), cls=parser, rich_help_panel=panel)(command)
+app.add_typer(odds, name="odds", rich_help_panel="Write rules")
 
 _NOTICES = NoticeHandler()
 

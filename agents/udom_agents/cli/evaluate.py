@@ -1,10 +1,9 @@
 """`udom evaluate`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperCommand
 
 from udom_agents.cli.options import (
     RULES_HELP,
@@ -20,21 +19,6 @@ from udom_env.files.overrides import parse_assignments
 from udom_env.games import DEFAULT_PRESET
 
 MAX_EPISODES = 10_000_000
-
-
-class SeveralAgents(TyperCommand):
-    """Reads `--agent a b` as `--agent a --agent b`."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        spelled_out: list[str] = []
-        listing = False
-        for word in args:
-            if word.startswith("-"):
-                listing = word.partition("=")[0] == "--agent"
-            elif listing and spelled_out[-1] != "--agent":
-                spelled_out.append("--agent")
-            spelled_out.append(word)
-        return super().parse_args(ctx, spelled_out)
 
 
 def evaluate(

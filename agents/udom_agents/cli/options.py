@@ -1,8 +1,9 @@
 """Arguments that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from udom_env import Ruleset, load_rules
 from udom_env.files.overrides import parse_assignments
@@ -21,6 +22,24 @@ SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the sa
 MaxStatesOption = Annotated[
     int, typer.Option(min=1, help="The most states that an exact solve may store.")
 ]
+
+
+def with_list(option: str) -> type[TyperCommand]:
+    """A command that reads `--option a b` as `--option a --option b`."""
+
+    class Command(TyperCommand):
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            spelled_out: list[str] = []
+            listing = False
+            for word in args:
+                if word.startswith("-"):
+                    listing = word.partition("=")[0] == option
+                elif listing and spelled_out[-1] != option:
+                    spelled_out.append(option)
+                spelled_out.append(word)
+            return super().parse_args(ctx, spelled_out)
+
+    return Command
 
 
 def rules_from(source: str, assignments: list[str] | None) -> Ruleset:

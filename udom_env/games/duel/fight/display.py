@@ -43,8 +43,10 @@ def fight_rolls(
     elif check := _check(pairing, was, action):
         table, labels, bonus = check
         plain = rolled - bonus if table == "run" else rolled
+        disarming = action != NO_ACTION and pairing.deeds[action] == it.DISARM
+        needs = (pairing.weapon.critical + (spec.criticals == "exceed")) * disarming
         yield from opposed_rolls(
-            spec.middie, labels, pairing.checks[table], plain, bonus, generator
+            spec.middie, labels, pairing.checks[table], plain, bonus, generator, needs
         )
 
 

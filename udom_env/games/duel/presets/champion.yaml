@@ -7,13 +7,13 @@ hero:
 foe: champion
 foes:
   champion:
-    hp: 12
+    hp: 14
     attack: d8 d10 d10
     defense: d6 d8 d8
-    first_impression: d6 d6 d6
-    athletics: d6 d6 d6
-    toughness: d6 d8 d8
+    first_impression: d4 d4 d6
+    athletics: d4 d4 d6
+    toughness: d10 d10 d12
     weapon: halberd
-    armor: mail
+    armor: leather
     tactic: [attack, smash]
     resolve: 2

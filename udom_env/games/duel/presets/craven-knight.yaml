@@ -2,19 +2,19 @@
 game: duel
 hero:
   build: reaver
-  ranks: {two-handed sword: 4}
+  ranks: {two-handed sword: 4, social: 4}
   abilities: [cleave, sunder, menace]
   armor: leather
 foe: craven knight
 foes:
   craven knight:
-    hp: 10
+    hp: 20
     attack: d8 d8 d10
     defense: d6 d8 d8
-    first_impression: d6 d6 d6
+    first_impression: d4 d4 d4
     athletics: d6 d6 d6
     toughness: d4 d4 d6
     weapon: halberd
     armor: plate
-    tactic: [attack, smash]
+    tactic: [defend, attack, smash]
     resolve: 1

@@ -7,9 +7,10 @@ hero:
 foe: headsman
 foes:
   headsman:
-    hp: 16
-    attack: d6 d6 d8
+    hp: 18
+    attack: d8 d8 d8
     defense: d6 d6 d6
+    first_impression: d2 d4 d4
     weapon: halberd
     armor: leather
     tactic: [attack, attack, smash]

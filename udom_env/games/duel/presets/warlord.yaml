@@ -1,4 +1,4 @@
-# A spear against a warlord in mail, where every action has its moment.
+# A spear against a warlord in mail, who attacks, defends and smashes in turn.
 game: duel
 hero:
   build: warden
