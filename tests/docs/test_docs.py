@@ -104,3 +104,11 @@ def test_generated_pages_are_current():
     script = runpy.run_path(str(ROOT / "docs" / "generate.py"))
     stored = {path.name: path.read_text() for path in script["FOLDER"].iterdir()}
     assert stored == script["pages"](), "run: python docs/generate.py"
+
+
+def test_the_rules_cite_tests_that_exist():
+    sources = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    pages = "".join(path.read_text() for path in (ROOT / "docs" / "rules").glob("*.md"))
+    cited = set(re.findall(r"\btest_\w+\b(?!\.py)", pages))
+    assert cited
+    assert cited - set(re.findall(r"^def (test_\w+)", sources, re.MULTILINE)) == set()

@@ -1,4 +1,4 @@
-"""Each rule of a duel, from a set position. The hero and the foe have 10 HP, and nothing is luck."""
+"""Each rule of a duel, from a set position. Both sides have 10 HP, and nothing is luck."""
 
 import gymnasium as gym
 import pytest

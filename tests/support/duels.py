@@ -11,7 +11,7 @@ from udom_env.engine.snapshots import states_of
 from udom_env.games.duel.positions import describe
 from udom_env.solver.outcomes import list_outcomes
 
-# Two of the dice in each of the hero's pools are d1, so the hero always rolls 1. Damage dice are d1.
+# Two dice in each of the hero's pools are d1, so the hero always rolls 1. Damage dice are d1.
 # As written, each side hits by a margin of 1, and every other check is a tie.
 LUCKLESS = {
     "game": "duel",
