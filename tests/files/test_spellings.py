@@ -85,7 +85,7 @@ def test_a_section_given_in_part_keeps_its_other_defaults(load):
         FILE.replace("\n", "  # a note\n\n"),
         FILE.rstrip(),
         FILE.replace(" ", "\N{NO-BREAK SPACE}"),
-        FILE.translate({ord(it): ord(it) + 0xFEE0 for it in "del92"}),  # at double width
+        FILE.translate({ord(it): ord(it) + 0xFEE0 for it in "suy92"}),  # at double width
         f"---\n{FILE}...\n",
         f"{FILE}---\n",
         f"%YAML 1.1\n---\n{FILE}",
