@@ -5,7 +5,7 @@ whether anything is wrong is for the lab to find out, by solving and playing.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from udom_env.engine.flow import Measure
@@ -111,15 +111,25 @@ class Risk:
     count: str
 
 
+class Yardstick(NamedTuple):
+    """What the optimum of a trial stands for."""
+
+    label: str = "Best return"
+    is_share: bool = False
+    trial: str = ""  # a sentence on how it is played
+
+
 @dataclass(frozen=True)
 class Progression:
-    """Ranks that should each leave the player better off than the one before."""
+    """Ranks that should each leave the player better off than any before."""
 
     kind: str
     title: str
     subject: str  # such as "the sword skill"
     steps: Mapping[str, Trial]  # in order, by labels such as "rank 2"
     remedies: Sequence[Change]
+    yardstick: Yardstick = field(default_factory=Yardstick)
+    notes: Mapping[str, str] = field(default_factory=dict)  # for steps, such as their dice
 
 
 @dataclass(frozen=True)
@@ -131,6 +141,7 @@ class Matchup:
     subject: str  # the sort, such as "weapon"
     trials: Mapping[str, Mapping[str, Trial]]  # by option, then by opponent
     remedies: Callable[[str], Sequence[Change]]  # for an option that is always best
+    yardstick: Yardstick = field(default_factory=Yardstick)
 
 
 @dataclass(frozen=True)

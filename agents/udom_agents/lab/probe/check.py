@@ -7,15 +7,17 @@ from typing import NamedTuple
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.limits import Status, judge
 from udom_agents.lab.probe.stories import Story
-from udom_env.engine.design import Change, Limit
+from udom_env.engine.design import Change, Limit, Yardstick
 
 
 class Table(NamedTuple):
-    """Best returns, by row and then by column."""
+    """The optima of trials, by row and then by column."""
 
     corner: str
     rows: Mapping[str, Mapping[str, Figure]]
     marked: Sequence[str]  # the rows that the check is about
+    yardstick: Yardstick
+    notes: Mapping[str, str]  # for rows
 
 
 @dataclass(frozen=True)

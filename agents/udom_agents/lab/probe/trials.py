@@ -15,36 +15,38 @@ from udom_env.engine.design import Limit, Matchup, Progression, Trial
 from udom_env.solver import solve
 
 _SAME = 1e-9
-_RETURN = "Best return"
 
 
 def progression_checks(progression: Progression, limit: Limit, effort: Effort) -> Iterator[Check]:
-    """One check for each run of steps that all pass, or all fail."""
+    """One check for each run of steps that all pass, or all fail.
+
+    A step is set against the best before it: making up for an earlier loss is no gain.
+    """
     values = {label: _optimum(load_rules(trial)) for label, trial in progression.steps.items()}
+    labels, yardstick = list(values), progression.yardstick
     scale = max(map(abs, values.values())) or 1.0
-    gains = {
-        later: Figure(_gap(values[later], values[earlier]) / scale)
-        for earlier, later in itertools.pairwise(values)
-    }
-    rows = {label: {_RETURN: Figure(value)} for label, value in values.items()}
+    rivals = {it: max(labels[:n], key=values.__getitem__) for n, it in enumerate(labels) if n}
+    gains = {it: Figure(_gap(values[it], values[rival]) / scale) for it, rival in rivals.items()}
+    rows = {label: {yardstick.label: Figure(value)} for label, value in values.items()}
+    show = percent if yardstick.is_share else number
     for _, group in itertools.groupby(gains, key=lambda label: judge(gains[label], limit)):
         run = list(group)
-        worst = min(run, key=lambda label: gains[label].value)
-        before = list(values)[list(values).index(run[0]) - 1]
+        worst = min(reversed(run), key=lambda label: gains[label].value)
         gain = gains[worst].value
         effect = "worse" if gain < 0 else "no better" if gain == 0 else "hardly any better"
-        steps = run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}"
+        steps = " and ".join(run) if len(run) <= 2 else f"{run[0]} to {run[-1]}"
+        before, after = (f"{show(values[it])} at {it}" for it in (rivals[worst], worst))
         yield Check(
             progression.kind,
             progression.title,
             progression.subject,
             gains[worst],
             limit,
-            f"In {progression.subject}, {steps} can leave a character {effect}: best play earns "
-            f"{number(values[before])} at {before} and {number(values[worst])} at {worst}.",
+            f"In {progression.subject}, {steps} can leave a character {effect}. "
+            f"{yardstick.label}: {before}, and {after}.",
             functools.partial(_story, f"Best play at {worst}.", progression.steps[worst], effort),
             progression.remedies,
-            table=Table(progression.subject, rows, run),
+            table=Table(progression.subject, rows, run, yardstick, progression.notes),
             parts=frozenset(run),
         )
 
@@ -70,7 +72,7 @@ def matchup_check(matchup: Matchup, limit: Limit, effort: Effort) -> Check:
         f"There is no real choice of {matchup.subject}: {top} is best against {opponents}.",
         functools.partial(_story, caption, matchup.trials[top][hardest], effort),
         matchup.remedies(top),
-        table=Table(matchup.subject, rows, [top]),
+        table=Table(matchup.subject, rows, [top], matchup.yardstick, {}),
     )
 
 

@@ -10,7 +10,7 @@ from udom_env.engine.flow import Measure
 from udom_env.games.duel.fight.records import ATTACK, DEFEND, FIRST_ABILITY, PARLEY, RUN
 from udom_env.games.duel.schema import DuelSpec
 
-_MOST_LINES = 20  # rows or columns in a picture
+_MOST_LINES = 10  # rows or columns in a picture, which must fit a phone
 _WINS, _DEATHS = "Chance of a win", "Chance of death"
 _READINGS = {
     "middie.ties": (
@@ -31,7 +31,7 @@ _READINGS = {
 def best_actions(spec: DuelSpec) -> Chart:
     choices = {"attack": [ATTACK], "run": [RUN], "parley": [PARLEY], "defend": [DEFEND]}
     if abilities := list(range(FIRST_ABILITY, len(spec.pairing.actions))):
-        choices["ability"] = abilities
+        choices["use an ability"] = abilities
     return Chart(
         "actions",
         "What should the hero do?",

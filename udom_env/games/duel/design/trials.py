@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any
 
 from udom_env.dice.middie import MAX_SIZE, Pool, pool_text
-from udom_env.engine.design import Change, Limit, Matchup, Progression, Trial
+from udom_env.engine.design import Change, Limit, Matchup, Progression, Trial, Yardstick
 from udom_env.hero.character import Build
-from udom_env.hero.limits import MAX_BONUS, MAX_HP
+from udom_env.hero.limits import MAX_BONUS, MAX_COUNT, MAX_HP
 from udom_env.hero.schema import UdomSpec
 from udom_env.hero.system import SAVES, Challenge
 
 LIMITS = {
     "rank_trap": Limit(
-        "<=", 0.0, "Gain from the rank", "a rank adds {} of the best return or less", True
+        "<=", 0.0, "Gain from the rank", "a rank adds {} or less to the best of those below", True
     ),
     "dominant_choice": Limit(
         ">=", 1.0, "Foes that it is best against", "one option is best against {} of foes", True
@@ -22,6 +22,7 @@ LIMITS = {
 }
 RANKS = range(10)
 MOST_COMPARED = 12  # options, and foes, in one table
+_HP_LEFT = "HP left after a fight"
 _SHARED = {"middie", "skills", "attribute_total", "derived", "criticals", "armor", "fight"}
 
 
@@ -45,8 +46,11 @@ def duel(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
 
 
 def to_the_finish(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
-    """A duel with no way out, whose return is the share of the hero's HP that is left."""
-    reward = {"win": 1, "death": 1, "wound": -1 / spec.hp_of(hero)}
+    """A duel with no way out, whose return is the share of the hero's HP that is left.
+
+    A parley is paid because a menace counts as one.
+    """
+    reward = {"win": 1, "parley": 1, "death": 1, "wound": -1 / spec.hp_of(hero)}
     return duel(spec, hero, foe) | {"forbid": ["parley", "run"], "reward": reward}
 
 
@@ -56,43 +60,51 @@ def style_ranks(spec: UdomSpec, hero: Build, foe: str) -> list[Progression]:
         return []
     heroes = [hero.but(abilities=[]).at_rank(style, rank) for rank in RANKS]
     steps = [to_the_finish(spec, each, foe) for each in heroes]
-    return [_progression(style, steps, spec.attack_pool(heroes[0]))]
+    trial = f"Each rank fights the {foe} to the finish, with no abilities."
+    pools = [spec.attack_pool(each) for each in heroes]
+    return [_progression(style, steps, pools, Yardstick(_HP_LEFT, True, trial))]
 
 
 def skill_ranks(spec: UdomSpec, hero: Build, skill: Challenge, against: Pool) -> Progression:
     """Of a skill other than a style, by the chance to pass one check."""
     heroes = [hero.at_rank(skill, rank) for rank in RANKS]
     steps = [_one_check(spec, each, skill, against) for each in heroes]
-    return _progression(skill, steps, spec.pool(heroes[0], skill))
+    trial = f"Each rank makes one check against {pool_text(against)}."
+    pools = [spec.pool(each, skill) for each in heroes]
+    return _progression(skill, steps, pools, Yardstick("Chance to pass", True, trial))
 
 
 def _one_check(spec: UdomSpec, hero: Build, skill: Challenge, against: Pool) -> Trial:
-    """A parley stands for the check, and the foe ends the game at once if it fails."""
-    resolve = -spec.bonus(hero, skill)
-    foe = {"hp": MAX_HP, "first_impression": pool_text(against), "resolve": resolve}
-    foe |= {"attack": MAX_SIZE, "natural": {"hit": MAX_BONUS}}
+    """A run or a parley stands for the check, and the foe ends the game at once if it fails."""
+    played: Challenge = "chase" if skill == "chase" else "social"
+    penalty = -spec.bonus(hero, skill)
+    foe = {"hp": MAX_HP, SAVES[played]: pool_text(against), "resolve": penalty}
+    foe |= {"attack": MAX_SIZE, "natural": {"hit": MAX_BONUS, "critical": MAX_COUNT}}
     tools = {name: it for name in hero.tools if (it := spec.tools[name]).challenge == skill}
-    sheet = {"attributes": dict(hero.attributes), "weapon": "fist", "tools": list(tools)}
+    sheet = {"attributes": dict(hero.attributes), "ranks": {played: hero.ranks[skill]}}
     rules = spec.model_dump(mode="json", include={"middie", "skills", "attribute_total"})
     return rules | {
         "game": "duel",
         "catalogue": False,
-        "derived": {"first_impression": getattr(spec.derived, SAVES[skill]), "hp": spec.derived.hp},
+        "derived": {SAVES[played]: getattr(spec.derived, SAVES[skill]), "hp": spec.derived.hp},
         "weapons": {"fist": {"damage": "d1"}},
-        "tools": {n: {"challenge": "social", "offers": str(it.offers)} for n, it in tools.items()},
-        "builds": {"hero": sheet | {"ranks": {"social": hero.ranks[skill]}}},
-        "foes": {f"{skill} check": foe},
+        "armors": {"load": {"hp": 0, "burden": penalty}},
+        "tools": {n: {"challenge": played, "offers": str(it.offers)} for n, it in tools.items()},
+        "builds": {"hero": sheet | {"weapon": "fist", "armor": "load", "tools": list(tools)}},
+        "foes": {"opponent": foe},
         "hero": "hero",
         "wounds": spec.hp_of(hero) - 1,
-        "foe": f"{skill} check",
-        "forbid": ["defend", "run"],
-        "reward": {"parley": 1, "death": 0},
+        "foe": "opponent",
+        "forbid": ["defend", "parley" if played == "chase" else "run"],
+        "reward": {"parley": 1, "escape": 1, "death": 0},
     }
 
 
-def _progression(skill: str, steps: Sequence[Trial], unskilled: Pool) -> Progression:
+def _progression(
+    skill: str, steps: Sequence[Trial], pools: Sequence[Pool], yardstick: Yardstick
+) -> Progression:
     special: dict[str, Any] = {"middie.high_ranks": "special"}
-    smallest = min(entry.mean for entry in unskilled)
+    smallest = min(entry.mean for entry in pools[0])
     head_start = max(math.floor(smallest - 0.5), 1)
     remedies = [
         Change("roll special dice from rank 7, not a d20", special),
@@ -101,8 +113,11 @@ def _progression(skill: str, steps: Sequence[Trial], unskilled: Pool) -> Progres
             special | {"skills.head_start": head_start},
         ),
     ]
-    labelled = {f"rank {rank}": trial for rank, trial in zip(RANKS, steps, strict=True)}
-    return Progression("rank_trap", "Rank trap", f"the {skill} skill", labelled, remedies)
+    labels = [f"rank {rank}" for rank in RANKS]
+    trials = dict(zip(labels, steps, strict=True))
+    dice = dict(zip(labels, map(pool_text, pools), strict=True))
+    subject = f"the {skill} skill"
+    return Progression("rank_trap", "Rank trap", subject, trials, remedies, yardstick, dice)
 
 
 def matchups(
@@ -122,10 +137,14 @@ def matchups(
             abilities = spec.styles[weapon.style].abilities
             known = [each for each, ability in abilities.items() if ability.rank <= rank]
             masters[weapon.style] = armed[name].but(abilities=known)
+    fights = f"The hero fights each foe to the finish, at rank {rank} and with"
+    by_weapon = Yardstick(_HP_LEFT, True, f"{fights} no abilities.")
+    by_style = Yardstick(_HP_LEFT, True, f"{fights} the style's abilities and first weapon.")
+    by_build = Yardstick(trial="Each build duels each foe, for a duel's default rewards.")
     sorts = [
-        ("weapon", armed, to_the_finish, _blunted),
-        ("style", masters, to_the_finish, _tamed),
-        ("build", {name: spec.builds[name] for name in builds}, duel, _humbled),
+        ("weapon", armed, to_the_finish, _blunted, by_weapon),
+        ("style", masters, to_the_finish, _tamed, by_style),
+        ("build", {name: spec.builds[name] for name in builds}, duel, _humbled, by_build),
     ]
     return [
         Matchup(
@@ -137,8 +156,9 @@ def matchups(
                 for option, each in list(options.items())[:MOST_COMPARED]
             },
             partial(remedies, spec),
+            yardstick,
         )
-        for sort, options, trial, remedies in sorts
+        for sort, options, trial, remedies, yardstick in sorts
         if len(options) > 1 and len(foes) > 1
     ]
 
