@@ -132,7 +132,8 @@ def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -
         raise RulesError(f"{document.source}: the file is empty; `udom new` starts one")
     if not isinstance(document.data, Mapping):
         raise RulesError(f"{document.source}: rules are a mapping of keys, such as 'game: delve'")
-    return _from_document(override(document, overrides or {}), name)
+    changed = override(document, overrides or {}, lambda it: _from_document(it, name).to_dict())
+    return _from_document(changed, name)
 
 
 def _find(path: Path) -> Path:

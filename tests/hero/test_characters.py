@@ -131,3 +131,8 @@ def test_a_hero_is_a_build_with_changes():
     assert hero.ranks == {"pole-arm": 3, "hardship": 4, "chase": 2}
     assert (hero.abilities, hero.weapon, hero.armor) == (["trip"], "halberd", "leather")
     assert spec.builds["warden"].attributes.strength == 6
+
+
+def test_a_hero_given_by_name_alone_can_be_changed_by_an_override():
+    _, hero = sheet({"hero.weapon": "club", "hero.ranks.social": 2})
+    assert (hero.weapon, hero.ranks, hero.attributes.charisma) == ("club", {"social": 2}, 9)

@@ -1,6 +1,6 @@
 """Changing keys of a document by their dotted paths, as `--set party.morale=10` does."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,13 +33,24 @@ class _Overridden(Document):
         return super().place(path)
 
 
-def override(document: Document, overrides: Mapping[str, Any]) -> Document:
-    """A copy of the document in which each key has its new value."""
+def override(
+    document: Document,
+    overrides: Mapping[str, Any],
+    in_full: Callable[[Document], Any] = lambda document: document.data,
+) -> Document:
+    """A copy of the document in which each key has its new value.
+
+    `in_full` gives its data without short forms, for a key such as `hero.weapon` in `hero: scout`.
+    """
     if not isinstance(overrides, Mapping):
         raise RulesError("overrides are a mapping, such as {'party.morale': 10}")
     result = _Overridden(document.data, document.source, document.lines)
     for key, value in overrides.items():
-        result.data, changed = _assigned(result.data, str(key).split("."), value, key)
+        parts = str(key).split(".")
+        try:
+            result.data, changed = _assigned(result.data, parts, value, key)
+        except RulesError:
+            result.data, changed = _assigned(in_full(result), parts, value, key)
         result.changed[changed] = key
     return result
 
