@@ -1,4 +1,4 @@
-"""Trains on several seeds. Scores each exactly, or against the best script if there is no optimum."""
+"""Trains on several seeds. Scores each exactly, or else against the best script."""
 
 import argparse
 import tempfile

@@ -58,7 +58,7 @@ def _page(env_id: str, rules: Ruleset) -> Iterator[str]:
     yield _table(("Number", "Name"), ((n, f"`{it}`") for n, it in enumerate(rules.action_names)))
     yield f"## Observation\n\nA float32 `Box` of {len(rules.feature_names)} features, from 0 up."
     yield _table(("Columns", "Features", "Divided by", "At most"), _feature_rows(rules))
-    yield "## Counters and reward\n\nEach is in `info`. The return is their sum, times what each pays."
+    yield "## Counters and reward\n\nEach is in `info`. The return adds up what each has paid."
     pay = zip(rules.counter_names, rules.tables.rules["pay"][0], strict=True)
     yield _table(("Counter", "Each pays"), ((f"`{name}`", f"{paid:g}") for name, paid in pay))
     yield "## Scripted players"
