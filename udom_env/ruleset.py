@@ -62,6 +62,11 @@ class Ruleset:
         return int(self.spec.max_steps)
 
     @property
+    def hidden(self) -> bool:
+        """Whether part of the game is kept from the player. Its optimum is then an upper bound."""
+        return self.game.hides(self.spec)
+
+    @property
     def action_names(self) -> tuple[str, ...]:
         return self.tables.actions
 

@@ -53,6 +53,12 @@ def draw(cup: Cup) -> int:
 
 
 @rule
+def pick(cup: Cup, count: int) -> int:
+    """A number below `count`, for dealing and redrawing. No tape lists it: moves use `roll`."""
+    return draw(cup) % count
+
+
+@rule
 def roll(dice: Dice, table: int) -> int:
     cup, count = dice.cup, dice.faces[unsigned(table)].count
     if cup.taped:

@@ -1,4 +1,7 @@
-"""Sets of small numbers, such as rooms, held as the bits of a few words."""
+"""Sets of small numbers, such as rooms, held as the bits of a few words.
+
+A set may be declared with more or fewer words than `Bits`. `other` is never the longer of two.
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
@@ -41,35 +44,48 @@ def insert(bits: Bits, member: int) -> None:
 
 
 @rule
+def remove(bits: Bits, member: int) -> None:
+    bits[unsigned(member >> 6)] &= ~(1 << (member & 63))
+
+
+@rule
 def empty(bits: Bits) -> None:
-    for word in range(WORDS):
+    for word in range(len(bits)):
         bits[word] = 0
 
 
 @rule
 def assign(bits: Bits, other: Bits) -> None:
-    for word in range(WORDS):
+    for word in range(len(other)):
         bits[word] = other[word]
 
 
 @rule
 def include(bits: Bits, other: Bits) -> None:
-    for word in range(WORDS):
+    for word in range(len(other)):
         bits[word] |= other[word]
 
 
 @rule
 def exclude(bits: Bits, other: Bits) -> None:
-    for word in range(WORDS):
+    for word in range(len(other)):
         bits[word] &= ~other[word]
 
 
 @rule
 def covers(bits: Bits, other: Bits) -> bool:
     missing = 0
-    for word in range(WORDS):
+    for word in range(len(other)):
         missing |= other[word] & ~bits[word]
     return missing == 0
+
+
+@rule
+def meets(bits: Bits, other: Bits) -> bool:
+    shared = 0
+    for word in range(len(other)):
+        shared |= other[word] & bits[word]
+    return shared != 0
 
 
 @rule

@@ -43,6 +43,10 @@ class Board(NamedTuple):
     here: int | None
     marks: Mapping[int, Literal["open", "explored"]]
     done: Sequence[int] = ()  # the places whose contents are gone
+    # Where the map is hidden: the places that are known, by number, each after one that leads to
+    # it. Their doors count in this order. Only these are drawn.
+    known: Mapping[int, Place] | None = None
+    moves: Mapping[int, str] = {}  # what an action stands for just now, if not for its name
 
 
 class Roll(NamedTuple):

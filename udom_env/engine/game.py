@@ -43,6 +43,7 @@ class Game:
     schema: type[Section]
     environments: Mapping[str, str]  # Gymnasium id to preset
     size: Callable[[Any], Size]
+    hides: Callable[[Any], bool] = lambda spec: False  # whether the player cannot see all of it
 
     def module(self, name: str) -> Any:
         return importlib.import_module(f"{self.package}.{name}")
@@ -74,6 +75,7 @@ class Tables:
     actions: tuple[str, ...]
     features: tuple[Feature, ...]
     mechanics: str = "mechanics"  # the game's module of compiled rules that reads these tables
+    memory: tuple[str, ...] = ()  # fields of the state that only record what the player has seen
 
 
 @dataclass(frozen=True)

@@ -63,4 +63,11 @@ class Mechanics(Protocol):
         """Work out the fields that follow from the others, which keys and positions leave out."""
 
     def advise(self, rules: Any, state: Any, style: Any, mask: Any) -> int:
-        """The legal action that a scripted style takes."""
+        """The legal action that a scripted style takes, by what the player can know."""
+
+    def redraw(self, rules: Any, state: Any, dice: Any) -> None:
+        """Only for a game that hides something: put a guess in place of all that is hidden.
+
+        The guess must follow from the dice and from what the player knows. Both records are the
+        planner's own copies.
+        """

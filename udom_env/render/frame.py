@@ -1,17 +1,17 @@
 """A moment of a game as one picture, always of the same size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from PIL import Image
 
-from udom_env.engine.display import Board
+from udom_env.engine.display import Board, Place
 from udom_env.render import colours, panel
 from udom_env.render.letters import amount
 from udom_env.render.moment import Moment
 from udom_env.render.paint import fitted, paint, text_width
 from udom_env.render.picture_map import Floor, Look, Scale
-from udom_env.render.plan import DOWN, plan_of
+from udom_env.render.plan import DOWN, Plan, growing_plan, plan_of
 from udom_env.render.shapes import Box, Label, Shape, disc, moved
 from udom_env.ruleset import Ruleset
 
@@ -35,14 +35,16 @@ _LOOKS = {
 
 def draw_frame(rules: Ruleset, moment: Moment) -> Image.Image:
     image = Image.new("RGB", (WIDTH, HEIGHT), colours.PAPER)
-    if _has_map(rules):
+    if moment.known:
+        image.paste(_known_ground(moment.known).view(moment), (0, _HEAD))
+    elif _has_map(rules):
         image.paste(_ground_of(rules).view(moment), (0, _HEAD))
     paint(image, _surround(rules, moment))
     return image
 
 
 def _has_map(rules: Ruleset) -> bool:
-    return len(rules.places) > 1
+    return rules.hidden or len(rules.places) > 1
 
 
 def _surround(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
@@ -94,14 +96,13 @@ def _heading(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
 class _Ground:
     """The map: whole if it fits, or else the part round the player, with the whole in an inset."""
 
-    def __init__(self, rules: Ruleset) -> None:
-        plan = plan_of(rules.places)
+    def __init__(self, places: Sequence[Place], plan: Plan) -> None:
         for scale in (*_SCALES, _USUAL):
-            self.floor = Floor(rules.places, plan, scale)
+            self.floor = Floor(places, plan, scale)
             self.fits = self.size[0] <= _PANE[0] and self.size[1] <= _PANE[1]
             if self.fits:
                 spare = (_PANE[1] - self.size[1]) // (2 * plan.count(DOWN) + 2)
-                self.floor = Floor(rules.places, plan, scale._replace(airing=min(spare, _AIRING)))
+                self.floor = Floor(places, plan, scale._replace(airing=min(spare, _AIRING)))
                 break
         self.corridors = Image.new("RGB", self.size, colours.PAPER)
         paint(self.corridors, self.floor.corridors(), -_RIM, -_RIM)
@@ -157,4 +158,11 @@ def _mark(board: Board, room: int) -> str | None:
     return "here" if room == board.here else board.marks.get(room)
 
 
-_ground_of = lru_cache(4)(_Ground)
+@lru_cache(4)
+def _ground_of(rules: Ruleset) -> _Ground:
+    return _Ground(rules.places, plan_of(rules.places))
+
+
+@lru_cache(16)
+def _known_ground(places: tuple[Place, ...]) -> _Ground:
+    return _Ground(places, growing_plan(places))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from udom_env.engine.batch import Batch
-from udom_env.engine.display import Board, Roll
+from udom_env.engine.display import Board, Place, Roll
 from udom_env.engine.narration import show_step, situation
 from udom_env.engine.seat import PLAYING, TERMINATED
 
@@ -28,6 +28,11 @@ class Moment(NamedTuple):
     focus: int  # the place to keep in view
 
     @property
+    def known(self) -> tuple[Place, ...] | None:
+        """The places to draw, if not all of the rules' are known."""
+        return None if self.board.known is None else tuple(self.board.known.values())
+
+    @property
     def ending(self) -> str | None:
         if self.status == PLAYING:
             return None
@@ -42,6 +47,9 @@ def moment_of(batch: Batch, last: Step | None = None, row: int = 0) -> Moment:
     if board.here is None and passed:
         board = board._replace(here=earlier.here if earlier.here in passed else passed[0])
     sights = [board.here, earlier.here if earlier.here in board.marks else None, *board.marks, 0]
+    focus = next(place for place in sights if place is not None)
+    if board.known is not None:
+        board, focus = _in_known_order(board, list(board.known), focus)
     return Moment(
         int(batch.seats["steps"][row]),
         return_so_far(batch, row),
@@ -49,8 +57,20 @@ def moment_of(batch: Batch, last: Step | None = None, row: int = 0) -> Moment:
         show_step(*last, row) if last else (),
         situation(batch, row),
         board,
-        next(place for place in sights if place is not None),
+        focus,
     )
+
+
+def _in_known_order(board: Board, order: list[int], focus: int) -> tuple[Board, int]:
+    """With each place numbered as it is drawn."""
+    assert board.known is not None
+    numbers = {place: number for number, place in enumerate(order)}
+    return board._replace(
+        here=None if board.here is None else numbers[board.here],
+        marks={numbers[place]: mark for place, mark in board.marks.items()},
+        done=[numbers[place] for place in board.done],
+        known=dict(enumerate(board.known.values())),
+    ), numbers.get(focus, 0)
 
 
 def take_step(batch: Batch, action: int) -> Moment:

@@ -1,5 +1,6 @@
 """Giving each room a cell of a grid, so that rooms with a door between them lie close."""
 
+import itertools
 import math
 import random
 from collections.abc import Iterator, Sequence
@@ -35,6 +36,19 @@ def placings(places: Sequence[Place], columns: int, count: int) -> Iterator[list
         cells = _snapped(points * np.exp(1j * angle), columns, rows)
         _anneal(cells, neighbours, columns, rows, random.Random(attempt))
         yield _tidied(cells, first)
+
+
+def grown(places: Sequence[Place], columns: int) -> list[Cell]:
+    """Each room beside the first that leads to it, so that later rooms move none before them."""
+    cells: list[Cell] = []
+    for room, place in enumerate(places):
+        earlier = [n for n in range(room) if room in (door.to for door in places[n].doors)]
+        earlier += [door.to for door in place.doors if door.to < room]
+        x, y = cells[min(earlier)] if earlier else ((columns - 1) // 2, 0)
+        free = set(itertools.product(range(columns), range(room + 1))).difference(cells)
+        cells.append(min(free, key=lambda it: (abs(it[0] - x) + abs(it[1] - y), it[1], it[0])))
+    left = min(column for column, _ in cells)
+    return [(column - left, row) for column, row in cells]
 
 
 def _unfolded(joined: Array) -> Array:

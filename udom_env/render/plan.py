@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from udom_env.engine.display import Door, Place
-from udom_env.render.placing import Cell, placings
+from udom_env.render.placing import Cell, grown, placings
 
 Node = tuple[int, int]
 
@@ -88,6 +88,11 @@ def plan_of(places: Sequence[Place], columns: int | None = None) -> Plan:
     attempts = min(max(160 // len(places), 1), 12)
     arrangements = placings(places, columns or usual_columns(places), attempts)
     return min((_Digger(cells).plan(places) for cells in arrangements), key=lambda it: it.cost)
+
+
+def growing_plan(places: Sequence[Place], columns: int | None = None) -> Plan:
+    """For a map that is uncovered room by room."""
+    return _Digger(grown(places, columns or usual_columns(places))).plan(places)
 
 
 class _Digger:

@@ -9,7 +9,7 @@ from rich.text import Text
 from udom_env.engine.display import Board, Place
 from udom_env.render.key import door_notes, signs_in
 from udom_env.render.letters import plain
-from udom_env.render.plan import plan_of, usual_columns
+from udom_env.render.plan import growing_plan, plan_of, usual_columns
 from udom_env.render.text_map import SIGNS, TextMap
 
 _WIDTHS = (26, 20, 16, 13)  # of the text in a room
@@ -20,9 +20,9 @@ _CODE_PITCH = 9  # the least width of a room that shows only its code, with its 
 
 
 class TextMaps:
-    def __init__(self, places: Sequence[Place]) -> None:
+    def __init__(self, places: Sequence[Place], growing: bool = False) -> None:
         self._places, self._usual = places, usual_columns(places)
-        self._plan = cache(lambda columns: plan_of(places, columns))
+        self._plan = cache(lambda columns: (growing_plan if growing else plan_of)(places, columns))
         self.for_play = cache(self._for_play)
 
     def page(self, width: int, board: Board | None = None) -> Iterator[Text]:

@@ -24,14 +24,15 @@ class Field(Record):
 
 
 class Packer:
-    def __init__(self, rules: Ruleset) -> None:
+    def __init__(self, rules: Ruleset, all_knowing: bool = False) -> None:
+        """To one who knows everything it does not matter what was seen, so keys leave that out."""
         self.rules = rules
-        largest = rules.tables.largest
+        largest, skipped = rules.tables.largest, rules.tables.memory * all_knowing
         rows, self._names = [], []
         word, shift = 0, _LIVE.bit_length()
         for name, offset, size in scalar_fields(largest.dtype):
             most = int.from_bytes(largest.tobytes()[offset : offset + size], "little")
-            if width := most.bit_length():
+            if (width := most.bit_length()) and name not in skipped:
                 if shift + width > 64:
                     word, shift = word + 1, 0
                 rows.append(

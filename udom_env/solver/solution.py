@@ -43,7 +43,7 @@ class Solution:
 
     def __init__(self, rules: Ruleset, solved: Solved) -> None:
         known = self._known = solved.known
-        self._packer = Packer(rules)
+        self._packer = Packer(rules, all_knowing=True)
         self.rules = rules
         self.states = solved.states
         self.optimum = np.inf if solved.gain else float(known.values[0])

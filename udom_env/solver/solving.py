@@ -30,6 +30,7 @@ def solve(
     """Best play, exactly. Raises TooLargeError rather than store more than `max_states`.
 
     `flat` lists every state one by one, as a cross-check, and so never uses the cache.
+    If the rules hide anything, this is best play with it known, and so an upper bound.
     """
     rules, cache = load_rules(rules), cache and not flat
     solved = store.load(rules) if cache else None
@@ -68,7 +69,7 @@ def _refuse_on_estimate(rules: Ruleset, size: Size, max_states: int) -> None:
 
 
 def _list_and_solve(rules: Ruleset, max_states: int, by_scenes: bool) -> Solved:
-    packer = Packer(rules)
+    packer = Packer(rules, all_knowing=True)
     start = packer.pack(start_state(rules))
     if by_scenes:
         budget = Budget(rules, max_states)

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import sys
 from collections.abc import Iterator, Mapping
 
@@ -14,6 +15,8 @@ from rich.text import Text
 from udom_agents.cli.telling import result
 from udom_agents.cli.terminal import console
 from udom_agents.lab.coach import Coach, shortfalls
+from udom_agents.lab.figures import UPPER_BOUND
+from udom_env.engine.display import Place
 from udom_env.files.names import fold
 from udom_env.render.letters import amount, clipped, plain
 from udom_env.render.moment import moment_of, take_step
@@ -23,7 +26,7 @@ from udom_env.replay import Replay
 
 _COMMANDS = {"h": "hint", "m": "map", "?": "help", "q": "quit", "exit": "quit"}
 _HELP = """\
-Type a move's number, its name, or the start of any word in it. A move keeps its number all game.
+Type a move's number, its name, or the start of any word in it. Most keep their number all game.
   hint, h   what each move is worth
   map, m    the whole map, with its key
   quit, q   stop and save; so do Ctrl-C and Ctrl-D"""
@@ -37,7 +40,7 @@ class Sitting:
     def __init__(self, start: Replay, coach: Coach) -> None:
         self._start, self._coach, self._rules = start, coach, start.rules
         self._screen = console()
-        self._maps = TextMaps(start.rules.places) if start.rules.places else None
+        self._text_maps = functools.lru_cache(1)(self._drawn)
         self._actions = list(start.actions)
         self._batch = start.start()
         self._moment = moment_of(self._batch)
@@ -48,6 +51,14 @@ class Sitting:
     @property
     def over(self) -> bool:
         return self._moment.ending is not None
+
+    @property
+    def _maps(self) -> TextMaps | None:
+        return self._text_maps(self._moment.known)
+
+    def _drawn(self, known: tuple[Place, ...] | None) -> TextMaps | None:
+        places = known or self._rules.places
+        return TextMaps(places, growing=bool(known)) if places else None
 
     def replay(self) -> Replay:
         return dataclasses.replace(self._start, actions=tuple(self._actions), caption="")
@@ -93,7 +104,7 @@ class Sitting:
                     self._screen.print(*self._menu(meant or moves), sep="\n")
 
     def _moves(self) -> dict[int, str]:
-        names = self._rules.action_names
+        names = {**dict(enumerate(self._rules.action_names)), **self._moment.board.moves}
         return {action: names[action] for action in np.flatnonzero(self._batch.masks[0]).tolist()}
 
     def _show(self) -> None:
@@ -119,7 +130,7 @@ class Sitting:
         """What is in the places that the moves name, for a map too small to say."""
         board, moves, lines = self._moment.board, self._moves().values(), []
         for number in sorted(set(board.marks).difference(board.done)):
-            name, contents, *_ = self._rules.places[number]
+            name, contents, *_ = (self._moment.known or self._rules.places)[number]
             if contents and any(move.endswith(f" {name}") for move in moves):
                 lines.append(Text(plain(f"{name}: {'; '.join(contents)}"), "yellow"))
         return lines if len(lines) <= _MOST_PROSPECTS else []
@@ -167,6 +178,8 @@ class Sitting:
             )
         how = "with perfect play after" if self._coach.exact else "as the planner estimates it for"
         self._screen.print(f"The average return still to come, {how} each move:", table)
+        if self._coach.exact and self._rules.hidden:
+            self._say(f"Each is {UPPER_BOUND}, so a hint can give the key away.", "yellow")
 
     def _whole_map(self) -> None:
         if self._maps:

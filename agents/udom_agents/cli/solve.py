@@ -28,6 +28,7 @@ def solve(
 ) -> None:
     """Work out the highest expected return that any way of playing can reach."""
     ruleset = rules_from(rules, assignments)
+    from udom_agents.lab.figures import UPPER_BOUND
     from udom_env import solver
 
     solution = solver.solve(ruleset, max_states=max_states, flat=flat, cache=cache)
@@ -50,9 +51,11 @@ def solve(
                 "expected_steps": None if loop else steps,
                 "gain_per_step": loop.gain if loop else None,
             }
+            | ({"upper_bound": True} if ruleset.hidden else {})
         )
     elif loop:
         print(printable(f"{ruleset.name}: unbounded. A loop pays {loop.gain:.6g} a step for ever."))
     else:
-        print(printable(f"{ruleset.name}: the optimum is {solution.optimum:,.6f}."))
+        caveat = f": {UPPER_BOUND}" * ruleset.hidden
+        print(printable(f"{ruleset.name}: the optimum is {solution.optimum:,.6f}{caveat}."))
         print(f"Best play takes {steps:,.1f} steps on average. {solution.states:,} states stored.")

@@ -39,6 +39,7 @@ def print_review(game: Replay, coach: "Coach") -> None:
     mistakes = coach.mistakes(game)
     about = "" if coach.exact else "≈"
     judge = "against perfect play" if coach.exact else "by the planner's estimates"
+    judge += " with the key known" * (coach.exact and game.rules.hidden)
     if not mistakes:
         screen.print(f"\nNo mistakes{f' {judge}' * coach.consulted}.")
         return

@@ -59,6 +59,7 @@ class Evaluation:
             "episodes": self.episodes,
             "seed": self.seed,
             "optimum": "unbounded" if self.optimum == np.inf else self.optimum,
+            **({"upper_bound": True} if self.rules.hidden else {}),
             "agents": [score.to_json() for score in self.scores],
         }
 

@@ -8,6 +8,8 @@ from scipy.special import stdtrit
 
 from udom_env.engine.records import Array
 
+UPPER_BOUND = "an upper bound, with the key known"  # what the optimum is when rules hide something
+
 
 @dataclass(frozen=True)
 class Figure:

@@ -12,6 +12,11 @@ class Explorer:
     """Fights and turns back as its guide does, but where the guide picks a door, picks blind."""
 
     def __init__(self, rules: Ruleset, guide: Agent, seed: int) -> None:
+        if rules.hidden:
+            raise AgentError(
+                f"{rules.name} is under fog, where the scripts and the planner explore blind; "
+                "the explorer is for dungeons without it"
+            )
         if rules.design.blind_choices is None:
             raise AgentError(f"nothing in {rules.name} is hidden from an explorer")
         self._blind_choices, self._guide = rules.design.blind_choices, guide

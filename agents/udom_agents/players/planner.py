@@ -6,7 +6,7 @@ import numpy as np
 
 from udom_agents.players.scripted import every_script, follow
 from udom_env import Ruleset, View
-from udom_env.engine.records import Array, as_words
+from udom_env.engine.records import Array, as_words, take
 
 DEFAULT_EFFORT = 300  # thousands of imagined steps for one decision
 _STEPS_FOR_A_SAMPLE = 600_000_000
@@ -23,6 +23,7 @@ class Planner:
     """Tunes the best script to the rules, then improves on it by one step of lookahead.
 
     Its choice depends only on the seed and the state, so its exact value can be worked out.
+    What the rules hide, it guesses anew for each rollout.
     With an effort of 0 it plays the tuned script as it is.
     """
 
@@ -59,21 +60,31 @@ class Planner:
         return np.where(view.masks, self._plan(view, budget)[1], -np.inf)
 
     def _plan(self, view: View, budget: int) -> tuple[Array, Array]:
-        tables, choices = self._rules.tables, view.masks.shape[1]
+        rules, choices = self._rules, view.masks.shape[1]
         racing, values = view.masks.copy(), np.zeros(view.masks.shape)
-        self._rules.specialised(_ROLLOUTS).plan(
-            tables.rules,
-            tables.faces,
-            self._style,
-            view.states,
-            racing,
-            self._seed,
-            budget,
-            np.zeros(choices, np.int8),
-            np.empty((choices, _MOST_ROLLOUTS)),
-            values,
-        )
+        mask, samples = np.zeros(choices, np.int8), np.empty((choices, _MOST_ROLLOUTS))
+        # A guess at what one game hides must not be left in the rules for the next.
+        parts = [slice(row, row + 1) for row in range(len(view))] if rules.hidden else [slice(None)]
+        for rows in parts:
+            rules.specialised(_ROLLOUTS).plan(
+                _own_copy(rules),
+                rules.tables.faces,
+                self._style,
+                view.states[rows],
+                racing[rows],
+                self._seed,
+                budget,
+                mask,
+                samples,
+                values[rows],
+            )
         return racing.argmax(axis=1), values
+
+
+def _own_copy(rules: Ruleset) -> Array:
+    """Of the compiled rules, which `redraw` may write in."""
+    assert not rules.hidden or hasattr(rules.mechanics, "redraw"), "the planner would cheat"
+    return take(rules.tables.rules, np.arange(1))
 
 
 def _step_cost(rules: Ruleset) -> float:
@@ -84,14 +95,14 @@ def _step_cost(rules: Ruleset) -> float:
 @functools.lru_cache(maxsize=16)
 def _tuned_style(rules: Ruleset, seed: int) -> tuple[Array, float]:
     """The best script, after a search for small gains, and the mean length of its games."""
-    kernel, tables = rules.specialised(_ROLLOUTS).rehearse, rules.tables
+    kernel, levels = rules.specialised(_ROLLOUTS).rehearse, _own_copy(rules)
     generator, vary = np.random.default_rng(seed), rules.game.module("styles").vary
     mask, spent = np.zeros(len(rules.action_names), np.int8), 0
 
     def rehearse(style: Array, games: int, dice: int) -> Array:
         nonlocal spent
         returns = np.empty(games)
-        spent += kernel(tables.rules, tables.faces, style, seed ^ dice, mask, returns)
+        spent += kernel(levels, rules.tables.faces, style, seed ^ dice, mask, returns)
         return returns
 
     scripts = [script.style for script in every_script(rules).values()]

@@ -36,6 +36,12 @@ class Search(NamedTuple):
     horizon: int
 
 
+@rule
+def _nothing_hidden(rules: Any, state: Any, dice: Dice) -> None:
+    pass
+
+
+_redraw = getattr(game, "redraw", _nothing_hidden)
 CUP, STATE, TALLY, RETURNS = Cup.dtype, game.State.dtype, game.Tally.dtype, Returns.dtype
 _FIELDS: Any = STATE.fields
 _SCENE_TYPE, _SCENE_OFFSET = _FIELDS[game.SCENE.record][:2]
@@ -58,12 +64,15 @@ def plan(
     """Race each state's legal actions, each followed by the style, for about `budget` steps.
 
     `values` gets each action's mean return, and the winner's place in `masks` becomes 2.
-    The dice depend only on the seed and the state.
+    The dice depend only on the seed and on what the player knows of the state.
     """
     search = Search(levels[0], styles[0], Dice(blank(CUP), faces), mask, _horizon(levels[0]))
+    state = blank(STATE)
     for row in range(len(states)):
-        state, racing, value = states[row], masks[row], values[row]
-        salt = seed
+        racing, value, salt = masks[row], values[row], seed
+        copy(state, states[row])
+        search.dice.cup.generator = seed
+        _redraw(search.rules, state, search.dice)  # from here on, the truth is out of reach
         for word in range(word_count(state)):
             salt = scramble(salt ^ words(state)[word])
         leader = advised = game.advise(search.rules, state, search.style, racing)
@@ -150,6 +159,7 @@ def _roll_out(search: Search, start: Any, action: int, seed: int) -> tuple[float
     state, tally, returns = blank(STATE), blank(TALLY), blank(RETURNS)
     copy(state, start)
     dice.cup.generator = scramble(seed)
+    _redraw(rules, state, dice)
     while True:
         _step(search, state, tally, action)
         if game.turn(state) == OVER or tally.legal_actions >= search.horizon:

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from udom_agents.cli.terminal import printable
 from udom_agents.lab.compare import Comparison, Edit, Shift
-from udom_agents.lab.figures import Figure, number, percent, spoken
+from udom_agents.lab.figures import UPPER_BOUND, Figure, number, percent, spoken
 
 _MOST_EDITS = 40
 
@@ -27,6 +27,9 @@ def summary(comparison: Comparison) -> str:
         sentences = [keys, _verdict(optimum, optimum.before, optimum.after), *_movers(comparison)]
     if not (optimum.before.exact and optimum.after.exact):
         sentences.append("Where rules are too large to solve, the planner stands in for best play.")
+    sides = ((comparison.before, optimum.before), (comparison.after, optimum.after))
+    if any(rules.hidden and figure.exact for rules, figure in sides):
+        sentences.append(f"Under fog, the optimum is {UPPER_BOUND}.")
     return " ".join(sentences)
 
 

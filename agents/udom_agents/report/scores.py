@@ -5,7 +5,7 @@ from rich.table import Table
 
 from udom_agents.cli.terminal import printable
 from udom_agents.lab.evaluate import Evaluation
-from udom_agents.lab.figures import number, percent
+from udom_agents.lab.figures import UPPER_BOUND, number, percent
 
 
 def score_table(evaluation: Evaluation) -> Table:
@@ -36,5 +36,6 @@ def score_table(evaluation: Evaluation) -> Table:
 
 def score_heading(evaluation: Evaluation) -> str:
     optimum = "unknown" if evaluation.optimum is None else number(evaluation.optimum)
+    optimum += f": {UPPER_BOUND}" * (evaluation.rules.hidden and evaluation.optimum is not None)
     games = f"{evaluation.episodes:,} games each, seed {evaluation.seed}"
     return printable(f"{evaluation.rules.name}: {games}. The optimum is {optimum}.")

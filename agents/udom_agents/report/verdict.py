@@ -37,7 +37,7 @@ def summary(probe: Probe) -> str:
             "Mend that first: the other checks need a game whose best return is finite and above 0."
         )
     best = "Perfect play earns" if probe.best.exact else "The planner earns"
-    key = ", knowing what is in every room" if probe.rules.design.blind_choices else ""
+    key = ", knowing what is in every room" if knows_key(probe) else ""
     sentences = [f"{best} {spoken(probe.best)}{key}."]
     for rung in probe.ladder:
         if rung.name == "explorer":
@@ -45,6 +45,11 @@ def summary(probe: Probe) -> str:
     if count := _undecided(probe):
         sentences.append(f"{count} of the checks came too close to call.")
     return " ".join(sentences)
+
+
+def knows_key(probe: Probe) -> bool:
+    """Whether best play knows what a party at the table would not."""
+    return probe.best.exact if probe.rules.hidden else bool(probe.rules.design.blind_choices)
 
 
 def _undecided(probe: Probe) -> int:

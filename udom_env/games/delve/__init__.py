@@ -16,4 +16,5 @@ GAME = Game(
         "udom/Fight-v0": "one-fight",
     },
     size=estimate_size,
+    hides=lambda spec: spec.fog,
 )

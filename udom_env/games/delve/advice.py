@@ -52,6 +52,11 @@ class Style(Record):
     # Whether to sneak past a room's own monster, and past each wandering one.
     passes_guard: Annotated[Vec[I8], MAX_ROOMS]
     shuns: Annotated[Vec[I8], MAX_MONSTERS]
+    # Under fog these stand in for all that goes by room: the least Morale with which to enter
+    # an unseen room, a seen one with no monster of its own left, and each monster's.
+    to_explore: I16
+    to_wander: I16
+    to_meet: Annotated[Vec[I16], MAX_MONSTERS]
 
 
 @rule

@@ -13,6 +13,7 @@ from udom_env.games.delve.extended.state import TRAPPED
 from udom_env.games.delve.extended.tables import searched_by
 from udom_env.games.delve.parts import APPROACHES, Approaches
 from udom_env.games.delve.schema import DelveSpec
+from udom_env.games.delve.sights import known_places
 from udom_env.games.delve.state import (
     AT_OBSTACLE,
     CHOOSING,
@@ -44,12 +45,14 @@ def board(spec: DelveSpec, state: Any) -> Board:
     facts = {"PCs": f"{spec.party.size - state.dead} of {spec.party.size}"}
     if spec.trips:
         facts["Trip"] = f"{spec.trips - state.trips_left} of {spec.trips}"
-    if spec.keys:
-        facts["Keys"] = f"{flags_of(state.keys, len(spec.keys)).sum()} of {len(spec.keys)}"
+    held = flags_of(state.keys, len(spec.keys)).sum() if spec.keys else 0
+    if held or (spec.keys and not spec.fog):
+        facts["Keys"] = str(held) + f" of {len(spec.keys)}" * (not spec.fog)
     marks: dict[int, Literal["open", "explored"]] = dict.fromkeys(rooms(state.open), "open")
     marks |= dict.fromkeys(rooms(state.explored), "explored")
     here = None if scene.stage in (CHOOSING, ENDED) else int(state.room)
-    return Board(gauges, facts, here, marks, rooms(state.cleared))
+    known = known_places(spec, rooms(state.seen)) if spec.fog else None
+    return Board(gauges, facts, here, marks, rooms(state.cleared), known)
 
 
 def rolls(spec: DelveSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:

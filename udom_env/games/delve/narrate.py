@@ -44,7 +44,8 @@ def situation(spec: DelveSpec, state: Any) -> str:
         if spec.extended:
             lists["To search for"] = marked(names_of(spec.secrets), state.searchable)
             lists["To breach"] = marked(names_of(spec.barriers), state.breachable)
-            lists["Keys"] = marked(spec.keys, state.keys)
+            keys = marked(spec.keys, state.keys)  # in the order of the rooms, seen or not
+            lists["Keys"] = sorted(keys) if spec.fog else keys
         return party + "".join(f" {label}: {', '.join(it)}." for label, it in lists.items() if it)
     if door := _door_at(spec, state):
         return f"{party} At the door from {door}."

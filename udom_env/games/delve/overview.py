@@ -34,6 +34,7 @@ def summary(spec: DelveSpec) -> Summary:
         "Party": f"{party.size} PCs, Morale {party.morale}",
         "Checks": _checks(spec),
         "Trips": str(spec.trips or "unlimited"),
+        "Fog": "a room is unseen until it is first entered" * spec.fog,
         "Rooms": _counted(len(rooms), room_kinds),
         "Entrances": _named(spec.map.names[room] for room in spec.map.entrances),
         "Doors": _counted(sum(map(len, spec.map.doors)) // 2, door_kinds),

@@ -135,7 +135,7 @@ def _check_cleared(
         if name in cleared and room.goal and playing:
             raise FaultAt(("cleared",), f"holds the goal {name!r}, so the phase must be 'over'")
     won = len(cleared) == sum(room.keyed for room in spec.rooms.values())
-    if won and not spec.exit.restock and playing:
+    if won and spec.ends_when_cleared and playing:
         raise FaultAt(("cleared",), "holds every keyed room, so the phase must be 'over'")
 
 

@@ -125,7 +125,9 @@ class Reward(Extensible):
     goal: Payment = 0.0
 
 
-class DelveSpec(Section):
+class DelveSpec(Extensible):
+    OPTIONAL = ("fog",)
+
     game: Annotated[Literal["delve"], AnyCase]
     format: Annotated[Whole, format_version(1)] = 1
     party: Party = Field(default_factory=Party)
@@ -144,6 +146,7 @@ class DelveSpec(Section):
         default_factory=list
     )
     max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] = 500
+    fog: bool = False
     encounters: Encounters = Field(default_factory=Encounters)
     monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(
         default_factory=dict
@@ -187,7 +190,12 @@ class DelveSpec(Section):
     def extended(self) -> bool:
         """Whether the dungeon has more than open doors, monsters, obstacles and treasure."""
         parts = (*self.rooms.values(), *self.monsters.values())
-        return bool(self.doorways) or any(part.options_set for part in parts)
+        return self.fog or bool(self.doorways) or any(part.options_set for part in parts)
+
+    @property
+    def ends_when_cleared(self) -> bool:
+        """Under fog, the ending would give away that the unseen rooms are empty."""
+        return not (self.exit.restock or self.fog)
 
     @property
     def numbered_obstacles(self) -> list[Obstacle | None]:

@@ -96,4 +96,5 @@ reward:  # the score, which agents try to raise
   step: 0  # for each legal action
   illegal: 0  # for each action that was not on offer; 0 or less
 forbid: []  # tactics to rule out: maneuver, flee (from a room), leave (between rooms)
+fog: false  # what is in a room stays unseen until the party first enters it
 max_steps: 500  # steps before a game is cut short

@@ -86,6 +86,7 @@ class Rules(Record):
     encounters: I32  # a dice table that gives a monster or NOBODY
     reset_rooms: Flag
     restock: Flag
+    ends_when_cleared: Flag
     to_corridor: Flag
     before_strike: Flag
     drop_gold: Flag

@@ -1,4 +1,7 @@
-"""Delve's scripted styles. All follow one route, and differ in nerve and in how they fight."""
+"""Delve's scripted styles. They differ in nerve and in how they fight.
+
+All follow one route, or under fog explore blind; see `extended/blind.py`.
+"""
 
 import functools
 from collections.abc import Callable
@@ -24,6 +27,7 @@ from udom_env.games.delve.route import (
 from udom_env.games.delve.schema import DelveSpec
 
 CAUTIOUS_RISK = Fraction(1, 20)
+FEAR_OF_THE_UNSEEN = 2  # the Milton Dice that a style expects of a room under fog
 
 
 def reckless(spec: DelveSpec, _: int) -> Array:
@@ -76,7 +80,11 @@ def vary(spec: DelveSpec, style: Array, generator: np.random.Generator) -> Array
     kind = generator.choice(
         ["order", "raid", "roam", "face", "maneuver"], p=[0.3, 0.2, 0.1, 0.2, 0.2]
     )
-    if kind == "order" and len(targets):
+    if spec.fog and kind == "order":
+        card.to_explore += nudge
+    elif spec.fog and kind == "raid" and spec.monsters:
+        card.to_meet[generator.integers(len(spec.monsters))] += nudge * generator.integers(1, 4)
+    elif kind == "order" and len(targets):
         first, last = np.sort(generator.integers(len(targets), size=2))
         targets[first : last + 1] = np.roll(
             targets[first : last + 1], generator.integers(len(targets))
@@ -85,8 +93,9 @@ def vary(spec: DelveSpec, style: Array, generator: np.random.Generator) -> Array
         card.to_raid[generator.choice(targets)] += nudge * generator.integers(1, 4)
     elif kind == "roam":
         card.to_roam += nudge
+        card.to_wander += nudge
     elif kind == "face":
-        card.to_face[generator.integers(spec.most_dice + 1)] += nudge
+        card.to_face[generator.integers(_most_dice(spec) + 1)] += nudge
     elif spec.monsters:
         number = generator.integers(len(spec.monsters))
         monster = list(spec.monsters.values())[number]
@@ -98,12 +107,19 @@ def vary(spec: DelveSpec, style: Array, generator: np.random.Generator) -> Array
     return varied
 
 
+def _most_dice(spec: DelveSpec) -> int:
+    """Under fog, by the monsters alone: the harm that unseen rooms can do is not known."""
+    powers = (monster.power + spec.maneuver.max_rise for monster in spec.monsters.values())
+    return max(powers, default=FEAR_OF_THE_UNSEEN) if spec.fog else spec.most_dice
+
+
 def _style(
     spec: DelveSpec, to_face: Callable[[Distribution], int], to_enter: Callable[[Distribution], int]
 ) -> Array:
     """A style, from the least Morale with which it risks a blow in a room, and at a door."""
     styles = np.zeros(1, Style.dtype)
-    style, blows = styles.view(np.recarray)[0], list(pools(spec.milton_die, spec.most_dice))
+    most_dice = max(spec.most_dice, FEAR_OF_THE_UNSEEN * spec.fog)
+    style, blows = styles.view(np.recarray)[0], list(pools(spec.milton_die, most_dice))
     style.to_face[: len(blows)] = [to_face(blow) for blow in blows]
 
     @functools.cache  # most rooms share their encounters
@@ -113,6 +129,12 @@ def _style(
         shunned = min((int(style.to_face[power]) for _, power in powers), default=0)
         return max(to_enter(_mixed([(chance, blows[power]) for chance, power in powers])), shunned)
 
+    if spec.fog:
+        style.to_wander = to_roam(*spec.encounters.wanderers.items())
+        style.to_explore = max(to_enter(blows[FEAR_OF_THE_UNSEEN]), style.to_wander)
+        style.to_meet[: len(spec.monsters)] = [
+            max(to_enter(blows[it.power]), style.to_face[it.power]) for it in spec.monsters.values()
+        ]
     for number, room in enumerate(spec.rooms.values()):
         first = style.to_roam[number] = to_roam(*spec.encounters_in(room).wanderers.items())
         if room.monster:

@@ -12,7 +12,7 @@ from udom_env.engine.game import Feature, Tables
 from udom_env.games.delve import state as plain
 from udom_env.games.delve.extended import state as extended
 from udom_env.games.delve.extended import tables as extension
-from udom_env.games.delve.limits import MAX_STEPS
+from udom_env.games.delve.limits import MAX_POWER, MAX_STEPS, MAX_TOUGHNESS
 from udom_env.games.delve.parts import APPROACHES, Approaches, Encounters
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.size import gold_farm
@@ -28,6 +28,12 @@ _PAID_FOR = {
     "illegal": "illegal_actions",
     "goal": "goals",
 }
+# Divisors and bounds that say nothing of the dungeon.
+UNDER_FOG = (
+    Feature("power", 4, most=MAX_POWER),
+    Feature("toughness", 8, most=MAX_TOUGHNESS),
+    Feature("carried", 16, most=2**51),
+)
 
 
 def build(spec: DelveSpec) -> Tables:
@@ -45,6 +51,8 @@ def build(spec: DelveSpec) -> Tables:
         extension.extend_rules(spec, rules, dice, tables)
         extension.extend_largest(spec, rules, state)
     features = (*_features(spec, state), *map(Feature, extension.features(spec)))
+    if spec.extended:
+        rules.feature_count = len(features)
     scales = {feature.name: feature.scale for feature in features}
     counts = ("morale", "trips left", "alive", "power", "toughness", "carried")
     levels["scale"] = tuple(scales[name] for name in counts)
@@ -54,7 +62,7 @@ def build(spec: DelveSpec) -> Tables:
         *extension.actions(spec),
     )
     mechanics = "extended.mechanics" if spec.extended else "mechanics"
-    return Tables(levels, dice.faces(), largest, actions, features, mechanics=mechanics)
+    return Tables(levels, dice.faces(), largest, actions, features, mechanics, memory=("seen",))
 
 
 def _set_numbers(spec: DelveSpec, rules: Any, counters: Sequence[str]) -> None:
@@ -66,6 +74,7 @@ def _set_numbers(spec: DelveSpec, rules: Any, counters: Sequence[str]) -> None:
     rules.weaken, rules.backfire = spec.maneuver.weaken, spec.maneuver.backfire
     rules.min_power = spec.maneuver.min_power
     rules.reset_rooms, rules.restock = spec.exit.reset_rooms, spec.exit.restock
+    rules.ends_when_cleared = spec.ends_when_cleared
     rules.to_corridor = spec.retreat.to == "corridor"
     rules.before_strike = spec.retreat.before_strike
     rules.drop_gold = spec.rout.drop_gold
@@ -149,15 +158,18 @@ def _set_largest(spec: DelveSpec, state: Any) -> None:
 
 def _features(spec: DelveSpec, largest: Any) -> tuple[Feature, ...]:
     treasure = max(sum(room.treasure for room in spec.rooms.values()), 1)
+    by_the_key = (
+        Feature("power", max(int(largest.scene.power), 1)),
+        Feature("toughness", max(int(largest.scene.toughness), 1)),
+        Feature("carried", treasure, most=max(int(largest.carried), treasure)),
+    )
     return (
         *(Feature(phase) for phase in PHASES),
         Feature("morale", spec.morale_cap),
         Feature("full morale", spec.morale_cap),
         Feature("trips left", max(int(largest.trips_left), 1)),
         Feature("alive", spec.party.size),
-        Feature("power", max(int(largest.scene.power), 1)),
-        Feature("toughness", max(int(largest.scene.toughness), 1)),
-        Feature("carried", treasure, most=max(int(largest.carried), treasure)),
+        *(UNDER_FOG if spec.fog else by_the_key),
         *(Feature(f"monster: {name}") for name in spec.monsters),
         *(
             Feature(f"{kind}: {name}")

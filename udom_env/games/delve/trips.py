@@ -85,7 +85,7 @@ def clear_room(rules: Rules, state: State, tally: Tally, number: int) -> None:
         gain = min(rules.feat_gain, rules.morale_cap - state.full_morale)
         state.full_morale += gain
         state.scene.morale += gain
-    if not rules.restock and covers(state.cleared, rules.keyed):
+    if rules.ends_when_cleared and covers(state.cleared, rules.keyed):
         state.scene.stage = ENDED
 
 

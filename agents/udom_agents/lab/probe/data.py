@@ -24,6 +24,7 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
             "name": probe.rules.name,
             "optimum": probe.best.to_json()["value"] if probe.best.exact else None,
             "exact": probe.best.exact,
+            **({"upper_bound": True} if probe.best.exact and probe.rules.hidden else {}),
             "best_play": probe.best,
             "notes": probe.notes,
             "findings": [_finding(finding, with_replays) for finding in probe.findings],

@@ -72,7 +72,7 @@ def _players(
     yield "planner", thinker, Play(rules, planner, few, exact=False)
     yield (
         "optimal",
-        "knows all the odds and never errs",
+        f"knows {'the key and ' * rules.hidden}all the odds and never errs",
         best,
     )
 

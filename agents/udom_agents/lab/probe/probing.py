@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from udom_agents.lab.figures import Figure
+from udom_agents.lab.figures import UPPER_BOUND, Figure
 from udom_agents.lab.play import Effort, SolvedPlay
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
 from udom_agents.lab.probe.check import Check
@@ -94,7 +94,12 @@ def _notes(study: Study, result: Probe) -> list[str]:
             "This game is slow to solve, so the planner has estimated what other rules would do. "
             f"For exact figures, give --variant-states {best.solution.states}."
         )
+        bound = (
+            f"Under fog, perfect play is {UPPER_BOUND}, and the findings are about that play. "
+            "The scripts and the planner explore blind."
+        )
         applies = {
+            bound: study.rules.hidden,
             long_games: best.solution.likely_truncated,
             rounding: best.solution.lower_bound,
             variants: result.sound and study.for_variants is not study,

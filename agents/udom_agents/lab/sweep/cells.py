@@ -4,7 +4,7 @@ import traceback
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from udom_agents.lab.figures import Figure
+from udom_agents.lab.figures import UPPER_BOUND, Figure
 from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play
 from udom_agents.players import make_agent
 from udom_agents.players.explorer import Explorer
@@ -91,6 +91,9 @@ def _caveat(best: BestPlay) -> str:
         note = "too large to solve; the planner's return stands in for the optimum"
         cut_short = best.sample.games.truncated.any()
         return note + ", and max_steps cut some of its games short" * bool(cut_short)
-    if best.solution.likely_truncated:
-        return "best play often outlasts max_steps; the optimum has no step limit"
-    return ""
+    late = "best play often outlasts max_steps; the optimum has no step limit"
+    notes = {
+        f"the optimum is {UPPER_BOUND}": best.rules.hidden,
+        late: best.solution.likely_truncated,
+    }
+    return "; ".join(note for note in notes if notes[note])

@@ -27,6 +27,7 @@ def render_page(probe: Probe, generator: str) -> str:
         design=probe.rules.design,
         headline=verdict.headline(probe),
         summary=verdict.summary(probe),
+        knows_key=verdict.knows_key(probe),
         groups=verdict.by_kind(probe),
         shown=verdict.SHOWN_OF_A_KIND,
         checks=check_rows(probe.checks),

@@ -31,5 +31,5 @@ def design(spec: DelveSpec) -> Design:
         contrasts=[questions.reset_contrast(spec)],
         risk=Risk("reward.death", -MAX_REWARD, haul="pouches", chance="deaths", count="dead"),
         visits=measures.rooms_reached(spec),
-        blind_choices=blind_doors(spec),
+        blind_choices=None if spec.fog else blind_doors(spec),
     )

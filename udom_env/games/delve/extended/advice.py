@@ -4,12 +4,15 @@ from udom_env.engine.bits import WORDS, covers, has
 from udom_env.engine.jit import rule
 from udom_env.engine.records import Vec
 from udom_env.games.delve.advice import Style, advise_in_scene, farthest_on_way, to_enter
+from udom_env.games.delve.extended.blind import advise_blind
 from udom_env.games.delve.extended.state import NONE, Rules, State
 from udom_env.games.delve.state import CHOOSING, ENTER, RETIRE, RETREAT, STAND
 
 
 @rule
 def advise(rules: Rules, state: State, style: Style, mask: Vec[bool]) -> int:
+    if rules.fog:
+        return advise_blind(rules, state, style, mask)
     scene = state.scene
     if scene.stage == CHOOSING:
         return _choose(rules, state, style, mask)

@@ -1,17 +1,9 @@
 """Special doors: what each one lets the party do, and searching for and breaching them."""
 
 from udom_env.dice.roll import Dice, passes
-from udom_env.engine.bits import WORDS, Bits, assign, covers, empty, has, include, insert
+from udom_env.engine.bits import assign, covers, empty, has, include, insert, remove
 from udom_env.engine.jit import rule
-from udom_env.games.delve.extended.state import (
-    NONE,
-    WIDE_WORDS,
-    Doorway,
-    Rules,
-    State,
-    Tally,
-    WideBits,
-)
+from udom_env.games.delve.extended.state import NONE, Doorway, Rules, State, Tally
 from udom_env.games.delve.state import AT_OBSTACLE
 
 
@@ -36,7 +28,7 @@ def consider(state: State, doorway: Doorway) -> None:
 def search(rules: Rules, state: State, dice: Dice, tally: Tally, secret: int) -> None:
     doorway = rules.doorways[rules.secrets[secret]]
     tally.searches += 1
-    _remove(state.searchable, secret)
+    remove(state.searchable, secret)
     insert(state.found if passes(dice, doorway.search) else state.missed, secret)
     consider(state, doorway)
 
@@ -54,7 +46,7 @@ def begin_breach(rules: Rules, state: State, tally: Tally, barrier: int) -> None
 @rule
 def breach(rules: Rules, state: State, barrier: int) -> None:
     insert(state.breached, barrier)
-    _remove(state.breachable, barrier)
+    remove(state.breachable, barrier)
     consider(state, rules.doorways[rules.barriers[barrier]])
 
 
@@ -76,7 +68,7 @@ def derive(rules: Rules, state: State) -> None:
     assign(state.open, rules.entrances)
     empty(state.keys)
     empty(state.searchable)
-    empty_wide(state.breachable)
+    empty(state.breachable)
     for number in range(rules.room_count):
         if has(state.explored, number):
             include(state.open, rules.rooms[number].doors)
@@ -90,17 +82,6 @@ def derive(rules: Rules, state: State) -> None:
 @rule
 def _close_explored(rules: Rules, state: State) -> None:
     """An explored room is open only while it is guarded."""
-    for word in range(WORDS):
+    for word in range(len(state.open)):
         guarded = state.explored[word] & rules.keyed[word] & ~state.cleared[word]
         state.open[word] = state.open[word] & ~state.explored[word] | guarded
-
-
-@rule
-def empty_wide(bits: WideBits) -> None:
-    for word in range(WIDE_WORDS):
-        bits[word] = 0
-
-
-@rule
-def _remove(bits: Bits, member: int) -> None:
-    bits[member >> 6] &= ~(1 << (member & 63))

@@ -6,6 +6,7 @@ from udom_env.engine.jit import rule
 from udom_env.engine.records import Vec
 from udom_env.games.delve.extended.advice import advise
 from udom_env.games.delve.extended.doors import derive
+from udom_env.games.delve.extended.fog import redraw
 from udom_env.games.delve.extended.scene import scene_act, scene_proceed
 from udom_env.games.delve.extended.state import NONE, TRAPPED, Rules, State, Tally
 from udom_env.games.delve.extended.trips import after_scene, choose, suffer_trap
@@ -15,7 +16,7 @@ from udom_env.games.delve.observe import FIRST_MONSTER
 from udom_env.games.delve.observe import observe as plain_observe
 from udom_env.games.delve.state import CHOOSING, PASSED
 
-__all__ = ["SCENE", "State", "Tally", "advise", "derive", "start", "turn"]
+__all__ = ["SCENE", "State", "Tally", "advise", "derive", "redraw", "start", "turn"]
 
 
 @rule
@@ -62,4 +63,7 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
     if state.breaching:
         observation[at + state.breaching - 1] = 1
     spread(state.breached, barriers, observation, at + barriers, 1)
-    spread(state.sprung, rules.trap_count, observation, at + 2 * barriers, 1)
+    if rules.fog:
+        spread(state.seen, rules.room_count, observation, at + 2 * barriers, 1)
+    else:
+        spread(state.sprung, rules.trap_count, observation, at + 2 * barriers, 1)

@@ -23,6 +23,7 @@ class Marks(Section):
     missed: Listed
     breached: Listed
     sprung: Listed
+    seen: Listed
     door: str | None = None
     unseen: bool = False
     guarded: bool | None = None  # left out, whether the party is fighting the room's monster
@@ -46,7 +47,7 @@ def describe_marks(spec: DelveSpec, state: Any) -> dict[str, Any]:
         "door": barriers[state.breaching - 1] if state.breaching else None,
         "unseen": bool(state.scene.unseen),
         "guarded": bool(state.scene.guarded),
-    }
+    } | ({"seen": marked(spec.map.names, state.seen)} if spec.fog else {})
 
 
 def _numbers(kind: str, known: Sequence[str], key: str, given: Iterable[str]) -> set[int]:
@@ -73,11 +74,18 @@ def _steps_but(doorways: Sequence[Doorway], done: set[int]) -> set[Step]:
 
 
 def parse_traps(spec: DelveSpec, marks: Marks, entered: Collection[str], state: Any) -> None:
-    """The trap of a room that the party has entered is sprung, whether it is listed or not."""
+    """A room that the party has entered is seen and its trap is sprung, listed so or not."""
+    if marks.seen and not spec.fog:
+        raise FaultAt(("seen",), "needs rules with 'fog: true'")
+    names = spec.map.names
+    entered = {*entered, *(names[it] for it in _numbers("room", names, "seen", marks.seen))}
     given = [*marks.sprung, *(name for name in spec.trapped if name in entered)]
     sprung = _numbers("trapped room", spec.trapped, "sprung", given)
     if spec.extended:
         state.sprung = bits_of(sprung)
+    if spec.fog:
+        entered.update(spec.trapped[number] for number in sprung)
+        state.seen = bits_of(number for number, name in enumerate(names) if name in entered)
 
 
 def parse_breach(

@@ -60,6 +60,7 @@ class Doorway(Record):
     secret: I16  # its number among the secret doors, or NONE
     barrier: I16  # its number among the doors with an obstacle, or NONE
     one_way: Flag
+    sealed: Flag  # no roll finds it, or none breaches it
 
 
 class _Counters(Record):
@@ -87,7 +88,10 @@ class Rules(PlainRules):
     sneak: I32  # the action, or NONE
     first_search: I32
     first_breach: I32
-    encounter_tables: Annotated[Vec[I32], MAX_ROOMS]
+    feature_count: I32
+    fog: Flag
+    impassable: Bits  # the rooms whose obstacle no roll passes
+    encounter_tables: Annotated[Vec[I32], MAX_ROOMS + 1]  # under fog the dungeon's own is first
     doorways: Annotated[Vec[Doorway], MAX_SPECIAL_DOORS]
     doorways_by_room: Annotated[Vec[I16], 2 * MAX_SPECIAL_DOORS]
     secrets: Annotated[Vec[I16], MAX_SECRETS]  # the doorway of each
@@ -111,6 +115,7 @@ class State(PlainState):
     missed: Bits  # the secret doors searched for in vain on this trip
     breached: WideBits
     sprung: Bits
+    seen: Bits  # the rooms that were ever entered; empty without fog
     # Derived, like `open`.
     keys: Bits
     searchable: Bits

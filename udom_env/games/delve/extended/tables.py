@@ -33,7 +33,9 @@ def features(spec: DelveSpec) -> list[str]:
         *_each("missed: ", spec.secrets),
         *_each("breaching: ", spec.barriers),
         *_each("breached: ", spec.barriers),
-        *(f"sprung: {name}" for name in spec.trapped),
+        # A seen room's trap is sprung, and a feature for each trap would say where they are.
+        *(f"seen: {name}" for name in spec.rooms if spec.fog),
+        *(f"sprung: {name}" for name in spec.trapped if not spec.fog),
     ]
 
 
@@ -49,9 +51,10 @@ def extend_rules(spec: DelveSpec, rules: Any, dice: DiceTables, tables: Sequence
     rules.monsters["avoidable"][: len(spec.monsters)] = [
         monster.avoidable for monster in spec.monsters.values()
     ]
-    distinct = list(dict.fromkeys(tables))
+    distinct = list(dict.fromkeys([*[int(rules.encounters)] * spec.fog, *tables]))
     rules.encounter_tables[: len(distinct)] = distinct
     rules.rooms["table"][: len(tables)] = [distinct.index(table) for table in tables]
+    rules.fog, rules.impassable = spec.fog, bits_of(spec.impassable)
     _set_rooms(spec, rules, dice)
     _set_doorways(spec, rules, dice)
 
@@ -68,12 +71,13 @@ def _set_rooms(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:
 
 def _set_doorways(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:
     by_room: list[list[int]] = [[] for _ in spec.rooms]
-    rules.doorway_count = len(spec.doorways)
+    rules.doorway_count, sealed = len(spec.doorways), spec.sealed
     for number, (_, near, far, door, _) in enumerate(spec.doorways):
         record = rules.doorways[number]
         record["near"], record["far"], record["one_way"] = near, far, door.one_way
         record["keys"] = bits_of(map(spec.keys.index, door.key))
         record["secret"] = record["barrier"] = NONE
+        record["sealed"] = (near, far) in sealed
         if door.secret:
             record["search"] = dice.add(coin(spec.best_chance(door.secret)))
             record["secret"], rules.secrets[rules.secret_count] = rules.secret_count, number
@@ -100,3 +104,4 @@ def extend_largest(spec: DelveSpec, rules: Any, state: Any) -> None:
     state.found = state.missed = bits_of(range(len(spec.secrets)))
     state.breached = wide_bits_of(range(len(spec.barriers)))
     state.sprung = bits_of(range(len(spec.trapped)))
+    state.seen = bits_of(range(len(spec.rooms) * spec.fog))

@@ -3,14 +3,8 @@
 from udom_env.dice.roll import Dice, passes
 from udom_env.engine.bits import empty, has, insert
 from udom_env.engine.jit import rule
-from udom_env.games.delve.extended.doors import (
-    begin_breach,
-    breach,
-    derive,
-    empty_wide,
-    look_around,
-    search,
-)
+from udom_env.games.delve.extended.doors import begin_breach, breach, derive, look_around, search
+from udom_env.games.delve.extended.fog import see
 from udom_env.games.delve.extended.scene import come_upon
 from udom_env.games.delve.extended.state import NONE, TRAPPED, Rules, State, Tally
 from udom_env.games.delve.scene import suffer
@@ -48,6 +42,7 @@ def choose(rules: Rules, state: State, dice: Dice, tally: Tally, action: int) ->
 def enter(rules: Rules, state: State, dice: Dice, tally: Tally, number: int) -> None:
     room = rules.rooms[number]
     state.room = number
+    see(rules, state, number)
     if room.trap != NONE and not has(state.sprung, room.trap):
         insert(state.sprung, room.trap)
         tally.traps += 1
@@ -112,5 +107,5 @@ def end_trip(rules: Rules, state: State, tally: Tally) -> None:
     if state.scene.stage != ENDED:
         empty(state.missed)
         if rules.restock:
-            empty_wide(state.breached)
+            empty(state.breached)
         derive(rules, state)
