@@ -143,3 +143,18 @@ def test_merging_corridors_keeps_which_rooms_lead_to_which(imported, marks, plac
             assert drawn <= kept
             for extra in kept - drawn:
                 assert any(f"room {mark}" in it and f"room {extra + 1}" in it for it in made_up)
+
+
+@pytest.mark.parametrize(("side", "kept"), [(12, 264), (16, 512)])
+def test_doors_lose_their_obstacles_only_past_the_limit_of_a_file(imported, side, kept):
+    """Rooms on a grid, with locked doors. The larger map also has locked junctions."""
+    room, locked, span = 2, 4 | 1 << 18, range(2 * side - 1)
+    cells = [[locked * ((row + col) % 2) for col in span] for row in span]
+    for number in range(side * side):
+        cells[number // side * 2][number % side * 2] = room | number + 1 << 6
+    for col in span[1:-1:4] if side == 16 else ():
+        for row in span[1:-1:8]:
+            cells[row][col] = locked
+    result = imported({"cells": cells, "rooms": [{"id": n + 1} for n in range(side * side)]})
+    assert len(result.rules.spec.barriers) == kept
+    assert any("easiest have none" in guess for guess in result.guesses) == (kept == 512)

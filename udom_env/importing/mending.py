@@ -1,7 +1,7 @@
 """Making a map playable where its source leaves a room out of reach, and saying how."""
 
 from udom_env.dungeon.plan import Door, Hazard, Plan
-from udom_env.games.delve.limits import MAX_DOORS_OF_A_KIND
+from udom_env.games.delve.limits import MAX_BARRIERS
 
 PICKABLE_LOCK = Hazard(1, force=-1, flow=2)
 
@@ -56,11 +56,11 @@ def _pick_lock(plan: Plan, near: int, far: int, held: set[str]) -> str:
 def _keep_to_the_limit(plan: Plan) -> None:
     barred = {tuple(sorted(step)): door for step, door in plan.ways.items() if door.obstacle}
     worst_first = sorted(barred, key=lambda step: (barred[step].difficulty[-1], step), reverse=True)
-    if spare := set(worst_first[MAX_DOORS_OF_A_KIND:]):
+    if spare := set(worst_first[MAX_BARRIERS:]):
         for step, door in plan.ways.items():
             if tuple(sorted(step)) in spare:
                 plan.ways[step] = door._replace(obstacle=None)
         plan.guesses.append(
-            f"A file may have {MAX_DOORS_OF_A_KIND} doors with an obstacle, so the "
+            f"A file may have {MAX_BARRIERS} doors with an obstacle, so the "
             f"{len(spare)} easiest have none."
         )

@@ -4,7 +4,7 @@ MAX_ROOMS = 256
 MAX_MONSTERS = 256
 MAX_KEYS = 256
 MAX_SPECIAL_DOORS = 1_024
-MAX_SECRETS = MAX_DOORS_OF_A_KIND = 256
+MAX_SECRETS = 256
 MAX_BARRIERS = 512  # doors with an obstacle
 MAX_MORALE = 1_000
 MAX_POWER = 100  # and harm, which is also a number of dice
