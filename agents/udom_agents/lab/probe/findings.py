@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from udom_agents.lab.figures import Figure
+from udom_agents.lab.play import SolvedPlay
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
 from udom_agents.lab.probe.stories import Story
@@ -50,12 +51,12 @@ def findings_from(
 
 
 def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
-    """A fix must leave a sound game: making it worthless or endless mends nothing."""
+    """A fix must leave a sound game: making it worthless, endless or a grind mends nothing."""
     if any(restriction.kind == check.kind for restriction in study.design.restrictions):
         study = study.for_variants
     try:
         changed = study.of(load_rules(study.rules, change.overrides))
-        if not is_sound(changed):
+        if not is_sound(changed) or (_outlasts_limit(changed) and not _outlasts_limit(study)):
             return None
         again = [it for it in basic_checks(changed) if it.kind == check.kind]
         again += filter(check.overlaps, checks_of(changed, check.kind, check.subject))
@@ -64,3 +65,10 @@ def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
     if any(it.status != "clear" for it in again):
         return None
     return Fix(change, changed.best.value, again[0].figure if again else None)
+
+
+def _outlasts_limit(study: Study) -> bool:
+    """Whether best play's mean length is past `max_steps`. A paying loop is a fault of its own."""
+    if not isinstance(best := study.best, SolvedPlay) or best.solution.loop:
+        return False
+    return best.solution.expected_steps > study.rules.max_steps
