@@ -70,3 +70,11 @@ def test_rules_too_large_to_solve_are_estimated():
     assert low < optimum(small, edit) - optimum(small) < high
     assert "about" in summary(comparison)
     assert "planner" in summary(comparison)
+
+
+def test_it_warns_when_best_play_outlasts_max_steps(udom):
+    def told(edit):
+        return json.loads(udom("compare", "one-fight", "--set", edit, "--json").out)["summary"]
+
+    assert "outlasts max_steps after the edit" in told("max_steps=5")
+    assert "outlasts" not in told("max_steps=400")

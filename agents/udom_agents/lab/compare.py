@@ -61,6 +61,7 @@ class Comparison:
     tactics: list[Shift] = field(default_factory=list)  # what forbidding each would cost
     habits: list[Shift] = field(default_factory=list)  # only those that moved noticeably
     scripts: list[Shift] = field(default_factory=list)  # each at its best setting
+    too_long: tuple[bool, bool] = (False, False)  # best play often outlasts max_steps
 
     def to_json(self) -> dict[str, Any]:
         groups = ("statistics", "tactics", "habits", "scripts")
@@ -102,6 +103,7 @@ def compare(before: Ruleset, after: Ruleset, effort: Effort | None = None) -> Co
         ],
         habits=list(_moved_habits(before, old, new)),
         scripts=[_script_shift(name, old, new) for name in old.scripts],
+        too_long=(old.too_long, new.too_long),
     )
 
 
@@ -133,6 +135,7 @@ class _Study(NamedTuple):
     habits: dict[str, dict[str, Figure]]  # by kind, then name
     tactics: dict[str, Figure | None]
     scripts: dict[str, tuple[str, Figure]]  # by style: the best agent's name, and its return
+    too_long: bool
 
 
 def _study(rules: Ruleset, effort: Effort) -> _Study:
@@ -148,6 +151,7 @@ def _study(rules: Ruleset, effort: Effort) -> _Study:
         {habit.kind: best.expect(habit.measure) for habit in rules.design.habits if bounded},
         {it.subject: _gap(best.value, optimum_under(it)) for it in tactics},
         _best_scripts(best),
+        isinstance(best, SolvedPlay) and best.solution.likely_truncated,
     )
 
 

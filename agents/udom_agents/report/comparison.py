@@ -1,5 +1,6 @@
 """What `udom compare` prints."""
 
+import itertools
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,6 +28,10 @@ def summary(comparison: Comparison) -> str:
         sentences = [keys, _verdict(optimum, optimum.before, optimum.after), *_movers(comparison)]
     if not (optimum.before.exact and optimum.after.exact):
         sentences.append("Where rules are too large to solve, the planner stands in for best play.")
+    if when := " and ".join(itertools.compress(("before", "after"), comparison.too_long)):
+        sentences.append(
+            f"Best play often outlasts max_steps {when} the edit; the optimum has no step limit."
+        )
     sides = ((comparison.before, optimum.before), (comparison.after, optimum.after))
     if any(rules.hidden and figure.exact for rules, figure in sides):
         sentences.append(f"Under fog, the optimum is {UPPER_BOUND}.")
