@@ -102,7 +102,7 @@ def test_the_page_stands_alone_and_its_links_are_replays(udom, mill):
 
 
 def test_names_stay_text_in_the_page_and_the_terminal(udom, tmp_path):
-    name = "<script>[red]'den' & {{7}}"
+    name = "<script>[red]'den' & {{7}}=1"
     rooms = MILL["rooms"] | {name: {"doors": ["yard"], "monster": "giant"}}
     (path := tmp_path / "\x1b[2J<i>.json").write_text(json.dumps(MILL | {"rooms": rooms}))
     ran = udom("probe", path, *QUICK, "--out", "lab")

@@ -58,9 +58,10 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
 
 
 def assignments(change: Change) -> list[str]:
-    """A change as `--set` takes it."""
+    """A change as `--set` takes it. A plain = would end the key, and names match in any width."""
     return [
-        f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in change.overrides.items()
+        key.replace("=", "\N{FULLWIDTH EQUALS SIGN}") + f"={json.dumps(value, ensure_ascii=False)}"
+        for key, value in change.overrides.items()
     ]
 
 
