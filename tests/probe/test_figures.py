@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udom_agents.lab.figures import Figure
+from udom_agents.lab.figures import Figure, percent
 from udom_agents.lab.probe.limits import judge
 from udom_env.engine.design import Limit
 
@@ -29,3 +29,7 @@ def test_an_estimate_decides_only_what_both_its_ends_decide(low, width, relation
 @pytest.mark.parametrize(("relation", "status"), [(">", "clear"), (">=", "found")])
 def test_rounding_does_not_carry_a_figure_over_its_limit(relation, status):
     assert judge(Figure(0.1 + 0.2), Limit(relation, 0.3, "", "")) == status
+
+
+def test_a_share_that_is_0_but_for_rounding_reads_as_0():
+    assert [percent(it) for it in (0, 1e-13, -2e-16, 0.0008)] == ["0.0%"] * 3 + ["0.08%"]

@@ -170,3 +170,8 @@ def test_a_file_that_is_not_a_report_is_never_replaced(udom, mill):
     assert ran.status == 2
     assert "was not written by udom probe" in ran.err
     assert mine.read_text() == "my own page"
+
+
+def test_a_worthless_game_with_no_finding_is_not_told_to_mend_one(udom, mill):
+    moved = ("--set", "reward.pouch=0", "--threshold", "not_worth_entering=-1")
+    assert "The best return is 0: the other checks need" in udom("probe", mill, *moved, *QUICK).out

@@ -74,7 +74,7 @@ def number(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    digits = 2 if 0 < abs(share) < 0.01 else 1
+    digits = 2 if 1e-9 < abs(share) < 0.01 else 1
     return (
         f"{round(100 * share, digits) + 0.0:,.{digits}f}%" if np.isfinite(share) else number(share)
     )

@@ -33,9 +33,8 @@ def headline(probe: Probe) -> str:
 def summary(probe: Probe) -> str:
     """What the game is worth to those who have read the key, and to those who have not."""
     if not probe.sound:
-        return (
-            "Mend that first: the other checks need a game whose best return is finite and above 0."
-        )
+        lead = "Mend that first" if probe.findings else f"The best return is {spoken(probe.best)}"
+        return f"{lead}: the other checks need a game whose best return is finite and above 0."
     best = "Perfect play earns" if probe.best.exact else "The planner earns"
     key = ", knowing what is in every room" if knows_key(probe) else ""
     sentences = [f"{best} {spoken(probe.best)}{key}."]
