@@ -108,6 +108,27 @@ def test_an_agent_from_a_file(udom, agent_file):
     assert (agent["mean"], agent["steps"], agent["illegal_actions"]) == (0, 1, 0)
 
 
+def test_an_agent_that_prints_leaves_the_json_whole(udom, agent_file):
+    agent_file("print('hmm') or [self.retire] * len(view)")
+    ran = udom(*QUICK, "--agent", "my_file.py:Mine", "--json")
+    assert names(ran.out) == ["my_file.py:Mine"]
+    assert "hmm" in ran.err
+
+
+def test_a_misspelt_feature_gets_a_suggestion(udom, agent_file):
+    agent_file("view.feature('moral')")
+    with pytest.raises(ValueError, match="no feature called 'moral'; did you mean 'morale'"):
+        udom(*QUICK, "--agent", "my_file.py:Mine")
+
+
+def test_rules_after_the_agents_are_not_taken_for_a_checkpoint(udom, tmp_path):
+    (tmp_path / "mine.yaml").write_text(json.dumps(load_rules("icehouse").to_dict()))
+    for rules in ("mine.yaml", "icehouse"):
+        ran = udom("evaluate", "--max-states", 10, "--agent", "random", rules)
+        assert ran.status == 2
+        assert "give RULES before --agent" in ran.err
+
+
 def test_illegal_actions_are_shown(udom, agent_file):
     agent_file("np.full(len(view), 2)")
     out = udom(*QUICK, "--agent", "my_file.py:Mine", "--set", "max_steps=40").out

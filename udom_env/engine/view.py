@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from udom_env.engine.records import Array, take
+from udom_env.files.names import suggest
 from udom_env.ruleset import Ruleset
 
 
@@ -37,7 +38,9 @@ class View:
 
     def feature(self, name: str) -> Array:
         """One column of the observations in the game's own units, such as points of Morale."""
-        column = self.rules.feature_names.index(name)
+        if name not in (names := self.rules.feature_names):
+            raise ValueError(f"there is no feature called {name!r}; {suggest(name, names)}")
+        column = names.index(name)
         counts: Array = np.rint(self.observations[:, column] * self.rules.feature_scales[column])
         return counts.astype(np.int64)
 

@@ -1,5 +1,7 @@
 """`udom evaluate`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -51,9 +53,10 @@ def evaluate(
     from udom_agents.lab import evaluate as lab
     from udom_agents.report.scores import score_heading, score_table
 
-    evaluation = lab.evaluate(
-        ruleset, agents or (), episodes=episodes, seed=seed, max_states=max_states
-    )
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
+        evaluation = lab.evaluate(
+            ruleset, agents or (), episodes=episodes, seed=seed, max_states=max_states
+        )
     if as_json:
         print_json(evaluation.to_json())
     else:

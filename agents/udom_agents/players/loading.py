@@ -12,7 +12,7 @@ from udom_agents.players.random import RandomAgent
 from udom_agents.players.scripted import ScriptedAgent, scripts_of
 from udom_env import Ruleset, TooLargeError
 from udom_env.files.names import fold, suggest
-from udom_env.games import GAMES
+from udom_env.games import GAMES, PRESETS
 from udom_env.solver import Solution, solve
 
 GENERAL_AGENTS = {  # those that play any game
@@ -21,6 +21,7 @@ GENERAL_AGENTS = {  # those that play any game
     "planner": "tries each action in rollouts; slow, but needs no solve",
     "optimal": "best play, from the exact solver",
 }
+_RULES_FILES = (".yaml", ".yml", ".json")
 
 
 def make_agent(
@@ -52,6 +53,8 @@ def make_agent(
 
         return LearnedAgent(Path(name), rules)
     hint = suggest(kind, [*GENERAL_AGENTS, *scripts])
+    if name.lower().endswith(_RULES_FILES) or kind in PRESETS:
+        hint = "give RULES before --agent"
     raise AgentError(f"{name!r} is not an agent, a training run or file.py:Class; {hint}")
 
 
@@ -59,7 +62,9 @@ def is_run(name: str) -> bool:
     """Whether `make_agent` takes a name for a training run. A built-in name wins over a folder."""
     scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
     built_in = fold(name).partition(":")[0] in (*GENERAL_AGENTS, *scripts)
-    return not built_in and not name.endswith(".py") and Path(name).exists()
+    return (
+        not built_in and not name.lower().endswith((".py", *_RULES_FILES)) and Path(name).exists()
+    )
 
 
 def _informed(kind: str, rules: Ruleset, seed: int, solver: Callable[[], Solution] | None) -> Agent:
