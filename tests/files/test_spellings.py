@@ -116,6 +116,7 @@ TYPINGS = [
     ("morale: 9", "morale: '9'"),
     ("morale: 9", "morale: 9.0"),
     ("morale: 9", "morale: 09"),
+    ("trips:", "max_steps: 5e2\ntrips:"),
     ("force: 1", "force: +1"),
     ("-0.5", '"-.5"'),
     ("-0.5", "-5e-1"),

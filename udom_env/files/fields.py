@@ -30,6 +30,7 @@ MAX_RATIO_LENGTH = 100
 MAX_LISTED = 1_000
 SCHEMA_KEY = "$schema"  # how a JSON file tells an editor where its schema is
 _RATIO = re.compile(r"(.+?)\s*(?:[/\u2044]|-?in-?)\s*(.+)")
+_POWER_OF_TEN = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?[eE]\+?0?[0-9]")  # as in steps: 1e7
 _PLAIN_NUMERALS = NARROW | str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 _PLAIN_WORDS = {
     "missing": "is required",
@@ -98,8 +99,10 @@ def _listed(value: Any) -> Any:
 def _numeric(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"must be a number, not {value}")
-    # Modifiers get pasted from typeset books.
-    return value.translate(_PLAIN_NUMERALS) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    text = value.translate(_PLAIN_NUMERALS)  # modifiers get pasted from typeset books
+    return float(text) if _POWER_OF_TEN.fullmatch(text) else text
 
 
 def _ratio(value: Any) -> Fraction:
