@@ -133,3 +133,14 @@ def test_a_gif_holds_each_frame():
         for stored, frame in zip(ImageSequence.Iterator(gif), frames, strict=True):
             assert stored.info["duration"] == 500
             assert np.abs(np.asarray(stored.convert("RGB"), int) - np.asarray(frame)).max() < 50
+
+
+def test_what_was_taken_from_the_partys_room_is_not_grey_on_blue():
+    rooms = {"hall": {"entrance": True, "treasure": 1, "doors": "pit"}, "pit": {"treasure": 1}}
+    rules = load_rules({"game": "delve", "rooms": rooms})
+    *_, moment = Replay(rules, 0, [rules.action_names.index("enter hall")]).moments()
+    pane = np.asarray(draw_frame(rules, moment))[HEIGHT // 5 :, : WIDTH * 2 // 3]
+    rows, columns = np.nonzero((pane == ImageColor.getrgb(colours.PARTY)).all(axis=2))
+    room = pane[rows.min() + 12 : rows.max() - 8, columns.min() + 12 : columns.max() - 8]
+    assert room.size
+    assert not (room == ImageColor.getrgb(colours.FAINT_INK)).all(axis=2).any()

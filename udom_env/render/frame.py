@@ -26,7 +26,7 @@ _INSET = (132, 104)
 _USUAL = Scale(136, 11, 3, 28)
 _SCALES = (Scale(176, 13, 5, 44), _USUAL, Scale(108, 10, 2, 24))
 _LOOKS = {
-    "here": Look(colours.PARTY, colours.PARTY, 1, colours.CARD, colours.CARD),
+    "here": Look(colours.PARTY, colours.PARTY, 1, colours.CARD, colours.CARD, colours.PARTY_TINT),
     "explored": Look(colours.PARTY_TINT, colours.PARTY, 1, colours.INK, colours.SOFT_INK),
     "open": Look(colours.CARD, colours.OPEN, 3, colours.INK, colours.SOFT_INK),
     None: Look(colours.PAPER, colours.RULE, 1, colours.SOFT_INK, colours.FAINT_INK),

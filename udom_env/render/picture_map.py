@@ -29,6 +29,7 @@ class Look(NamedTuple):
     weight: int
     name: str
     contents: str
+    emptied: str = colours.FAINT_INK
 
 
 PLAIN = Look(colours.CARD, colours.CORRIDOR, 1, colours.INK, colours.SOFT_INK)
@@ -70,7 +71,7 @@ class Floor:
         for line in name:
             yield Label(middle, next(heights) - 1, line, size + 1, look.name, True, 0.5)
         for line, level in zip(contents, heights, strict=False):
-            ink = colours.FAINT_INK if emptied else look.contents
+            ink = look.emptied if emptied else look.contents
             yield Label(middle, level + 1, line, size, ink, False, 0.5)
             if emptied:
                 length = round(text_width(line, size))
