@@ -156,7 +156,12 @@ def test_a_threshold_can_be_moved(udom, mill):
 
 @pytest.mark.parametrize(
     ("flag", "cause"),
-    [("farmin=2", "'farming'"), ("farming", "kind=number"), ("farming=nan", "kind=number")],
+    [
+        ("lockdown=5", "lockdown=5%"),
+        ("farmin=2", "'farming'"),
+        ("farming", "kind=number"),
+        ("farming=nan", "kind=number"),
+    ],
 )
 def test_a_bad_threshold_is_refused(udom, mill, flag, cause):
     ran = udom("probe", mill, "--threshold", flag)

@@ -29,6 +29,7 @@ def summary(spec: DelveSpec) -> Summary:
         "wandering": len(spec.wanderers),
         "avoidable": sum(monster.avoidable for monster in spec.monsters.values()),
     }
+    treasure = sum(room.treasure for room in rooms)
     goals = _named(spec.map.names[room] for room in sorted(spec.goals))
     facts = {
         "Party": f"{party.size} PCs, Morale {party.morale}",
@@ -41,7 +42,7 @@ def summary(spec: DelveSpec) -> Summary:
         "Keys": _named(spec.keys),
         "Monsters": _counted(len(spec.monsters), monster_kinds),
         "Encounters": _encounters(spec),
-        "Treasure": f"{sum(room.treasure for room in rooms)} pouches",
+        "Treasure": f"{treasure} pouch{'es' * (treasure != 1)}",
         "Goal": goals and f"{goals}, paying {spec.reward.goal:g}",
     }
     cautions = [*_out_of_reach(spec), *_to_no_purpose(spec)]

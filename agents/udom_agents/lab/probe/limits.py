@@ -26,6 +26,9 @@ def limits_of(design: Design, changed: Mapping[str, float]) -> dict[str, Limit]:
     limits = {"not_worth_entering": NOT_WORTH_ENTERING, **design.limits, "one_note": ONE_NOTE}
     for kind in changed.keys() - limits.keys():
         raise UdomError(f"there is no threshold called {kind!r}; {suggest(kind, limits)}")
+    for kind, value in changed.items():
+        if limits[kind].is_share and value >= 2:
+            raise UdomError(f"the threshold {kind} is a share: did you mean {kind}={value:g}%?")
     return {kind: it._replace(default=changed.get(kind, it.default)) for kind, it in limits.items()}
 
 
