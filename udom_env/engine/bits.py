@@ -10,6 +10,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
 from udom_env.engine.jit import rule
@@ -95,6 +96,22 @@ def spread(bits: Bits, count: int, row: Vec[Any], first: int, shown: int) -> Non
     if count > _CHUNK:
         for done in range(_CHUNK, count, _CHUNK):
             _store_ones(row, first + done, (bits[done >> 6] >> (done & 63)) & -shown)
+
+
+@rule
+def spread_word(word: int, count: int, row: Vec[Any], first: int) -> None:
+    """As `spread`, for a set that is held in one number."""
+    _store_ones(row, first, word)
+    if count > _CHUNK:
+        for done in range(_CHUNK, 64, _CHUNK):
+            _store_ones(row, first + done, word >> done)
+
+
+@rule
+def lowest(word: int) -> int:
+    """The least member of a set that is held in one number, and is not empty."""
+    member: int = trailing_zeros(word)
+    return member
 
 
 if TYPE_CHECKING:
