@@ -16,6 +16,7 @@ from udom_env import RulesError
 from udom_env.envs.vector import GameVectorEnv
 
 SIZE = 5
+LONGEST = 1_000  # steps to wait for enough games to end
 
 
 def native_and(kind, env_id, mode=AutoresetMode.NEXT_STEP, size=SIZE, **arguments):
@@ -24,12 +25,14 @@ def native_and(kind, env_id, mode=AutoresetMode.NEXT_STEP, size=SIZE, **argument
     return native, other
 
 
-def play_in_step(native, other, steps):
-    """Checks that both return the same throughout, and gives the number of games that ended."""
+def play_in_step(native, other, steps, games):
+    """Checks that both return the same, for at least so many steps and so many whole games."""
     rng, endings = np.random.default_rng(0), 0
     mode, size = native.metadata["autoreset_mode"], native.num_envs
     assert plain(native.reset(seed=11)) == plain(other.reset(seed=11))
-    for step in range(steps):
+    for step in range(LONGEST):
+        if step >= steps and endings >= games:
+            break
         actions = legal_actions(native.unwrapped.action_masks(), rng)
         actions[step % size] = rng.integers(native.single_action_space.n)  # often illegal
         output = native.step(actions)
@@ -41,7 +44,7 @@ def play_in_step(native, other, steps):
         if mode == AutoresetMode.DISABLED and ended.any():
             first, second = (e.reset(options={"reset_mask": ended}) for e in (native, other))
             assert plain(first) == plain(second)
-    return endings
+    assert endings >= games
 
 
 def test_make_vec_gives_the_native_environment(env):
@@ -64,13 +67,13 @@ def test_make_vec_gives_the_native_environment(env):
     ids=["plain", "time limit", "max_steps and narration"],
 )
 def test_it_equals_sync_vector_env(env_id, mode, arguments):
-    assert play_in_step(*native_and("sync", env_id, mode, **arguments), steps=60) >= SIZE
+    play_in_step(*native_and("sync", env_id, mode, **arguments), steps=60, games=SIZE)
 
 
 def test_it_equals_async_vector_env(env_id):
     native, workers = native_and("async", env_id, size=2)
     try:
-        assert play_in_step(native, workers, steps=50) > 0
+        play_in_step(native, workers, steps=50, games=1)
     finally:
         workers.close()
 
@@ -102,11 +105,14 @@ def test_games_differ_across_slots_and_across_autoresets(env_id, seed):
     envs = gym.make_vec(env_id, 8, autoreset_mode=AutoresetMode.SAME_STEP, max_episode_steps=20)
     envs.np_random = np.random.default_rng(0)
     envs.reset(seed=seed)
-    games = [[b""] for _ in range(8)]
+    games, ages = [[b""] for _ in range(8)], np.zeros(8, int)
     for _ in range(200):
         masks = envs.action_masks()
         last_legal = masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
-        observations, _, terminated, truncated, _ = envs.step(last_legal)
+        # No chance is in the choice, so that only the dice can make games differ.
+        actions = np.where(ages % 3 == 2, masks.argmax(axis=1), last_legal)
+        observations, _, terminated, truncated, _ = envs.step(actions)
+        ages = np.where(terminated | truncated, 0, ages + 1)
         for slot, observation, ended in zip(
             games, observations, terminated | truncated, strict=True
         ):
@@ -255,7 +261,9 @@ def test_record_episode_statistics_sees_what_it_sees_of_sync_vector_env(env_id, 
     native, sync = map(wrappers.RecordEpisodeStatistics, pair)
     native.reset(seed=0)
     sync.reset(seed=0)
-    for _ in range(60):
+    for step in range(LONGEST):
+        if step >= 60 and native.episode_count > SIZE:
+            break
         actions = legal_actions(pair[0].action_masks(), rng)
         native.step(actions)
         sync.step(actions)
@@ -269,4 +277,4 @@ def test_common_wrappers_give_what_they_give_over_sync_vector_env(env_id):
         wrappers.DictInfoToList(wrappers.NormalizeReward(wrappers.NormalizeObservation(envs)))
         for envs in native_and("sync", env_id)
     )
-    assert play_in_step(native, sync, steps=40) > 0
+    play_in_step(native, sync, steps=40, games=1)
