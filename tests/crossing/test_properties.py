@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.crossing.any_game import check_any_game
 from tests.crossing.files import CROSSINGS
 from tests.crossing.model import Model
-from tests.crossing.stepping import legal, step
+from tests.support.any_game import check_any_game
+from tests.support.stepping import legal, step
 from udom_env import load_rules
 from udom_env.solver import solve
 

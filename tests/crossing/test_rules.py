@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.crossing.stepping import legal, step
+from tests.support.stepping import legal, step
 from udom_env import RulesError, load_rules
 
 # Still air and a hero who passes every check, until a test says otherwise.
