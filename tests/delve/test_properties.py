@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.chances import assert_fits
+from tests.support.mutant_reference import model_of
 from tests.support.play import legal_action, plain
-from tests.support.reference import Reference
 from tests.support.strategies import extended_files, rule_files
 from udom_env import load_rules
 from udom_env.games import GAMES
@@ -43,6 +43,10 @@ def position_seen(rules, observation):
     (door,) = flagged("breaching: ") or [None]
     extension = {key: flagged(f"{key}: ") for key in ("found", "missed", "breached", "sprung")}
     extension |= {key: bool(seen.get(key)) for key in ("unseen", "guarded")} | {"door": door}
+    if rules.spec.has_mutants:
+        uses = {name[6:]: count for name, count in seen.items() if name.startswith("uses: ")}
+        extension |= {key: seen.get(key, 0) for key in ("blunted", "tunnel")}
+        extension |= {"alive": flagged("alive: "), "uses": uses}
     return (extension if rules.spec.extended else {}) | {
         "phase": phase,
         "morale": seen["morale"],
@@ -75,7 +79,7 @@ def follow(source, steps, seed, choose=legal_action):
     env, twin = (gym.make("udom/Delve-v0", rules=source, render_mode="ansi") for _ in range(2))
     env, twin, rng = env.unwrapped, twin.unwrapped, np.random.default_rng(seed)
     rules = env.rules
-    model, positions, ended = Reference(rules.to_dict()), [], True
+    model, positions, ended = model_of(rules), [], True
     env.reset(seed=seed)
     for _ in range(steps):
         if ended:
@@ -138,9 +142,13 @@ def test_presets_play_as_the_model_allows(preset):
 @settings(max_examples=60)
 @given(rule_files() | extended_files(), st.integers(0, 2**32))
 def test_outcomes_come_as_often_as_the_model_says(source, seed):
+    assert_fair(source, seed)
+
+
+def assert_fair(source, seed):
     """From the start, and then from the commonest position that each step leads to."""
     rules, rng = load_rules(source), np.random.default_rng(seed)
-    envs, model = gym.make_vec("udom/Delve-v0", 4000, rules=rules), Reference(rules.to_dict())
+    envs, model = gym.make_vec("udom/Delve-v0", 4000, rules=rules), model_of(rules)
     envs.reset(seed=seed)
     state, here = model.start, np.ones(envs.num_envs, bool)
     for _ in range(6):

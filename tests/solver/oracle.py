@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-from tests.support.reference import Reference
+from tests.support.mutant_reference import model_of
 
 TIE = 1e-9
 _TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
@@ -22,7 +22,7 @@ class Oracle:
     """Covers what the start, or the given states, lead to. Each row is one action in one state."""
 
     def __init__(self, rules, roots=None, most_states=1_500, risk_free=False):
-        self.model = Reference(rules.to_dict())
+        self.model = model_of(rules)
         self.states = list(roots or [self.model.start])
         self._list(most_states)
         self.rows = self._safe_rows() if risk_free else np.arange(len(self.actions))

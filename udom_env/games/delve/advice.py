@@ -57,6 +57,7 @@ class Style(Record):
     to_explore: I16
     to_wander: I16
     to_meet: Annotated[Vec[I16], MAX_MONSTERS]
+    dice_for_a_trick: I16  # the fewest Milton Dice to come that are worth a mutation or an item
 
 
 @rule

@@ -11,6 +11,9 @@ from udom_env.engine.display import Board, Gauge, Roll
 from udom_env.engine.narration import Move
 from udom_env.games.delve.extended.state import TRAPPED
 from udom_env.games.delve.extended.tables import searched_by
+from udom_env.games.delve.mutants.narrate import full_morale
+from udom_env.games.delve.mutants.positions import living, uses_left
+from udom_env.games.delve.mutants.tables import used_by
 from udom_env.games.delve.parts import APPROACHES, Approaches
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.sights import known_places
@@ -34,7 +37,7 @@ def board(spec: DelveSpec, state: Any) -> Board:
         return np.flatnonzero(flags_of(bits, len(spec.rooms))).tolist()
 
     scene = state.scene
-    gauges = [Gauge("Morale", int(scene.morale), int(state.full_morale))]
+    gauges = [Gauge("Morale", int(scene.morale), full_morale(spec, state))]
     if scene.stage == ENDED and not scene.morale:
         gauges.clear()  # a flight does not keep what was left, and would look like a rout
     if scene.toughness:
@@ -48,6 +51,8 @@ def board(spec: DelveSpec, state: Any) -> Board:
     held = flags_of(state.keys, len(spec.keys)).sum() if spec.keys else 0
     if held or (spec.keys and not spec.fog):
         facts["Keys"] = str(held) + f" of {len(spec.keys)}" * (not spec.fog)
+    if tricks := spec.kit.tricks:
+        facts["Tricks"] = f"{sum(map(bool, uses_left(spec, state).values()))} of {len(tricks)}"
     marks: dict[int, Literal["open", "explored"]] = dict.fromkeys(rooms(state.open), "open")
     marks |= dict.fromkeys(rooms(state.explored), "explored")
     here = None if scene.stage in (CHOOSING, ENDED) else int(state.room)
@@ -59,16 +64,18 @@ def rolls(spec: DelveSpec, move: Move, generator: np.random.Generator) -> Iterat
     if count := _milton_dice(spec, move.before):
         yield _milton(spec, count, move.rolled, generator)
     elif against := _checked_against(spec, move):
-        chances = spec.pass_chances(against)
+        scores = spec.kit.best_scores(living(spec, move.before)) or spec.scores
+        chances = spec.pass_chances(against, scores)
         number = move.action - FORCE if move.action <= FLOW else chances.index(max(chances))
         approach, show = APPROACHES[number], _opposed if spec.check.system == "middie" else _check
-        yield from show(spec, approach, getattr(against, approach), bool(move.rolled), generator)
+        modifier, passed = getattr(against, approach), bool(move.rolled)
+        yield from show(spec, approach, scores[number], modifier, passed, generator)
 
 
 def _milton_dice(spec: DelveSpec, state: Any) -> int:
     scene, source = state.scene, None
     if scene.stage == STRIKING:
-        return int(scene.power)
+        return max(int(scene.power - (scene.blunted if spec.has_mutants else 0)), 0)
     if scene.stage == HARMING:
         source = spec.numbered_obstacles[scene.obstacle - 1]
     elif scene.stage == TRAPPED:
@@ -83,7 +90,7 @@ def _checked_against(spec: DelveSpec, move: Move) -> Approaches | None:
             return list(spec.rooms.values())[action - ENTER].trap
         secret = searched_by(spec, action)
         return secret.door.secret if secret else None
-    if not (FORCE <= action <= FLOW or action > STAND):
+    if used_by(spec, action) or not (FORCE <= action <= FLOW or action > STAND):
         return None
     if scene.stage == AT_OBSTACLE:
         return spec.numbered_obstacles[int(scene.obstacle) - 1]
@@ -98,20 +105,30 @@ def _milton(spec: DelveSpec, count: int, loss: int, generator: np.random.Generat
 
 
 def _check(
-    spec: DelveSpec, approach: str, modifier: int, passed: bool, generator: np.random.Generator
+    spec: DelveSpec,
+    approach: str,
+    score: int,
+    modifier: int,
+    passed: bool,
+    generator: np.random.Generator,
 ) -> Sequence[Roll]:
-    bonus, target = getattr(spec.party, approach) + modifier, spec.check.target
+    bonus, target = score + modifier, spec.check.target
     faces = faces_such_that((6, 6), lambda it: (it.sum(1) + bonus >= target) == passed, generator)
     reading = f"{sum(faces)} {'-' if bonus < 0 else '+'} {abs(bonus)} = {sum(faces) + bonus}"
     return [Roll(f"{approach.title()} check", faces, (6, 6), f"{reading}, needs {target}")]
 
 
 def _opposed(
-    spec: DelveSpec, approach: str, modifier: int, passed: bool, generator: np.random.Generator
+    spec: DelveSpec,
+    approach: str,
+    score: int,
+    modifier: int,
+    passed: bool,
+    generator: np.random.Generator,
 ) -> Sequence[Roll]:
     check, bonus = spec.check, spec.check.margin_bonus(modifier)
     system = Middie(ties=check.ties, two_entries=check.two_entries)
-    pools = check.pool(approach, getattr(spec.party, approach)), check.against
+    pools = check.pool(approach, score), check.against
     margins, ways = np.array(system.margins(*pools).ways).T
     ways *= (margins + bonus >= system.least_margin) == passed
     margin = int(generator.choice(margins, p=ways / ways.sum()))

@@ -15,3 +15,12 @@ MAX_FACE_VALUE = 20
 MAX_COUNT = 1_000_000  # for whole numbers with no limit of their own
 MAX_STEPS = 1_000_000_000
 MAX_REWARD = 1e100
+
+# In a file with mutations, items, effects or members.
+MAX_MEMBERS = 8
+MAX_TRICKS = 64  # mutations and items in play
+MAX_CHARGES = 100
+MAX_TRAITS = 31  # of each kind
+MAX_SCORE = 9  # in size, before traits
+MAX_SHIFT = 3
+MAX_MODIFIERS = 64  # different ones

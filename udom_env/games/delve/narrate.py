@@ -7,6 +7,8 @@ from udom_env.engine.narration import Move
 from udom_env.games.delve.extended.positions import marked, names_of
 from udom_env.games.delve.extended.state import TRAPPED
 from udom_env.games.delve.extended.tables import searched_by
+from udom_env.games.delve.mutants import narrate as mutants
+from udom_env.games.delve.mutants.tables import used_by
 from udom_env.games.delve.parts import APPROACHES
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import (
@@ -38,7 +40,8 @@ def situation(spec: DelveSpec, state: Any) -> str:
     if scene.stage == ENDED:
         return f"The game is over, with {alive}."
     trip = f"Trip {spec.trips - state.trips_left} of {spec.trips}, " if spec.trips else ""
-    party = f"{trip}Morale {scene.morale}/{state.full_morale}, {alive}."
+    party = f"{trip}Morale {scene.morale}/{mutants.full_morale(spec, state)}, {alive}."
+    party += mutants.situation(spec, state)
     if scene.stage == CHOOSING:
         lists = {"Open": marked(names, state.open) or ["nothing"]}
         if spec.extended:
@@ -58,7 +61,11 @@ def situation(spec: DelveSpec, state: Any) -> str:
 
 def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
     was, now = move.before.scene, move.after.scene
-    if was.stage == CHOOSING:
+    if trick := used_by(spec, move.action):
+        yield from mutants.tell_trick(spec, move, trick)
+        if move.events.kills:
+            yield _kill(spec, move)
+    elif was.stage == CHOOSING:
         yield from _choice(spec, move)
     elif was.stage in (STRIKING, HARMING, TRAPPED):
         blow = _HURTS.get(was.stage) or f"Strike by {_name(spec, was)}"
@@ -69,6 +76,8 @@ def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
         yield _deed(spec, move)
     elif was.stage != ENTERING:
         yield from _aftermath(spec, move)
+    if spec.has_mutants:
+        yield from mutants.tell_effects(spec, move)
     if now.toughness and not was.toughness:
         how = "Random encounter" if was.stage == ENTERING else "Waiting there"
         yield f"{how}: {_foe(spec, now)}."
@@ -107,8 +116,7 @@ def _deed(spec: DelveSpec, move: Move) -> str:
     if move.action == ATTACK:
         if not move.events.kills:
             return f"The party attacks: Toughness {now.toughness}."
-        spoils = f" and takes {_pouches(move.events.pouches)}" if move.events.pouches else ""
-        return f"The party kills {_name(spec, was)}{spoils}."
+        return _kill(spec, move)
     if move.action > STAND:
         foe = _name(spec, was)
         return f"The party sneaks past {foe}." if move.rolled else f"The party is seen by {foe}."
@@ -119,19 +127,24 @@ def _deed(spec: DelveSpec, move: Move) -> str:
     return f"A {approach} check {result}."
 
 
+def _kill(spec: DelveSpec, move: Move) -> str:
+    spoils = f" and takes {_pouches(move.events.pouches)}" if move.events.pouches else ""
+    return f"The party kills {_name(spec, move.before.scene)}{spoils}."
+
+
 def _aftermath(spec: DelveSpec, move: Move) -> Iterator[str]:
     ending, events = move.before.scene.stage, move.events
     room = spec.map.names[move.before.room]
     if ending == ROUTED:
         dropped = f", dropping {_pouches(events.dropped)}" if events.dropped else ""
-        yield f"Rout! One PC dies and the rest flee{dropped}."
+        yield f"Rout! {mutants.victim(spec, move)} dies and the rest flee{dropped}."
     elif ending == PASSED and (door := _door_at(spec, move.before)):
         yield f"The party breaches the door from {door}."
     elif ending == PASSED and events.cleared:
         yield f"The party clears {room} and gains {_pouches(events.pouches)}."
-        if move.after.full_morale > move.before.full_morale:
+        if move.after.full_morale > mutants.full_morale(spec, move.before):
             yield f"A feat: full Morale rises to {move.after.full_morale}."
-        if keys := spec.rooms[room].gives:
+        if keys := spec.rooms[room].gives + spec.rooms[room].items:
             yield f"The party takes {' and '.join(keys)}."
         if spec.rooms[room].goal:
             yield "The party has reached its goal."

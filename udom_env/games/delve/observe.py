@@ -22,13 +22,13 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
     playing = scene.stage != ENDED
     # Each flag is written whether it is set or not, which is faster than branching.
     observation[unsigned(scene.stage * playing)] = playing
-    observation[MORALE] = _scaled(scene.morale, scale.morale)
-    observation[FULL_MORALE] = _scaled(state.full_morale, scale.morale)
-    observation[TRIPS_LEFT] = _scaled(state.trips_left, scale.trips)
-    observation[ALIVE] = _scaled(rules.party_size - state.dead, scale.party)
-    observation[POWER] = _scaled(scene.power, scale.power)
-    observation[TOUGHNESS] = _scaled(scene.toughness, scale.toughness)
-    observation[CARRIED] = _scaled(state.carried + scene.spoils, scale.gold)
+    observation[MORALE] = scaled(scene.morale, scale.morale)
+    observation[FULL_MORALE] = scaled(state.full_morale, scale.morale)
+    observation[TRIPS_LEFT] = scaled(state.trips_left, scale.trips)
+    observation[ALIVE] = scaled(rules.party_size - state.dead, scale.party)
+    observation[POWER] = scaled(scene.power, scale.power)
+    observation[TOUGHNESS] = scaled(scene.toughness, scale.toughness)
+    observation[CARRIED] = scaled(state.carried + scene.spoils, scale.gold)
     observation[unsigned(FIRST_MONSTER + scene.monster)] = scene.toughness > 0
     observation[unsigned(first_room + state.room)] = playing & (scene.stage != CHOOSING)
     spread(state.explored, rooms, observation, first_room + rooms, 1)
@@ -36,5 +36,5 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
 
 
 @rule
-def _scaled(count: int, scale: float) -> Any:
+def scaled(count: int, scale: float) -> Any:
     return np.float32(count) / scale

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from udom_env.dice.middie import pool_text
 from udom_env.engine.display import Door, Place, Summary
 from udom_env.games.delve.doorways import Doorway
+from udom_env.games.delve.mutants import overview as mutants
 from udom_env.games.delve.parts import APPROACHES, Approaches, Room
 from udom_env.games.delve.schema import DelveSpec
 
@@ -33,6 +34,7 @@ def summary(spec: DelveSpec) -> Summary:
     goals = _named(spec.map.names[room] for room in sorted(spec.goals))
     facts = {
         "Party": f"{party.size} PCs, Morale {party.morale}",
+        **mutants.facts(spec),
         "Checks": _checks(spec),
         "Trips": str(spec.trips or "unlimited"),
         "Fog": "a room is unseen until it is first entered" * spec.fog,
@@ -45,7 +47,7 @@ def summary(spec: DelveSpec) -> Summary:
         "Treasure": f"{treasure} pouch{'es' * (treasure != 1)}",
         "Goal": goals and f"{goals}, paying {spec.reward.goal:g}",
     }
-    cautions = [*_out_of_reach(spec), *_to_no_purpose(spec)]
+    cautions = [*_out_of_reach(spec), *_to_no_purpose(spec), *mutants.cautions(spec)]
     return Summary({label: fact for label, fact in facts.items() if fact}, cautions)
 
 
@@ -78,16 +80,16 @@ def _encounters(spec: DelveSpec) -> str:
 
 def _out_of_reach(spec: DelveSpec) -> Iterator[str]:
     """What the map allows but the dice or the goal rule out."""
-    plan, impassable, sealed = spec.map, spec.impassable, spec.sealed
+    plan, (impassable, sealed) = spec.map, mutants.shut_to_tricks(spec)
     for room in sorted(impassable):
         yield f"no roll passes the obstacle in {plan.names[room]!r}"
     for doorway in spec.doorways:
         if doorway.steps[0] in sealed:
             yield f"no roll gets the party through the door from {doorway.name}"
-    by_luck, in_time = plan.ways_in(impassable, sealed), spec.ways_in()
+    by_luck, in_time = mutants.reach(spec, set()), mutants.reach(spec, spec.endings)
     for lost, cause in (
-        (set(range(len(plan.names))) - by_luck.keys(), "past a check that no roll passes"),
-        (by_luck.keys() - in_time.keys(), "after clearing a goal, which ends the game"),
+        (set(range(len(plan.names))) - by_luck, "past a check that no roll passes"),
+        (by_luck - in_time, "after clearing a goal, which ends the game"),
     ):
         if lost:
             names = ", ".join(repr(plan.names[room]) for room in sorted(lost))
@@ -141,7 +143,9 @@ def _contents(spec: DelveSpec, room: Room) -> list[str]:
         monster = spec.monsters[room.monster]
         stats = f"{room.monster} P{monster.power} T{monster.toughness}"
         lines.append(stats + ", avoidable" * monster.avoidable)
+        lines.append(monster.effects.words if monster.effects else "")
     if room.obstacle:
         lines.append(f"obstacle, harm {room.obstacle.harm}")
     prizes = [f"treasure {room.treasure}"] * bool(room.treasure) + ["feat"] * room.feat
-    return lines + [", ".join(prizes)] * bool(prizes) + [f"gives {key}" for key in room.gives]
+    lines += [", ".join(prizes), *(f"gives {it}" for it in room.gives + room.items)]
+    return list(filter(None, [*lines, room.effects.words if room.effects else ""]))

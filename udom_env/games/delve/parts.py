@@ -15,6 +15,7 @@ from pydantic import (
 from udom_env.files.fields import ByName, Chance, Name, OneOrMore, Section, Weight, Whole
 from udom_env.files.names import fold
 from udom_env.games.delve.limits import MAX_COUNT, MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
+from udom_env.games.delve.mutants.effects import MonsterEffects, RoomEffects
 
 APPROACHES = ("force", "focus", "flow")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -53,12 +54,13 @@ class Approaches(Section):
 
 
 class Monster(Approaches, Extensible):
-    OPTIONAL = ("avoidable",)
+    OPTIONAL = ("avoidable", "effects")
 
     power: DiceCount
     toughness: Annotated[Whole, Field(ge=1, le=MAX_TOUGHNESS)]
     pouches: Count = 0
     avoidable: bool = False
+    effects: MonsterEffects | None = None
 
 
 class Obstacle(Approaches):
@@ -121,7 +123,7 @@ DoorOrName = Annotated[
 
 
 class Room(Extensible):
-    OPTIONAL = ("gives", "trap", "goal", "encounters")
+    OPTIONAL = ("gives", "trap", "goal", "encounters", "items", "effects")
 
     entrance: bool = False
     doors: Annotated[list[DoorOrName], OneOrMore] = Field(default_factory=list)
@@ -133,7 +135,10 @@ class Room(Extensible):
     trap: Obstacle | None = None
     goal: bool = False
     encounters: OwnEncounters | None = None
+    items: Keys = Field(default_factory=list)
+    effects: RoomEffects | None = None
 
     @property
     def keyed(self) -> bool:
-        return bool(self.monster or self.obstacle or self.treasure or self.gives or self.goal)
+        prizes = self.treasure or self.gives or self.items or self.goal
+        return bool(self.monster or self.obstacle or prizes)

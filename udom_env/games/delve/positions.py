@@ -10,13 +10,18 @@ from udom_env.errors import RulesError
 from udom_env.files.document import Document
 from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Whole, validate
 from udom_env.games.delve.extended.positions import (
-    Marks,
     describe_marks,
     marked,
     parse_breach,
     parse_doors,
     parse_sneaking,
     parse_traps,
+)
+from udom_env.games.delve.mutants.positions import (
+    MutantMarks,
+    describe_mutants,
+    parse_party,
+    parse_tricks,
 )
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import CHOOSING, ENDED, PHASES
@@ -25,7 +30,7 @@ from udom_env.games.delve.tables import most_carried
 Phase = Annotated[Literal["choosing", "fighting", "facing", "at obstacle", "over"], AnyCase]
 
 
-class Position(Marks):
+class Position(MutantMarks):
     """What is left out is as at the start of the game, or of the fight."""
 
     phase: Phase = "choosing"
@@ -45,7 +50,7 @@ class Position(Marks):
 def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
     scene, names = state.scene, spec.map.names
     in_fight = scene.toughness > 0
-    return {
+    position = {
         "phase": "over" if scene.stage == ENDED else PHASES[scene.stage],
         "morale": int(scene.morale),
         "full_morale": int(state.full_morale),
@@ -59,6 +64,7 @@ def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
         "power": int(scene.power) if in_fight else None,
         "toughness": int(scene.toughness) if in_fight else None,
     } | (describe_marks(spec, state) if spec.extended else {})
+    return position | describe_mutants(spec, state) if spec.has_mutants else position
 
 
 def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
@@ -69,6 +75,7 @@ def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
         _parse_map(spec, position, state)
         _parse_fight(spec, position, state)
         parse_sneaking(spec, position, position.phase, state)
+        parse_tricks(spec, position, state)
         _parse_gold(spec, position, state)
     except FaultAt as fault:
         raise RulesError(f"position: {fault.path[0]}: {fault}") from None
@@ -84,11 +91,12 @@ def _within(position: Position, key: str, least: int, most: int, default: int) -
 def _parse_party(spec: DelveSpec, position: Position, state: Any) -> None:
     over, later_trips = position.phase == "over", (spec.trips or 1) - 1
     state.scene.stage = ENDED if over else PHASES.index(position.phase)
-    full = _within(position, "full_morale", 1, spec.morale_cap, spec.party.morale)
+    full = _within(position, "full_morale", 1, spec.morale_cap, spec.starting_morale)
     state.full_morale = full
     state.scene.morale = _within(position, "morale", 0 if over else 1, full, full)
     state.trips_left = _within(position, "trips_left", 0, later_trips, later_trips)
     state.dead = _within(position, "dead", 0, spec.party.size - (not over), 0)
+    parse_party(spec, position, state)
     if position.phase == "facing" and not (spec.retreat.before_strike or position.unseen):
         raise FaultAt(("phase",), "'facing' needs retreat.before_strike")
 
@@ -102,6 +110,8 @@ def _parse_map(spec: DelveSpec, position: Position, state: Any) -> None:
     state.explored, state.cleared = bits_of(numbers), bits_of(looted)
     keys, (hidden, barred) = spec.map.keys_in(looted), parse_doors(spec, position, state)
     entered = spec.map.ways_in(set(range(len(names))) - numbers, hidden | barred, keys)
+    if spec.kit.can("tunnel"):  # which may have come out anywhere
+        entered = dict.fromkeys(range(len(names)))
     if cut_off := numbers - entered.keys():
         raise FaultAt(("explored",), f"no explored way leads to {names[min(cut_off)]!r}")
     name = position.room and rooms.resolve(position.room, ("room",))

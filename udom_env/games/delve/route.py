@@ -43,7 +43,7 @@ def is_worth_clearing(spec: DelveSpec, room: Room) -> bool:
     """Every keyed room is, but for one whose avoidable monster guards nothing."""
     if room.monster is None or not spec.has_guard(room):
         return room.keyed
-    prizes = (room.treasure, room.gives, room.feat, room.goal)
+    prizes = (room.treasure, room.gives, room.items, room.feat, room.goal)
     return any(prizes) or is_worth_killing(spec, room.monster)
 
 

@@ -32,9 +32,9 @@ def scene_act(rules: Rules, scene: Scene, dice: Dice, tally: Tally, action: int)
     elif action == STAND:
         scene.stage = STRIKING
     elif scene.stage == FIGHTING:
-        maneuver(rules, scene, dice, tally, action - FORCE)
+        maneuver(rules, scene, dice, tally, rules.monsters[scene.monster].checks[action - FORCE])
     else:
-        try_obstacle(rules, scene, dice, action - FORCE)
+        try_obstacle(scene, dice, rules.obstacles[scene.obstacle - 1].checks[action - FORCE])
 
 
 @rule
@@ -79,22 +79,27 @@ def attack(rules: Rules, scene: Scene, tally: Tally) -> None:
     scene.toughness -= 1
     if scene.toughness > 0:
         next_round(rules, scene)
-        return
+    else:
+        slay(rules, scene, tally)
+
+
+@rule
+def slay(rules: Rules, scene: Scene, tally: Tally) -> None:
     pouches = rules.monsters[scene.monster].pouches
     tally.kills += 1
     tally.pouches += pouches
     if rules.drop_gold:
         scene.spoils += pouches
-    scene.monster = scene.power = 0
+    scene.monster = scene.power = scene.toughness = 0
     arrive(scene)
 
 
 @rule
-def maneuver(rules: Rules, scene: Scene, dice: Dice, tally: Tally, approach: int) -> None:
+def maneuver(rules: Rules, scene: Scene, dice: Dice, tally: Tally, check: int) -> None:
     """Gamble a round to change the monster's Power."""
     monster = rules.monsters[scene.monster]
     tally.maneuvers += 1
-    if passes(dice, monster.checks[approach]):
+    if passes(dice, check):
         scene.power = max(scene.power - rules.weaken, rules.min_power)
     else:
         scene.power = min(scene.power + rules.backfire, monster.max_power)
@@ -107,8 +112,8 @@ def arrive(scene: Scene) -> None:
 
 
 @rule
-def try_obstacle(rules: Rules, scene: Scene, dice: Dice, approach: int) -> None:
-    if passes(dice, rules.obstacles[scene.obstacle - 1].checks[approach]):
+def try_obstacle(scene: Scene, dice: Dice, check: int) -> None:
+    if passes(dice, check):
         end_scene(scene, PASSED)
     else:
         scene.stage = HARMING

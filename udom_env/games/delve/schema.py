@@ -34,6 +34,7 @@ from udom_env.games.delve.limits import (
     MAX_COUNT,
     MAX_FACE_VALUE,
     MAX_FACES,
+    MAX_MEMBERS,
     MAX_MONSTERS,
     MAX_MORALE,
     MAX_POWER,
@@ -42,6 +43,10 @@ from udom_env.games.delve.limits import (
     MAX_STEPS,
     MAX_TRIPS,
 )
+from udom_env.games.delve.mutants import roster
+from udom_env.games.delve.mutants.effects import Item, Trick
+from udom_env.games.delve.mutants.kit import PC, Kit, Scores
+from udom_env.games.delve.mutants.personality import Member, Traits
 from udom_env.games.delve.parts import (
     APPROACHES,
     Approaches,
@@ -49,6 +54,7 @@ from udom_env.games.delve.parts import (
     DiceCount,
     Encounters,
     Extensible,
+    Keys,
     Modifier,
     Monster,
     Obstacle,
@@ -77,12 +83,19 @@ Trips = Annotated[
 ]
 
 
-class Party(Section):
+class Party(Extensible):
+    OPTIONAL = ("members", "mutations", "items")
+
     size: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = 4
     morale: Annotated[Whole, Field(ge=1, le=MAX_MORALE)] = 12
     force: Modifier = 2
     focus: Modifier = 1
     flow: Modifier = 0
+    members: Annotated[dict[str, Member], Field(max_length=MAX_MEMBERS), ByName] = Field(
+        default_factory=dict
+    )
+    mutations: Keys = Field(default_factory=list)
+    items: Keys = Field(default_factory=list)
 
 
 class Exit(Section):
@@ -108,8 +121,11 @@ class Advancement(Section):
     max_gain: Count = 8
 
 
-class Rout(Section):
+class Rout(Extensible):
+    OPTIONAL = ("victim",)
+
     drop_gold: bool = False
+    victim: Annotated[Literal["last", "random"], AnyCase] = "last"
 
 
 class Reward(Extensible):
@@ -126,7 +142,7 @@ class Reward(Extensible):
 
 
 class DelveSpec(Extensible):
-    OPTIONAL = ("fog",)
+    OPTIONAL = ("fog", "mutations", "items", "traits")
 
     game: Annotated[Literal["delve"], AnyCase]
     format: Annotated[Whole, format_version(1)] = 1
@@ -152,6 +168,9 @@ class DelveSpec(Extensible):
         default_factory=dict
     )
     rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName]
+    mutations: Annotated[dict[str, Trick], ByName] = Field(default_factory=dict)
+    items: Annotated[dict[str, Item], ByName] = Field(default_factory=dict)
+    traits: Traits | None = None
 
     @cached_property
     def doorways(self) -> tuple[Doorway, ...]:
@@ -190,12 +209,38 @@ class DelveSpec(Extensible):
     def extended(self) -> bool:
         """Whether the dungeon has more than open doors, monsters, obstacles and treasure."""
         parts = (*self.rooms.values(), *self.monsters.values())
-        return self.fog or bool(self.doorways) or any(part.options_set for part in parts)
+        is_special = bool(self.doorways) or any(part.options_set for part in parts)
+        return is_special or self.fog or self.has_mutants
 
     @property
     def ends_when_cleared(self) -> bool:
         """Under fog, the ending would give away that the unseen rooms are empty."""
         return not (self.exit.restock or self.fog)
+
+    @cached_property
+    def has_mutants(self) -> bool:
+        """Whether the file has mutations, items, effects or members."""
+        rooms, monsters = self.rooms.values(), self.monsters.values()
+        placed = any(it.items or it.effects for it in rooms) or any(it.effects for it in monsters)
+        return bool(placed or self.party.options_set or self.mutations or self.items or self.traits)
+
+    @cached_property
+    def pcs(self) -> tuple[PC, ...]:
+        """Empty unless the file has mutants."""
+        return roster.list_pcs(self) if self.has_mutants else ()
+
+    @cached_property
+    def kit(self) -> Kit:
+        return roster.gather_kit(self)
+
+    @cached_property
+    def scores(self) -> Scores:
+        """What the party adds to a check by each approach, at the start."""
+        return self.kit.best_scores(self.pcs) or tuple(getattr(self.party, it) for it in APPROACHES)
+
+    @property
+    def starting_morale(self) -> int:
+        return self.party.morale - self.kit.friction(self.pcs)
 
     @property
     def numbered_obstacles(self) -> list[Obstacle | None]:
@@ -251,29 +296,39 @@ class DelveSpec(Extensible):
 
     def ways_in(self, blocked: Collection[int] = ()) -> dict[int, int | None]:
         """The rooms that a lucky party can enter before a goal ends the game; see `Map.ways_in`."""
+        return self.map.ways_in(self.impassable.union(self.endings, blocked), self.sealed)
+
+    @property
+    def endings(self) -> set[int]:
+        """The goals that the party cannot pass through."""
         rooms = list(self.rooms.values())
-        endings = {number for number in self.goals if not self.has_guard(rooms[number])}
-        return self.map.ways_in(self.impassable.union(endings, blocked), self.sealed)
+        return {number for number in self.goals if not self.has_guard(rooms[number])}
 
     def has_guard(self, room: Room) -> bool:
         """Whether its own monster can be passed by."""
-        return room.monster is not None and self.monsters[room.monster].avoidable
+        monster = room.monster and self.monsters[room.monster]
+        return bool(monster and (monster.avoidable or self.kit.can("slip")))
 
-    def pass_chances(self, against: Approaches) -> list[Fraction]:
+    def pass_chances(self, against: Approaches, scores: Scores = ()) -> list[Fraction]:
         """The chance that a check passes, for each approach."""
-        chance, party = self.check.chance, self.party
-        return [chance(it, getattr(party, it), getattr(against, it)) for it in APPROACHES]
+        scored = zip(APPROACHES, scores or self.scores, strict=True)
+        return [self.check.chance(it, score, getattr(against, it)) for it, score in scored]
 
     def best_chance(self, against: Approaches) -> Fraction:
         return max(self.pass_chances(against))
 
     def is_dead_end(self, obstacle: Obstacle) -> bool:
-        """Whether flight is the only way to be done with it."""
-        return not (obstacle.harm and any(self.milton_die)) and not self.best_chance(obstacle)
+        """Whether flight may be the only way to be done with it, even for the last PC alive."""
+        survivors = self.pcs if self.rout.victim == "random" else self.pcs[:1]
+        alone = [self.kit.best_scores([pc]) for pc in survivors] or [self.scores]
+        is_harmless = not (obstacle.harm and any(self.milton_die))
+        return is_harmless and not all(any(self.pass_chances(obstacle, it)) for it in alone)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         self._resolve_names()
+        if self.has_mutants:
+            roster.fill_in(self)
         self._check_numbers()
         self._check_rooms()
         return self

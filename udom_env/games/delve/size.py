@@ -3,6 +3,7 @@
 import math
 
 from udom_env.engine.game import Size
+from udom_env.games.delve.mutants.overview import growth, reach, shut_to_tricks
 from udom_env.games.delve.parts import Door, Room
 from udom_env.games.delve.schema import DelveSpec
 
@@ -26,8 +27,9 @@ def estimate_size(spec: DelveSpec) -> Size:
         any(spec.milton_die) and any(it and it.harm for it in spec.numbered_obstacles)
     )
     trips = _trip_versions(spec, can_go_home, can_die=can_be_hurt)
+    (impassable, _), (between, inside) = shut_to_tricks(spec), growth(spec)
     maps, unhurt = (
-        _maps(spec, spec.impassable | spec.goals | also, trips) for also in (set(), harmful)
+        _maps(spec, impassable | spec.goals | also, trips) * between for also in (set(), harmful)
     )
     morale = spec.party.morale + min(spec.advancement.max_gain, _feats(spec) / 2)
     levels = max(morale / math.gcd(*spec.milton_die), 1) if can_be_hurt else 1
@@ -35,7 +37,7 @@ def estimate_size(spec: DelveSpec) -> Size:
     choosing = unhurt + (maps - unhurt) * levels
     flat = choosing + (choosing + unhurt * levels / 2) * open_rooms * scene / 2
     # A scene is listed from every Morale, so each map comes with every Morale, reachable or not.
-    by_scenes = maps * (morale + open_rooms) + _listed_scenes(spec) * morale
+    by_scenes = maps * (morale + open_rooms) + _listed_scenes(spec) * morale * inside
     if loops or by_scenes > _FLAT_HANDICAP * flat:
         return Size(flat, by_scenes=False, endless=endless)
     return Size(by_scenes, by_scenes=True, endless=endless)
@@ -45,7 +47,7 @@ def gold_farm(spec: DelveSpec) -> str | None:
     """A room where gold that a rout would drop can be farmed for ever within one trip."""
     if not (spec.rout.drop_gold and spec.retreat.to == "corridor" and "flee" not in spec.forbid):
         return None
-    reached = spec.ways_in(_deadly(spec))
+    reached = reach(spec, spec.endings | _deadly(spec))
     for number, (name, room) in enumerate(spec.rooms.items()):
         for foe in spec.foes_in(room):
             monster = spec.monsters[foe]
@@ -106,7 +108,7 @@ def _maps(spec: DelveSpec, blocked: set[int], later_trips: float) -> float:
     Counted exactly on a spanning tree. Each loop in the map adds about a third.
     """
     rooms, blocked = list(spec.rooms.values()), blocked | _deadly(spec)
-    before = spec.map.ways_in(blocked, spec.sealed)
+    before = spec.map.ways_in(blocked, shut_to_tricks(spec)[1])
     doors = {frozenset(doorway.steps[0]): doorway.door for doorway in spec.doorways}
     keys = [None, *before]
     explored, cleared, pairs = (dict.fromkeys(keys, 1.0) for _ in range(3))

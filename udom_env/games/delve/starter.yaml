@@ -29,6 +29,8 @@ rooms:
     treasure: 2
     gives: iron key  # a key, or a list of keys, taken with the treasure
     feat: true  # clearing the room raises the party's Morale
+    items: []  # magic items, taken with the treasure, as in [ember wand]
+    effects:  # what exploring the room does, as in {restore: 3, drain: 1, refresh: true}
   crypt:
     trap: {harm: 2}  # springs once, on entry: one check, and harm on a miss
     encounters:  # wandering monsters for this room, in place of the dungeon's
@@ -50,6 +52,7 @@ monsters:
     flow: 0  # added to maneuvers by Flow against it
     pouches: 0  # won each time that it is killed
     avoidable: false  # the party may try to sneak past it
+    effects:  # what comes with its blows, as in {regenerate: 1/3, drain: 1}
   rats: {power: 1, toughness: 2}
 
 # Wandering monsters, met on entering a room that has none of its own.
@@ -65,6 +68,9 @@ party:  # the player's characters, who share one Morale
   force: 2  # added to checks by Force
   focus: 1  # added to checks by Focus
   flow: 0  # added to checks by Flow
+  members: {}  # the PCs by name, as in {Brack: {force: 3, negative: rash, positive: bold}}
+  mutations: []  # one for each PC in order, each usable once a trip, as in [bat wings, carapace]
+  items: []  # magic items that the party starts with, as in [ember wand]
 trips: 3  # how often the party may go in: a number, or unlimited
 milton_die: [1, 2, 3, 0, 0, 0]  # what each face of a Milton Die counts
 check:  # 2d6, plus the party's approach, plus the opponent's modifier
@@ -86,6 +92,7 @@ advancement:  # how full Morale changes
   max_gain: 8  # how far full Morale can climb above party.morale
 rout:  # when Morale runs out, a PC dies and the trip ends
   drop_gold: false  # this trip's pouches are lost too
+  victim: last  # who dies: the last living PC in the party's order, or a random one
 reward:  # the score, which agents try to raise
   pouch: 1  # for each pouch
   death: -5  # for each rout
@@ -98,3 +105,6 @@ reward:  # the score, which agents try to raise
 forbid: []  # tactics to rule out: maneuver, flee (from a room), leave (between rooms)
 fog: false  # what is in a room stays unseen until the party first enters it
 max_steps: 500  # steps before a game is cut short
+mutations: {}  # your own, or changes to the shipped ones, as in {tusks: {wound: 1, bypass: true}}
+items: {}  # the same for magic items, as in {rope: {bypass: true, charges: 2}}
+traits:  # the same for traits, as in {negative: {sly: {force: -1}}, clashes: [[sly, bold]]}

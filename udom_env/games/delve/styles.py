@@ -80,7 +80,9 @@ def vary(spec: DelveSpec, style: Array, generator: np.random.Generator) -> Array
     kind = generator.choice(
         ["order", "raid", "roam", "face", "maneuver"], p=[0.3, 0.2, 0.1, 0.2, 0.2]
     )
-    if spec.fog and kind == "order":
+    if spec.kit.tricks and generator.random() < 0.15:
+        card.dice_for_a_trick = generator.integers(_worst_fight(spec) + 2)
+    elif spec.fog and kind == "order":
         card.to_explore += nudge
     elif spec.fog and kind == "raid" and spec.monsters:
         card.to_meet[generator.integers(len(spec.monsters))] += nudge * generator.integers(1, 4)
@@ -156,7 +158,13 @@ def _style(
         powers = range(monster.power + spec.maneuver.max_rise + 1)
         row[: len(powers)] = [_maneuver_from(spec, monster, power) for power in powers]
     style.maneuvers = True
+    style.dice_for_a_trick = _worst_fight(spec) // 2
     return styles
+
+
+def _worst_fight(spec: DelveSpec) -> int:
+    """In Milton Dice after the first blow, for a party that only attacks."""
+    return max((it.power * (it.toughness - 1) for it in spec.monsters.values()), default=0)
 
 
 def _mixed(risks: list[tuple[Fraction, Distribution]]) -> Distribution:

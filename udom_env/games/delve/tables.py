@@ -13,11 +13,14 @@ from udom_env.games.delve import state as plain
 from udom_env.games.delve.extended import state as extended
 from udom_env.games.delve.extended import tables as extension
 from udom_env.games.delve.limits import MAX_POWER, MAX_STEPS, MAX_TOUGHNESS
+from udom_env.games.delve.mutants import state as mutants
+from udom_env.games.delve.mutants import tables as mutation
 from udom_env.games.delve.parts import APPROACHES, Approaches, Encounters
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.size import gold_farm
 from udom_env.games.delve.state import ENDED, NOBODY, PHASES
 
+_MECHANICS = {plain: "mechanics", extended: "extended.mechanics", mutants: "mutants.mechanics"}
 _PAID_FOR = {
     "pouch": "pouches",
     "death": "deaths",
@@ -36,9 +39,9 @@ UNDER_FOG = (
 )
 
 
-def build(spec: DelveSpec) -> Tables:
-    layer: Any = extended if spec.extended else plain
-    dice = DiceTables()
+def build(spec: DelveSpec, dice: DiceTables | None = None) -> Tables:
+    layer: Any = mutants if spec.has_mutants else extended if spec.extended else plain
+    dice = dice or DiceTables()
     levels, largest = np.zeros(1, layer.Rules.dtype), np.zeros(1, layer.State.dtype)
     rules, state = levels.view(np.recarray)[0], largest.view(np.recarray)[0]
     _set_numbers(spec, rules, layer.Tally.dtype.names)
@@ -53,6 +56,10 @@ def build(spec: DelveSpec) -> Tables:
     features = (*_features(spec, state), *map(Feature, extension.features(spec)))
     if spec.extended:
         rules.feature_count = len(features)
+    if spec.has_mutants:
+        mutation.extend_rules(spec, rules, dice)
+        mutation.extend_largest(spec, state)
+        features = (*features, *mutation.features(spec))
     scales = {feature.name: feature.scale for feature in features}
     counts = ("morale", "trips left", "alive", "power", "toughness", "carried")
     levels["scale"] = tuple(scales[name] for name in counts)
@@ -60,8 +67,9 @@ def build(spec: DelveSpec) -> Tables:
         *("retreat", "retire", "attack", *APPROACHES, "stand"),
         *(f"enter {name}" for name in spec.rooms),
         *extension.actions(spec),
+        *mutation.actions(spec.kit),
     )
-    mechanics = "extended.mechanics" if spec.extended else "mechanics"
+    mechanics = _MECHANICS[layer]
     return Tables(levels, dice.faces(), largest, actions, features, mechanics, memory=("seen",))
 
 
@@ -137,6 +145,7 @@ def most_carried(spec: DelveSpec) -> int:
         kills = MAX_STEPS
     elif spec.retreat.to == "corridor":
         kills += 2 * spec.morale_cap  # each repeated kill costs Morale, and feats give some back
+        kills += mutation.most_spared(spec)
     return treasure + purse * kills
 
 

@@ -8,6 +8,7 @@ from udom_env.engine.bits import flags_of
 from udom_env.engine.records import Array
 from udom_env.engine.view import View
 from udom_env.games.delve.extended.tables import first_search
+from udom_env.games.delve.mutants.tables import first_use
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import CHOOSING, ENTER
 
@@ -33,7 +34,7 @@ def blind_doors(spec: DelveSpec) -> Callable[[View, Array], Array]:
         while known < (known := int(promising.sum())):
             promising |= ahead & leading(promising)
         choices = np.zeros(view.masks.shape, np.bool_)
-        choices[rows, first_search(spec) :] = promising[:, sides].any(axis=2)
+        choices[rows, first_search(spec) : first_use(spec)] = promising[:, sides].any(axis=2)
         promising[:, goals] = False
         choices[rows, ENTER : ENTER + count] = promising
         return choices & view.masks.astype(np.bool_)

@@ -10,6 +10,7 @@ from udom_env.engine.design import Chart, Contrast, Panel, Position
 from udom_env.engine.records import Array
 from udom_env.games.delve.design import measures
 from udom_env.games.delve.extended import tables as extension
+from udom_env.games.delve.mutants.tables import first_use
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import ATTACK, ENTER, FLOW, FOCUS, FORCE, RETIRE, RETREAT
 
@@ -22,13 +23,15 @@ _MORALE_LEFT = "Retreat threshold (mean Morale on turning back)"
 
 def charts(spec: DelveSpec) -> list[Chart]:
     onward = list(range(ATTACK, ENTER + len(spec.rooms) + len(extension.actions(spec))))
+    uses = list(range(first_use(spec), first_use(spec) + len(spec.kit.tricks)))
+    tricks = {"use a trick": uses} if uses else {}
     retreat = Chart(
         "retreat",
         "When should the party retreat?",
         "The best action on the first trip, along the route that an unhurt party would take.",
         across="Next room on the route",
         up="Morale",
-        choices={"push on": onward, "retreat": [RETREAT, RETIRE]},
+        choices={"push on": onward, "retreat": [RETREAT, RETIRE]} | tricks,
         panels=lambda values: _retreat_panels(spec, values),
         rule_of_thumb="threshold",
     )
@@ -38,7 +41,8 @@ def charts(spec: DelveSpec) -> list[Chart]:
         "The best action at starting Morale, in the nearest room where each monster can be met.",
         across="Toughness left",
         up="Power",
-        choices={"attack": [ATTACK], "retreat": [RETREAT], "maneuver": [FORCE, FOCUS, FLOW]},
+        choices={"attack": [ATTACK], "retreat": [RETREAT], "maneuver": [FORCE, FOCUS, FLOW]}
+        | tricks,
         panels=lambda _: _maneuver_panels(spec),
     )
     return [retreat] if "maneuver" in spec.forbid else [retreat, maneuver]
@@ -52,7 +56,7 @@ def _having_explored(spec: DelveSpec, rooms: Sequence[str]) -> dict[str, Any]:
     """A goal can only have been passed by, or the game would be over."""
     cleared = [name for name in rooms if spec.rooms[name].keyed and not spec.rooms[name].goal]
     feats = sum(spec.rooms[name].feat for name in cleared)
-    full = min(spec.party.morale + feats * spec.advancement.feat, spec.morale_cap)
+    full = min(spec.starting_morale + feats * spec.advancement.feat, spec.morale_cap)
     return {"explored": list(rooms), "cleared": cleared, "full_morale": full}
 
 
@@ -70,7 +74,7 @@ def _route(spec: DelveSpec, values: ActionValues) -> dict[str, dict[str, Any]]:
     while len(route) < _MOST_LINES and left:
         position = _having_explored(spec, list(route)) | done
         worth = values(position).copy()
-        worth[:ENTER] = worth[hopeless] = -np.inf
+        worth[:ENTER] = worth[first_use(spec) :] = worth[hopeless] = -np.inf
         if worth[action := int(worth.argmax())] == -np.inf:
             break
         if action >= first_task:
@@ -141,7 +145,7 @@ def _maneuver_panels(spec: DelveSpec) -> list[Panel]:
     by_size = sorted(homes, key=lambda name: -spec.monsters[name].toughness)
     for name in by_size[:_MOST_MONSTERS]:
         monster, setting = spec.monsters[name], _on_reaching(spec, before, homes[name])
-        setting |= {"morale": spec.party.morale, "phase": "fighting"}
+        setting |= {"morale": spec.starting_morale, "phase": "fighting"}
         setting |= {"room": names[homes[name]], "monster": name}
         powers = _spaced(spec.maneuver.min_power, monster.power + spec.maneuver.max_rise)
         left = _spaced(1, monster.toughness)

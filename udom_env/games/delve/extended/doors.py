@@ -25,11 +25,11 @@ def consider(state: State, doorway: Doorway) -> None:
 
 
 @rule
-def search(rules: Rules, state: State, dice: Dice, tally: Tally, secret: int) -> None:
+def search(rules: Rules, state: State, dice: Dice, tally: Tally, secret: int, check: int) -> None:
     doorway = rules.doorways[rules.secrets[secret]]
     tally.searches += 1
     remove(state.searchable, secret)
-    insert(state.found if passes(dice, doorway.search) else state.missed, secret)
+    insert(state.found if passes(dice, check) else state.missed, secret)
     consider(state, doorway)
 
 

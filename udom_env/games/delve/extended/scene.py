@@ -13,7 +13,8 @@ from udom_env.games.delve.state import ATTACK, ENTERING, FACING, NOBODY, STRIKIN
 def scene_act(rules: Rules, scene: Scene, dice: Dice, tally: Tally, action: int) -> None:
     scene.unseen = 0
     if action == rules.sneak:
-        sneak(rules, scene, dice, tally)
+        monster = rules.monsters[scene.monster]
+        sneak(scene, dice, tally, monster.checks[monster.best_approach])
     else:
         plain_act(rules, scene, dice, tally, action)
     if action == ATTACK and scene.toughness == 0:
@@ -39,10 +40,9 @@ def come_upon(rules: Rules, scene: Scene, monster: int) -> None:
 
 
 @rule
-def sneak(rules: Rules, scene: Scene, dice: Dice, tally: Tally) -> None:
-    monster = rules.monsters[scene.monster]
+def sneak(scene: Scene, dice: Dice, tally: Tally, check: int) -> None:
     tally.sneaks += 1
-    if passes(dice, monster.checks[monster.best_approach]):
+    if passes(dice, check):
         scene.monster = scene.power = scene.toughness = 0
         arrive(scene)
     else:

@@ -31,22 +31,23 @@ def choose(rules: Rules, state: State, dice: Dice, tally: Tally, action: int) ->
     elif action == RETIRE:
         state.scene.stage = ENDED
     elif action < rules.first_search:
-        enter(rules, state, dice, tally, action - ENTER)
+        enter(rules, state, dice, tally, action - ENTER, rules.rooms[action - ENTER].dodge)
     elif action < rules.first_breach:
-        search(rules, state, dice, tally, action - rules.first_search)
+        secret = action - rules.first_search
+        search(rules, state, dice, tally, secret, rules.doorways[rules.secrets[secret]].search)
     else:
         begin_breach(rules, state, tally, action - rules.first_breach)
 
 
 @rule
-def enter(rules: Rules, state: State, dice: Dice, tally: Tally, number: int) -> None:
+def enter(rules: Rules, state: State, dice: Dice, tally: Tally, number: int, dodge: int) -> None:
     room = rules.rooms[number]
     state.room = number
     see(rules, state, number)
     if room.trap != NONE and not has(state.sprung, room.trap):
         insert(state.sprung, room.trap)
         tally.traps += 1
-        if not passes(dice, room.dodge):
+        if not passes(dice, dodge):
             state.scene.stage = TRAPPED
             return
     go_in(rules, state)

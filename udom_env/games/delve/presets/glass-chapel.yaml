@@ -1,0 +1,36 @@
+# Three mutants with tempers, a shrine, a magic item, and foes that heal and drain.
+game: delve
+format: 1
+party:
+  morale: 9
+  force: 0
+  focus: 0
+  flow: 0
+  members:
+    Brack: {force: 1, negative: rash, positive: bold}
+    Isolt: {focus: 1, negative: stubborn, positive: patient}
+    Wick: {flow: 1, negative: vain, positive: nimble}
+  mutations: [scorpion tail, mole claws, boneless]
+trips: 2
+encounters:
+  chance: 1/3
+  table: {rime wolves: 1}
+monsters:
+  rime wolves: {power: 1, toughness: 3}
+  moss troll: {power: 2, toughness: 4, force: -2, focus: 1, effects: {regenerate: 1/3}}
+  pale nun: {power: 2, toughness: 3, force: -2, effects: {drain: 1}}
+rooms:
+  porch:
+    entrance: true
+    encounters: {chance: 0}
+    doors: [nave, belfry]
+  belfry: {obstacle: {harm: 3, force: -3, focus: -3}, treasure: 2, items: [thaw brandy]}
+  nave:
+    monster: moss troll
+    treasure: 3
+    doors:
+      - font
+      - {to: reliquary, secret: {force: -3, flow: -3, focus: -1}}
+  font: {effects: {restore: 3}, doors: [crypt]}
+  reliquary: {treasure: 3}
+  crypt: {monster: pale nun, treasure: 6}
