@@ -97,7 +97,8 @@ class Contrast:
     sides: Mapping[str, Mapping[str, Any]]  # two labels, each with its overrides
     measure: Measure
     figures: Mapping[str, tuple[str, str | None]]  # by label: one total, or one over another
-    answer: Callable[[Mapping[str, Any], Mapping[str, Any]], str]  # from both sides' figures
+    # From both sides' figures. The first side's "Margin" is the 95% doubt in the returns' gap.
+    answer: Callable[[Mapping[str, Any], Mapping[str, Any]], str]
 
 
 @dataclass(frozen=True)

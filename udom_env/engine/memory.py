@@ -16,6 +16,7 @@ _WORD = ir.IntType(64)
 if TYPE_CHECKING:
 
     def blank(dtype: np.dtype[np.void]) -> Any: ...
+    def leading(record: object, dtype: np.dtype[np.void]) -> Any: ...
     def word_count(record: object) -> int: ...
     def words(record: object) -> Vec[int]: ...
     def copy(target: R, source: R) -> None: ...
@@ -37,6 +38,16 @@ else:
             return builder.bitcast(space, context.get_value_type(dtype.dtype))
 
         return dtype.dtype(dtype), generate
+
+    @intrinsic
+    def leading(typing_context, record, dtype):
+        """A view of a record's first fields, which must be just those of the other type."""
+
+        def generate(context, builder, signature, arguments):
+            return builder.bitcast(arguments[0], context.get_value_type(dtype.dtype))
+
+        assert dtype.dtype.fields.items() <= record.fields.items()
+        return dtype.dtype(record, dtype), generate
 
     @intrinsic
     def word_count(typing_context, record):

@@ -4,7 +4,7 @@ import math
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
@@ -175,7 +175,7 @@ def _check_format(field: FieldInfo, given: Any) -> None:
     try:
         TypeAdapter(field.rebuild_annotation()).validate_python(given)
     except ValidationError as errors:
-        below, cause = _explained(errors)
+        below, cause = explained(errors)
         raise FaultAt(("format", *below), cause) from None
 
 
@@ -218,6 +218,17 @@ class Names:
         return self.spellings[fold(name)]
 
 
+def within(value: int | None, least: int, most: int, *path: str) -> int:
+    """The value if it is in range, and `most` if there is none."""
+    if value is not None and not least <= value <= most:
+        raise FaultAt(path, f"must be from {least} to {most} under these rules, not {value}")
+    return most if value is None else value
+
+
+def place_of(name: str, names: Sequence[str], kind: str, path: KeyPath) -> int:
+    return names.index(Names(kind, names).resolve(name, path))
+
+
 S = TypeVar("S", bound=BaseModel)
 
 
@@ -226,12 +237,12 @@ def validate(schema: type[S], document: Document) -> S:
     try:
         return schema.model_validate(document.data)
     except ValidationError as errors:
-        path, cause = _explained(errors)
+        path, cause = explained(errors)
     key = ".".join(repr(part)[1:-1][:MAX_NAME_LENGTH] for part in path if isinstance(part, str))
     raise RulesError(": ".join(filter(None, [document.place(path), key, cause])))
 
 
-def _explained(errors: ValidationError) -> tuple[KeyPath, str]:
+def explained(errors: ValidationError) -> tuple[KeyPath, str]:
     """Where the first fault is, and its cause in plain words."""
     error = errors.errors()[0]
     path, context = error["loc"], error.get("ctx", {})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from udom_env.engine.narration import Move
+from udom_env.files.names import counted
 from udom_env.games.caves import state as it
 from udom_env.games.caves.actions import CHECKS, Actions
 from udom_env.games.caves.scenes import (
@@ -17,7 +18,7 @@ from udom_env.games.caves.scenes import (
 from udom_env.games.caves.schema import CavesSpec
 from udom_env.games.caves.world import WAYS
 from udom_env.games.crossing.records import ARRIVED
-from udom_env.games.crossing.words import counted, journey_situation, tell_journey
+from udom_env.games.crossing.words import journey_situation, tell_journey
 from udom_env.games.duel.fight.narrate import fight_situation, tell_fight
 from udom_env.games.duel.fight.records import WON
 

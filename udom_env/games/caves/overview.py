@@ -2,9 +2,9 @@
 
 from udom_env.dice.middie import pool_text
 from udom_env.engine.display import Door, Place, Summary
+from udom_env.files.names import counted
 from udom_env.games.caves.schema import CavesSpec
 from udom_env.games.caves.world import Room
-from udom_env.games.crossing.words import counted
 
 
 def summary(spec: CavesSpec) -> Summary:

@@ -8,18 +8,12 @@ from pydantic import Field
 
 from udom_env.errors import RulesError
 from udom_env.files.document import Document
-from udom_env.files.fields import AnyCase, FaultAt, Name, Section, Whole, validate
+from udom_env.files.fields import AnyCase, FaultAt, Name, Section, Whole, place_of, validate, within
 from udom_env.games.caves import state as it
 from udom_env.games.caves.scenes import pairing_of, room_of, trail_of, vitals
 from udom_env.games.caves.schema import CavesSpec
 from udom_env.games.caves.sheet_positions import SheetPosition, describe_sheet, parse_sheet
-from udom_env.games.crossing.whereabouts import (
-    Whereabouts,
-    describe_journey,
-    parse_journey,
-    place_of,
-    within,
-)
+from udom_env.games.crossing.whereabouts import Whereabouts, describe_journey, parse_journey
 from udom_env.games.duel.fight.positions import FoePosition, describe_fight, parse_fight
 from udom_env.hero.character import NameList
 

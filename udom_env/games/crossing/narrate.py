@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from udom_env.engine.narration import Move
+from udom_env.files.names import counted
 from udom_env.games.crossing.overview import END, START
 from udom_env.games.crossing.records import ARRIVED, DECIDING, PERISHED
 from udom_env.games.crossing.schema import CrossingSpec
-from udom_env.games.crossing.words import Trail, counted, journey_situation, tell_journey
+from udom_env.games.crossing.words import Trail, journey_situation, tell_journey
 
 
 def trail_of(spec: CrossingSpec) -> Trail:

@@ -5,15 +5,10 @@ from typing import Annotated, Any, Literal
 
 from udom_env.errors import RulesError
 from udom_env.files.document import Document
-from udom_env.files.fields import AnyCase, FaultAt, Whole, validate
+from udom_env.files.fields import AnyCase, FaultAt, Whole, validate, within
 from udom_env.games.crossing.records import ARRIVED, DECIDING, PERISHED, RETURNED
 from udom_env.games.crossing.schema import CrossingSpec
-from udom_env.games.crossing.whereabouts import (
-    Whereabouts,
-    describe_journey,
-    parse_journey,
-    within,
-)
+from udom_env.games.crossing.whereabouts import Whereabouts, describe_journey, parse_journey
 
 _STAGES = {"travelling": DECIDING, "arrived": ARRIVED, "returned": RETURNED, "dead": PERISHED}
 _PHASES = {stage: phase for phase, stage in _STAGES.items()}

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from udom_env.files.document import KeyPath
-from udom_env.files.fields import AnyCase, FaultAt, Name, Names, Section, Whole
+from udom_env.files.fields import AnyCase, FaultAt, Name, Section, Whole, place_of, within
 from udom_env.games.crossing.records import DRIED
 from udom_env.games.crossing.surface import DRYNESS, SurfaceSpec
 
@@ -24,17 +23,6 @@ class Whereabouts(Section):
     rations: Whole | None = None
     weather: Name | None = None
     goo: GooPosition | None = None
-
-
-def within(value: int | None, least: int, most: int, *path: str) -> int:
-    """The value if it is in range, and `most` if there is none."""
-    if value is not None and not least <= value <= most:
-        raise FaultAt(path, f"must be from {least} to {most} under these rules, not {value}")
-    return most if value is None else value
-
-
-def place_of(name: str, names: Sequence[str], kind: str, path: KeyPath) -> int:
-    return names.index(Names(kind, names).resolve(name, path))
 
 
 def describe_journey(spec: SurfaceSpec, stretches: Sequence[str], journey: Any) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from udom_env.engine.display import Gauge
 from udom_env.engine.narration import Move
+from udom_env.files.names import counted
 from udom_env.games.crossing.records import (
     ARRIVED,
     BURN,
@@ -42,11 +43,6 @@ class Trail(NamedTuple):
     @property
     def plate(self) -> bool:
         return self.spec.armor_of(self.hero).plate
-
-
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("ch") else "s"
-    return f"{count} {noun}{plural * bool(count != 1)}"
 
 
 def journey_situation(trail: Trail, journey: Any) -> str:

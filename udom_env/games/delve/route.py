@@ -27,7 +27,7 @@ class Route(NamedTuple):
 
 
 def plan_route(spec: DelveSpec) -> Route:
-    dangers = [_danger(spec, room) for room in spec.rooms.values()]
+    dangers = [danger_in(spec, room) for room in spec.rooms.values()]
     ways = _safest_ways(spec, dangers)
     for room, way in ways.items():
         if way.doorway != NOWHERE:
@@ -110,7 +110,7 @@ def _safest_ways(spec: DelveSpec, dangers: list[float]) -> dict[int, WayIn]:
     return ways
 
 
-def _danger(spec: DelveSpec, room: Room) -> float:
+def danger_in(spec: DelveSpec, room: Room) -> float:
     """The Milton Dice that a party which only attacks expects to face in a room."""
     dice = sum(
         float(chance) * spec.monsters[name].power * spec.monsters[name].toughness

@@ -95,6 +95,9 @@ def answer_contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
     if any(play.value.value == np.inf for play in plays.values()):
         return ContrastAnswer(contrast, "One side has a loop that pays for ever.", sides)
     means = [{name: it and it.value for name, it in side.items()} for side in sides.values()]
+    first, second = (play.value for play in plays.values())
+    low, high = first.minus(second).bounds
+    means[0]["Margin"] = (high - low) / 2
     estimated = any(it and not it.exact for side in sides.values() for it in side.values())
     return ContrastAnswer(contrast, contrast.answer(*means) + " (Estimated.)" * estimated, sides)
 

@@ -46,13 +46,13 @@ def friction(rules: Rules, party: Party) -> int:
     for number in range(rules.party_size):
         one = party.members[number]
         for earlier in range(number):
-            clashes += _clashes_with(rules, one.negative, party.members[earlier])
-            clashes += _clashes_with(rules, one.positive, party.members[earlier])
+            clashes += clashes_with(rules, one.negative, party.members[earlier])
+            clashes += clashes_with(rules, one.positive, party.members[earlier])
     return clashes * rules.clash_cost
 
 
 @rule
-def _clashes_with(rules: Rules, trait: int, other: Member) -> int:
+def clashes_with(rules: Rules, trait: int, other: Member) -> int:
     disliked = rules.traits[trait].clashes
     return (disliked >> other.negative & 1) + (disliked >> other.positive & 1)
 
