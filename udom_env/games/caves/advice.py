@@ -126,13 +126,15 @@ def _move(rules: Rules, state: State, card: Card, mask: Vec[bool]) -> int:
     wounds = full_hp(rules, hero) + rules.suits[hero.suit].hp - hero.hp - hero.armor
     if at_home and wounds >= card.rests_at and state.clock > 3 * rules.time.rest:
         return REST
-    fit = at_home or (hero.hp + hero.armor >= card.sets_out_with and state.carried < card.banks_at)
     dared, goal, most = _dared(rules, state, card), rules.home, 0.0
-    for cave in range(rules.count.caves):
-        worth, path = _prospect(rules, state, card, cave, dared)
-        if cave == state.cave and path & state.open:
-            return rules.first.enter + lowest(path & state.open)
-        if fit and cave != state.cave and worth > most:
+    next_rooms = _to_practise_in(rules, state, card, dared & state.open)
+    next_rooms = next_rooms or _prospect(rules, state, card, state.cave, dared)[1] & state.open
+    if next_rooms:
+        return rules.first.enter + lowest(next_rooms)
+    fit = at_home or (hero.hp + hero.armor >= card.sets_out_with and state.carried < card.banks_at)
+    for cave in range(rules.count.caves * fit):
+        worth = _prospect(rules, state, card, cave, dared)[0]
+        if cave != state.cave and worth > most:
             goal, most = cave, worth
     if goal == state.cave:
         return REST if at_home else _any_move(rules, mask)
@@ -156,6 +158,17 @@ def _health(rules: Rules, state: State, room: int) -> int:
 
 
 @rule
+def _to_practise_in(rules: Rules, state: State, card: Card, rooms: int) -> int:
+    """One of these rooms, as a set, if there is one and there is time."""
+    while rooms and _time_to_spare(rules, state, card, state.cave) >= rules.time.room:
+        room, rooms = lowest(rooms), rooms & rooms - 1
+        for way in range(FIGHT * rules.rooms[room].safe):
+            if _practises(rules, state, card, room, way):
+                return 1 << room
+    return 0
+
+
+@rule
 def _prospect(rules: Rules, state: State, card: Card, cave: int, dared: int) -> tuple[float, int]:
     """A cave's treasure for each watch that it takes, and the way to its best room."""
     walk = rules.caves[state.cave].stretches_to[cave]
@@ -164,16 +177,12 @@ def _prospect(rules: Rules, state: State, card: Card, cave: int, dared: int) -> 
         return 0.0, 0
     known = state.explored * (cave == state.cave or not rules.reset_rooms)
     treasure, rooms, best, best_path = 0, 0, 0.0, 0
-    for room in range(rules.count.rooms):
-        path = rules.caves[cave].paths[room] & ~known
-        if path == 0 or path & ~dared:
-            continue
-        prize = rules.rooms[room].treasure * (state.looted >> room & 1 == 0)
+    hoards = rules.caves[cave].within & rules.hoards & ~state.looted
+    while hoards:
+        room, hoards = lowest(hoards), hoards & hoards - 1
+        prize, path = rules.rooms[room].treasure, rules.caves[cave].paths[room] & ~known
         time = _size(path) * rules.time.room
-        for way in range(FIGHT * (cave == state.cave) * (state.open >> room & 1)):
-            if _practises(rules, state, card, room, way):
-                return 0.0, path
-        if prize and time <= spare:
+        if path & ~dared == 0 and time <= spare:
             treasure, rooms = treasure + prize, rooms | path
             if prize / time > best:
                 best, best_path = prize / time, path

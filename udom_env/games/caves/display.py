@@ -36,8 +36,8 @@ def board(spec: CavesSpec, state: Any) -> Board:
     gauges = [Gauge("HP", hp, spec.hp_of(hero)), *[Gauge("Armor", armor, suit)] * bool(suit), clock]
     counts = {"Carried": state.carried, "Purse": state.purse, "Gel": gel}
     facts = {label: str(count) for label, count in counts.items() if count}
-    marks |= {room: "explored" for room in rooms if state.explored >> room & 1}
-    done, here = [room for room in rooms if state.looted >> room & 1], mouth
+    done, here = [room for room in rooms if state.explored >> room & 1], mouth
+    marks |= dict.fromkeys(done, "explored")
     if state.phase == it.FIGHTING:
         pairing = pairing_of(spec, state)
         gauges += foe_gauges(pairing, state.fight)
@@ -46,18 +46,17 @@ def board(spec: CavesSpec, state: Any) -> Board:
         gauges += journey_gauges(spec, state.journey)
         facts["Weather"] = list(spec.weather)[state.journey.weather]
         marks[atlas.mouth(int(state.bound))] = "open"
-    else:
+    elif state.phase == it.EXPLORING:
         facts |= {
-            skill.capitalize(): f"rank {hero.ranks[skill]}, {hero.points[skill]}/{earned} SP left"
+            skill.capitalize(): f"{hero.ranks[skill]}, {hero.points[skill]}/{earned} SP"
             for skill in spec.stock.skills
             if (earned := spec.points_used(hero, skill) + hero.points[skill])
         }
-    if state.phase == it.EXPLORING:
         marks |= {room: "open" for room in rooms if state.open >> room & 1}
         for cave in range(len(atlas.caves)):
             if state.tunnels >> cave & 1 or (state.cave, cave) in atlas.trails:
                 marks[atlas.mouth(cave)] = "open"
-    elif state.phase in (it.FACING, it.FIGHTING):
+    if state.phase in (it.FACING, it.FIGHTING):
         here = int(state.room)
         marks[here] = "open"
     return Board(gauges, facts, here, marks, done)

@@ -21,46 +21,71 @@ from udom_env.games.crossing.records import ARRIVED
 from udom_env.games.crossing.words import journey_situation, tell_journey
 from udom_env.games.duel.fight.narrate import fight_situation, tell_fight
 from udom_env.games.duel.fight.records import WON
+from udom_env.hero.character import Build
+from udom_env.hero.system import rank_cost
 
 _TRIES = ("talk a way through", "sneak through", "run past", "endure it")
 
 
 def situation(spec: CavesSpec, state: Any) -> str:
-    hero, (hp, armor, _) = spec.stock.read(state.hero), vitals(state)
+    hero, (hp, armor, gel) = spec.stock.read(state.hero), vitals(state)
     if state.phase == it.CHOOSING:
-        heroes = "; ".join(_introduced(spec, name) for name in spec.heroes)
-        return f"Choose a hero: {heroes}."
+        return f"Choose a hero: {'; '.join(_introduced(spec, name) for name in spec.heroes)}."
     if state.phase == it.ENDED:
         return f"The game is over: {'time has run out' if hp else 'the hero is dead'}."
     if state.phase == it.FIGHTING:
         return fight_situation(pairing_of(spec, state), state.fight)
-    left = f"{counted(state.clock, 'watch')} left"
-    status = f"HP {hp}/{spec.hp_of(hero)}, armor {armor}, carrying {state.carried}, {left}."
+    marks = [f"HP {hp}/{spec.hp_of(hero)}", f"armor {armor}"]
+    marks += [f"{state.carried} treasure"] * bool(state.carried)
+    marks += [f"{counted(gel, 'tin')} of gel"] * bool(gel)
+    status = f"{', '.join(marks)}, {counted(state.clock, 'watch')} left."
     if state.phase == it.TRAVELLING:
         return f"{status} {journey_situation(trail_of(spec, state), state.journey)}"
     if state.phase == it.FACING:
-        name, room = room_of(spec, state)
-        odds = [
-            f"{action} {float(spec.chance(hero, challenge, pools[way])):.0%}"
-            for pools in [spec.checks_in(room)]
-            for action, (way, challenge) in zip(CHECKS, WAYS.items(), strict=True)
-            if way in pools
-        ]
-        foe, chances = f", facing the {room.foe}" * bool(room.foe), ", ".join(odds)
-        return f"{status} In {name}{foe}" + f": {chances}" * bool(odds) + "."
-    place = spec.atlas.caves[state.cave]
-    if state.cave != spec.atlas.home:
-        return f"{status} In {place}."
-    prices = ", ".join(f"{ware} {spec.stock.price_of(ware)}" for ware in spec.stock.wares)
-    shop = f", with {state.purse} to spend ({prices})" * bool(prices and state.purse)
-    return f"{status} At home in {place}{shop}."
+        return f"{status} {_challenge(spec, hero, state)}"
+    return " ".join([status, *_surroundings(spec, hero, state)])
 
 
 def _introduced(spec: CavesSpec, name: str) -> str:
     hero = spec.builds[name]
-    ranks = [f"{skill} {rank}" for skill, rank in hero.ranks.items()]
-    marks = [f"HP {spec.hp_of(hero)}", hero.weapon, hero.armor or "no armor", *ranks]
+    best = sorted(hero.ranks, key=lambda skill: -hero.ranks[skill])[:1]
+    marks = [f"HP {spec.hp_of(hero)}", *(f"{skill} {hero.ranks[skill]}" for skill in best)]
     return f"{name} ({', '.join(marks)})"
+
+
+def _challenge(spec: CavesSpec, hero: Build, state: Any) -> str:
+    name, room = room_of(spec, state)
+    pools = spec.checks_in(room)
+    odds = ", ".join(
+        f"{action} {float(spec.chance(hero, challenge, pools[way])):.0%}"
+        for action, (way, challenge) in zip(CHECKS, WAYS.items(), strict=True)
+        if way in pools and action not in spec.forbid
+    )
+    return (
+        f"In {name}" + f", facing the {room.foe}" * bool(room.foe) + f": {odds}" * bool(odds) + "."
+    )
+
+
+def _surroundings(spec: CavesSpec, hero: Build, state: Any) -> Iterator[str]:
+    stock, at_home = spec.stock, state.cave == spec.atlas.home
+    yield f"{'At home in' if at_home else 'In'} {spec.atlas.caves[state.cave]}."
+    held = {hero.weapon, hero.armor, *hero.tools}
+    prices = {ware: stock.price_of(ware) for ware in stock.wares if ware not in held}
+    wares = [f"{ware} {price}" for ware, price in prices.items() if price <= state.purse]
+    empty = [
+        name for n, name in enumerate(spec.atlas.rooms) if (state.open & state.looted) >> n & 1
+    ]
+    points = [
+        f"{skill} {count} of {rank_cost(hero.ranks[skill] + 1)}"
+        for skill, count in hero.points.items()
+        if count
+    ]
+    lists = {
+        f"Purse {state.purse}": wares if at_home else [],
+        "Already looted": empty,
+        "Points for the next rank": points,
+    }
+    yield from (f"{label}: {', '.join(items)}." for label, items in lists.items() if items)
 
 
 def tell(spec: CavesSpec, move: Move) -> Iterator[str]:

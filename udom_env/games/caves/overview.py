@@ -55,8 +55,7 @@ def places(spec: CavesSpec) -> list[Place]:
 
 
 def contents(spec: CavesSpec, room: Room) -> list[str]:
-    lines = [room.foe] if room.foe else []
+    lines = [f"treasure {room.treasure}"] * bool(room.treasure) + ([room.foe] if room.foe else [])
     lines += [", ".join(room.ways)] * bool(room.ways)
     lines += [f"{way} {pool_text(pool)}" for way, pool in room.against if pool]
-    lines += [f"harm {room.harm}"] * bool(room.harm)
-    return lines + [f"treasure {room.treasure}"] * bool(room.treasure)
+    return lines + [f"harm {room.harm}"] * bool(room.harm)

@@ -59,9 +59,9 @@ class Sheet(Record):
 
 
 class State(Record):
+    hero: Sheet  # first, or Numba takes this for a kind of Duel's state or Crossing's, and warns
     fight: Fight
     journey: Journey
-    hero: Sheet
     explored: I64
     looted: I64
     open: I64  # derived: the rooms that can be entered
@@ -113,7 +113,8 @@ class Cave(Record):
     route_to: ByCave
     stretches_to: ByCave  # by the shortest chain of routes,
     next_to: ByCave  # and the first cave on it
-    paths: Annotated[Vec[I64], MAX_ROOMS]  # the rooms on a shortest way to each, or none
+    within: I64  # the rooms that can be got to from its mouth, underground
+    paths: Annotated[Vec[I64], MAX_ROOMS]  # the rooms on a shortest way to each of those
 
 
 class Hero(Record):

@@ -106,6 +106,7 @@ def _fill_caves(rules: Any, spec: CavesSpec, dice: DiceTables) -> None:
         caves["entrances"][cave] = _set_of(entrances)
         for room, path in atlas.paths_from(cave).items():
             caves["paths"][cave, room] = _set_of(path)
+            caves["within"][cave] |= 1 << room
 
 
 def _fill_largest(most: Any, spec: CavesSpec) -> None:

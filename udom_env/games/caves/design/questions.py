@@ -7,7 +7,7 @@ from udom_env.engine.design import Chart, Contrast, Panel, Position
 from udom_env.engine.flow import Measure
 from udom_env.games.caves.actions import FIXED
 from udom_env.games.caves.schema import CavesSpec
-from udom_env.games.caves.state import FIGHT, WITHDRAW
+from udom_env.games.caves.state import FIGHT
 
 _MOST_ROWS = 16
 
@@ -24,10 +24,10 @@ def ways_through(spec: CavesSpec) -> list[Chart]:
     chart = Chart(
         "ways",
         "Which way through each room?",
-        "The best action for a new, unhurt hero who faces the room with all the time still left.",
+        "The best way for a new, unhurt hero who faces the room with all the time still left.",
         across="Hero",
         up="Room",
-        choices={FIXED[action]: [action] for action in (*range(FIGHT + 1), WITHDRAW)},
+        choices={FIXED[action]: [action] for action in range(FIGHT + 1)},
         panels=lambda _: [Panel("Each room", spec.heroes, rooms, grid)],
     )
     return [chart] * bool(rooms)
