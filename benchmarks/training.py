@@ -13,6 +13,7 @@ from udom_agents.players.scripted import every_script
 from udom_agents.training import train
 from udom_env import Ruleset, TooLargeError, load_rules
 from udom_env.games import DEFAULT_PRESET
+from udom_env.ruleset import with_levels
 from udom_env.solver import policy_value, solve
 
 FRESH_GAMES = Effort(episodes=50_000, seed=1_000)
@@ -34,6 +35,11 @@ def against_the_optimum(rules: Ruleset) -> Callable[[Agent], str]:
 
 
 def against_the_scripts(rules: Ruleset) -> Callable[[Agent], str]:
+    if rules.family:
+        levels = rules.family.held_out
+        rules = with_levels(rules, levels.start, len(levels))
+        print(f"Scores are on {len(levels):,} held-out levels, numbered from {levels.start:,}")
+
     def value(agent: Agent):
         return Play(rules, agent, FRESH_GAMES, exact=False).value
 

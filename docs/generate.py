@@ -28,6 +28,10 @@ def _file_name(env_id: str) -> str:
     return f"{env_id.rpartition('/')[2]}.md"
 
 
+def _rules_page(rules: Ruleset) -> str:
+    return "../levels.md" if rules.family else f"../rules/{rules.game.name}.md"
+
+
 def _index(environments: dict[str, Ruleset]) -> Iterator[str]:
     yield "# Environment ids"
     yield _table(
@@ -35,7 +39,7 @@ def _index(environments: dict[str, Ruleset]) -> Iterator[str]:
         (
             (
                 f"[`{env_id}`]({_file_name(env_id)})",
-                f"[{rules.game.name.title()}](../rules/{rules.game.name}.md)",
+                f"[{rules.game.name.title()}]({_rules_page(rules)})",
                 f"`{rules.name}`",
                 len(rules.action_names),
                 len(rules.feature_names),
@@ -51,7 +55,7 @@ def _page(env_id: str, rules: Ruleset) -> Iterator[str]:
     yield f"# `{env_id}`"
     yield (
         f"{game.about}.\nThis id plays the preset `{rules.name}`. See the "
-        f"[rules](../rules/{game.name}.md) and the [interface](../environments.md)."
+        f"[rules]({_rules_page(rules)}) and the [interface](../environments.md)."
     )
     yield _table(("At a glance", ""), game.module("overview").summary(rules.spec).facts.items())
     yield f"## Actions\n\n`Discrete({len(rules.action_names)})`"

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from udom_env.engine.display import Place
-from udom_env.engine.game import Game, Tables
+from udom_env.engine.game import Family, Game, Tables
 from udom_env.engine.records import Array
 from udom_env.errors import RulesError
-from udom_env.files.document import Document, read_document
+from udom_env.files.document import Document, parse_document, read_document
 from udom_env.files.fields import validate
 from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
@@ -65,6 +65,18 @@ class Ruleset:
     def hidden(self) -> bool:
         """Whether part of the game is kept from the player. Its optimum is then an upper bound."""
         return self.game.hides(self.spec)
+
+    @cached_property
+    def family(self) -> Family | None:
+        """The levels, in a game that deals one of many."""
+        return self.game.module("levels").family(self.spec) if self.game.has_levels else None
+
+    def level(self, number: int) -> "Ruleset":
+        """One level of the family as rules of its own, which can be solved."""
+        if self.family is None:
+            raise RulesError(f"{self.name} is a game of {self.game.name}, which has no levels")
+        name = f"{self.name} level {number}"
+        return _from_document(parse_document(self.family.text(number), name), name)
 
     @property
     def action_names(self) -> tuple[str, ...]:
@@ -139,6 +151,12 @@ def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -
         raise RulesError(f"{document.source}: rules are a mapping of keys, such as 'game: delve'")
     changed = override(document, overrides or {}, lambda it: _from_document(it, name).to_dict())
     return _from_document(changed, name)
+
+
+def with_levels(rules: Ruleset, start_level: int | None, num_levels: int | None) -> Ruleset:
+    """The rules with other levels to deal. What is None stays as it is."""
+    given = {"start_level": start_level, "num_levels": num_levels}
+    return load_rules(rules, {key: value for key, value in given.items() if value is not None})
 
 
 def _find(path: Path) -> Path:

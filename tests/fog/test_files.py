@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from tests.fog.twins import play_alike
 from tests.players.test_scripts import choice
 from tests.solver.dungeons import tree
+from tests.support.play import play
 from tests.support.strategies import extended_files, rule_files
 from udom_agents.lab.sample import Sample
 from udom_agents.lab.simulate import game_seeds, simulate
@@ -19,6 +20,7 @@ from udom_agents.players.scripted import every_script
 from udom_env import RulesError, View, load_rules
 from udom_env.engine.snapshots import states_of
 from udom_env.games import GAMES
+from udom_env.render.moment import moment_of
 from udom_env.solver import policy_value, solve
 
 FOG = {"fog": True, "rout.drop_gold": True}
@@ -135,8 +137,14 @@ def test_the_planner_goes_for_a_hoard_that_it_has_seen_and_leaves_the_rules_alon
 
 
 @pytest.mark.parametrize("preset", GAMES["delve"].presets)
-def test_every_preset_under_fog_can_be_guessed_at(preset):
-    assert hasattr(load_rules(preset, {"fog": True}).mechanics, "redraw")
+def test_every_preset_under_fog_can_be_guessed_at_and_drawn(preset):
+    env = gym.make("udom/Delve-v0", rules=preset, overrides={"fog": True}).unwrapped
+    assert hasattr(env.rules.mechanics, "redraw")
+    env.reset(seed=0)
+    for seed in range(60):
+        play(env, 1, seed)
+        moment = moment_of(env._batch)
+        assert set(moment.board.marks) <= set(range(len(moment.known)))
 
 
 @settings(max_examples=60)

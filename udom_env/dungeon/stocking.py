@@ -26,6 +26,9 @@ _BRUTE_NAMES = ("pale crawler", "cave spider", "stone sentry", "frost ogre")
 # Force, Focus and Flow: one approach works well, and another badly.
 _LEANINGS = ((-2, 1, 0), (-1, 0, 2), (1, -1, 0), (-1, 2, -1))
 
+WANDERERS = _CROWD_NAMES[:2]
+HAZARDS = tuple(Hazard(harm, *it) for harm in (1, 2, 3) for it in _LEANINGS)  # all that are stocked
+
 T = TypeVar("T")
 
 
@@ -38,6 +41,9 @@ class Chooser:
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self._generator.random() * len(options))]
 
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return sorted(items, key=lambda _: self._generator.random())
+
     def happens(self, chance: Fraction) -> bool:
         return self._generator.random() < chance
 
@@ -49,6 +55,15 @@ def monster(name: str, rank: int, crowd: bool, seed: int) -> Monster:
     return Monster(name, power, toughness, *leaning, avoidable=not crowd and rank >= 2)
 
 
+def bestiary(seed: int) -> list[Monster]:
+    """Every monster that `stock` can place."""
+    return [
+        monster(name, rank, names is _CROWD_NAMES, seed)
+        for names in (_CROWD_NAMES, _BRUTE_NAMES)
+        for rank, name in enumerate(names)
+    ]
+
+
 def boss(name: str, seed: int) -> Monster:
     return Monster(name, *_BOSS, *Chooser(seed, name).pick(_LEANINGS))
 
@@ -57,19 +72,22 @@ def hazard(harm: int, chooser: Chooser) -> Hazard:
     return Hazard(harm, *chooser.pick(_LEANINGS))
 
 
-def depths(plan: Plan) -> dict[int, int]:
-    """Each room's rank, nearest first. The nearest quarter of the rooms have rank 0."""
+def depths(plan: Plan, danger: Fraction | int = 1) -> dict[int, int]:
+    """Each room's rank, nearest first. At a danger of 1, each quarter of the rooms has the next."""
     order = [room for room in plan.map().ways_in() if not plan.rooms[room].corridor]
-    return {room: place * RANKS // len(order) for place, room in enumerate(order)}
+    rise, run = RANKS * danger.numerator, len(order) * danger.denominator
+    return {room: min(place * rise // run, RANKS - 1) for place, room in enumerate(order)}
 
 
-def stock(plan: Plan, seed: int, denizens: str | None = None) -> list[Room]:
+def stock(
+    plan: Plan, seed: int, denizens: str | None = None, danger: Fraction | int = 1
+) -> list[Room]:
     """Roll for each room that is not yet stocked, keeping what is in it. Returns those rooms.
 
     `denizens` names the commonest monster. Every room must be in reach.
     """
     crowds = (_CROWD_NAMES[0], denizens or _CROWD_NAMES[1], *_CROWD_NAMES[2:])
-    ranks = depths(plan)
+    ranks = depths(plan, danger)
     rolled = [(plan.rooms[it], rank) for it, rank in ranks.items() if not plan.rooms[it].stocked]
     for room, rank in rolled:
         # Each room has its own dice, so that an edit to one leaves the others as they were.

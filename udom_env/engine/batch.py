@@ -60,8 +60,10 @@ class Batch:
     def reset(self, rows: Array | None = None) -> None:
         """Start these games (or all) anew. Their dice go on from where they were."""
         rows = np.arange(len(self)) if rows is None else rows
-        levels = self.rules.tables.rules
-        self.rules.loops.begin_games(levels, self.states, self.tallies, self.seats, rows)
+        tables = self.rules.tables
+        self.rules.loops.begin_games(
+            tables.rules, tables.deals, self.states, self.tallies, self.seats, rows
+        )
         self.status[rows] = PLAYING
         self.refresh_masks()
 
@@ -85,6 +87,7 @@ class Batch:
         counts = np.empty(size, self.tallies.dtype)
         if not self.rules.loops.step_games(
             tables.rules,
+            tables.deals,
             tables.faces,
             self.states,
             self.tallies,

@@ -90,6 +90,11 @@ def meets(bits: Bits, other: Bits) -> bool:
 
 
 @rule
+def size_of(word: int) -> int:
+    return _count_ones(word)
+
+
+@rule
 def spread(bits: Bits, count: int, row: Vec[Any], first: int, shown: int) -> None:
     """If `shown` is 1, put a one in a zeroed row at `first + member` for each member."""
     _store_ones(row, first, bits[0] & -shown)  # most sets fit in this, the quickest, chunk
@@ -117,8 +122,13 @@ def lowest(word: int) -> int:
 if TYPE_CHECKING:
 
     def _store_ones(row: Vec[Any], first: int, chunk: int) -> None: ...
+    def _count_ones(word: int) -> int: ...
 
 else:
+
+    @intrinsic
+    def _count_ones(typing_context, word):
+        return types.int64(types.int64), lambda context, builder, _, words: builder.ctpop(words[0])
 
     @intrinsic
     def _store_ones(typing_context, row, first, chunk):

@@ -2,9 +2,11 @@
 
 import importlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from udom_env.engine.records import Array
 from udom_env.files.fields import Section
@@ -20,6 +22,15 @@ class Size(NamedTuple):
     endless: str | None = None  # why the states never end, if they do not
 
 
+class Family(NamedTuple):
+    """Numbered levels. A file's keys `start_level` and `num_levels` say which games are dealt."""
+
+    training: range
+    held_out: range  # none of them in `training`
+    # A level as a rules file of its own, which plays the same. Keywords change how it is made.
+    text: Callable[..., str]
+
+
 @dataclass(frozen=True)
 class Game:
     """A game's package. Its modules are loaded on first use.
@@ -32,6 +43,7 @@ class Game:
     - `design`: what the design lab should ask of this game.
     - `overview`: `summary(spec)` and `places(spec)`, without Numba; see `udom_env.engine.display`.
     - `display`: `board(spec, state)`, and `rolls(spec, move, generator)` for a move's dice.
+    - `levels`, if it `has_levels`: `family(spec) -> Family`, without Numba.
 
     Its folder also holds `presets/` and a commented `starter.yaml`.
     """
@@ -44,6 +56,7 @@ class Game:
     environments: Mapping[str, str]  # Gymnasium id to preset
     size: Callable[[Any], Size]
     hides: Callable[[Any], bool] = lambda spec: False  # whether the player cannot see all of it
+    has_levels: bool = False  # whether each game is dealt one of many, hidden from the player
 
     def module(self, name: str) -> Any:
         return importlib.import_module(f"{self.package}.{name}")
@@ -76,6 +89,8 @@ class Tables:
     features: tuple[Feature, ...]
     mechanics: str = "mechanics"  # the game's module of compiled rules that reads these tables
     memory: tuple[str, ...] = ()  # fields of the state that only record what the player has seen
+    # One row of words for each level. A new game's state gets one, as its last words.
+    deals: Array = field(default_factory=lambda: np.zeros((0, 0), np.int64))
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,35 @@
 
 from typing import Any
 
-from udom_env.dice.roll import Cup, Dice
+from udom_env.dice.roll import Cup, Dice, pick
 from udom_env.dice.tables import Face
 from udom_env.engine.jit import kernel, rule
 from udom_env.engine.mechanics import DICE, OVER, Mechanics
-from udom_env.engine.memory import add, blank, clear, clear_rows, copy, dot, prefetch, unsigned
+from udom_env.engine.memory import (
+    add,
+    blank,
+    clear,
+    clear_rows,
+    copy,
+    dot,
+    prefetch,
+    unsigned,
+    word_count,
+    words,
+)
 from udom_env.engine.records import Array, Vec
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED, Seat
 
 game: Mechanics = globals()["game"]  # put there by `specialise`
 CUP = Cup.dtype
 BLOCK = 32  # games whose outputs are zeroed together, and are then still in the fastest cache
+STATE_LINES = 2 if game.State.dtype.itemsize < 1_024 else 12  # of the cache, to fetch ahead
 
 
 @kernel
 def step_games(
     levels: Array,
+    deals: Array,
     faces: Vec[Face],
     states: Array,
     tallies: Array,
@@ -53,10 +66,11 @@ def step_games(
                 prefetch(observations, index + BLOCK, line)
             for line in range(2):
                 prefetch(counts, index + BLOCK, line)
-                prefetch(states, index + BLOCK, line)
                 prefetch(tallies, index + BLOCK, line)
+            for line in range(STATE_LINES):
+                prefetch(states, index + BLOCK, line)
             if status[index] != PLAYING:
-                begin(rules, state, tally, seat)
+                begin(rules, deals, state, tally, seat, dice.cup)
                 status[index] = PLAYING
             else:
                 if masks[index, unsigned(actions[index])]:
@@ -87,17 +101,27 @@ def play(rules: Any, state: Any, dice: Dice, events: Any, action: int) -> None:
 
 
 @rule
-def begin(rules: Any, state: Any, tally: Any, seat: Seat) -> None:
+def begin(rules: Any, deals: Array, state: Any, tally: Any, seat: Seat, cup: Cup) -> None:
     clear(state)
     clear(tally)
+    if len(deals):
+        level = 0
+        if len(deals) > 1:  # so that a lone level rolls the same dice as its file
+            cup.generator = seat.generator
+            level = pick(cup, len(deals))
+            seat.generator = cup.generator
+        for word in range(deals.shape[1]):
+            words(state)[word_count(state) - deals.shape[1] + word] = deals[level, word]
     game.start(rules, state)
     seat.steps = 0
 
 
 @kernel
-def begin_games(levels: Array, states: Array, tallies: Array, seats: Array, rows: Array) -> None:
+def begin_games(
+    levels: Array, deals: Array, states: Array, tallies: Array, seats: Array, rows: Array
+) -> None:
     for index in rows:
-        begin(levels[0], states[index], tallies[index], seats[index])
+        begin(levels[0], deals, states[index], tallies[index], seats[index], blank(CUP))
 
 
 @kernel

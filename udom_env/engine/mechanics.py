@@ -43,7 +43,10 @@ class Mechanics(Protocol):
     SCENE: SceneFields
 
     def start(self, rules: Any, state: Any) -> None:
-        """Turn a zeroed state into the first one, in which the player moves."""
+        """Turn a state that is zero, but for any level dealt to it, into the first one.
+
+        The player moves in it.
+        """
 
     def turn(self, state: Any) -> int: ...
 

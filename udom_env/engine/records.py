@@ -62,6 +62,33 @@ def scalar_fields(
         yield path, at, dtype.itemsize
 
 
+def without_gaps(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The same layout with a field in each gap, as a record in a state needs."""
+    if dtype.subdtype is not None:
+        return np.dtype((without_gaps(dtype.subdtype[0]), dtype.subdtype[1]))
+    if dtype.fields is None:
+        return dtype
+    fields: list[tuple[str, Any]] = []
+    starts = [offset for _, offset, *_ in dtype.fields.values()]
+    for name, start, stop in zip(dtype.fields, starts, [*starts[1:], dtype.itemsize], strict=True):
+        fields.append((name, without_gaps(dtype[name])))
+        if gap := stop - start - dtype[name].itemsize:
+            fields.append((f"after_{name}", ("i1", (gap,))))
+    return np.dtype(fields, align=True)
+
+
+def fit(target: Any, source: Any) -> None:
+    """Copy each field to that of the same name in records whose arrays may be shorter."""
+    for name in source.dtype.names:
+        value = source[name]
+        if shape := target.dtype[name].shape:
+            value = value[..., : shape[0]]
+        if value.dtype.names:
+            fit(target[name], value)
+        else:
+            target[name] = value
+
+
 def as_words(records: Array) -> Array:
     """A view of contiguous records with one row of int64 words each."""
     return records.view(np.int64).reshape(len(records), records.itemsize // 8)

@@ -15,7 +15,7 @@ from udom_env.envs.rendering import RENDER_FPS, RENDER_MODES, checked_render_mod
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.render.moment import Step
 from udom_env.render.window import Window
-from udom_env.ruleset import RulesSource, load_rules
+from udom_env.ruleset import RulesSource, load_rules, with_levels
 
 
 class GameEnv(gym.Env[Array, Any]):
@@ -27,8 +27,10 @@ class GameEnv(gym.Env[Array, Any]):
         rules: RulesSource,
         overrides: Mapping[str, Any] | None = None,
         render_mode: str | None = None,
+        start_level: int | None = None,
+        num_levels: int | None = None,
     ) -> None:
-        self.rules = load_rules(rules, overrides)
+        self.rules = with_levels(load_rules(rules, overrides), start_level, num_levels)
         self.metadata = dict(self.metadata)  # some versions of SyncVectorEnv write into it
         self.render_mode = checked_render_mode(render_mode, RENDER_MODES)
         self.observation_space = observation_space(self.rules)

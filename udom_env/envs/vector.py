@@ -16,7 +16,7 @@ from udom_env.engine.snapshots import capture, restore
 from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.render.moment import Step
-from udom_env.ruleset import RulesSource, load_rules
+from udom_env.ruleset import RulesSource, load_rules, with_levels
 
 Seeds = int | Sequence[int | None] | None
 
@@ -35,10 +35,12 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        start_level: int | None = None,
+        num_levels: int | None = None,
     ) -> None:
         if max_episode_steps is not None and max_episode_steps < 1:
             raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
-        self.rules = load_rules(rules, overrides)
+        self.rules = with_levels(load_rules(rules, overrides), start_level, num_levels)
         self._batch = Batch(self.rules, num_envs)
         self._batch.reset()
         self.num_envs = num_envs

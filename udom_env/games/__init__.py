@@ -13,3 +13,4 @@ _FOUND: list[Game] = [
 GAMES = {game.name: game for game in _FOUND}
 PRESETS = {name: path for game in GAMES.values() for name, path in game.presets.items()}
 DEFAULT_PRESET = "thawing-keep"
+DEFAULT_FAMILY = "delve-random:uncharted"

@@ -4,7 +4,7 @@ import json
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from udom_env.dungeon.plan import Door, Hazard, Monster, Plan
@@ -30,17 +30,21 @@ def rules_text(plan: Plan, origin: str) -> str:
     ]
     if any(room.goal for room in plan.rooms):
         lines.append(f"reward: {{goal: {GOAL_REWARD}}}")
-    lines += ["", "encounters:", f"  chance: {WANDERING_CHANCE}  # guessed", "  table:"]
-    lines += [f"    {_flow(name)}: {weight}" for name, weight in Counter(plan.wanderers).items()]
-    lines += ["", "monsters:"]
     used = {room.monster for room in plan.rooms}.union(plan.wanderers)
-    lines += [
-        f"  {_flow(it.name)}: {_flow(it)}" for it in plan.monsters.values() if it.name in used
-    ]
+    monsters = [it for it in plan.monsters.values() if it.name in used]
+    lines += ["", *dungeon_lines(plan, monsters, f"{WANDERING_CHANCE}  # guessed")]
+    return "\n".join(lines) + "\n"
+
+
+def dungeon_lines(plan: Plan, monsters: Sequence[Monster], chance: str) -> list[str]:
+    """The sections `encounters`, `monsters` and `rooms`."""
+    lines = ["encounters:", f"  chance: {chance}", "  table:"]
+    lines += [f"    {_flow(name)}: {weight}" for name, weight in Counter(plan.wanderers).items()]
+    lines += ["", "monsters:", *(f"  {_flow(it.name)}: {_flow(it)}" for it in monsters)]
     lines += ["", "rooms:"]
     for number in range(len(plan.rooms)):
         lines += _room(plan, number)
-    return "\n".join(lines) + "\n"
+    return lines
 
 
 def _comment(text: str, indent: str = "") -> list[str]:

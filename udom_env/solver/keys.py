@@ -23,9 +23,18 @@ class Field(Record):
     key_shift: I32
 
 
+def check_one_level(rules: Ruleset) -> None:
+    if rules.family:
+        raise TooLargeError(
+            f"{rules.name} deals each game a hidden level, so it has no exact values. `udom "
+            "generate` writes one level to solve, and `udom evaluate` gives an upper bound"
+        )
+
+
 class Packer:
     def __init__(self, rules: Ruleset, all_knowing: bool = False) -> None:
         """To one who knows everything it does not matter what was seen, so keys leave that out."""
+        check_one_level(rules)
         self.rules = rules
         largest, skipped = rules.tables.largest, rules.tables.memory * all_knowing
         rows, self._names = [], []

@@ -10,7 +10,7 @@ from udom_env.ruleset import Ruleset, RulesSource, load_rules
 from udom_env.solver import store
 from udom_env.solver.budget import Budget
 from udom_env.solver.flat import solve_flat
-from udom_env.solver.keys import Packer
+from udom_env.solver.keys import Packer, check_one_level
 from udom_env.solver.known import Solved
 from udom_env.solver.layered import solve_by_scenes
 from udom_env.solver.scenes import NeedsFlatSolver
@@ -33,6 +33,7 @@ def solve(
     If the rules hide anything, this is best play with it known, and so an upper bound.
     """
     rules, cache = load_rules(rules), cache and not flat
+    check_one_level(rules)
     solved = store.load(rules) if cache else None
     if solved is None:
         solved = _solve(rules, max_states, flat)

@@ -11,6 +11,7 @@ import typer
 from udom_agents.cli.check import check
 from udom_agents.cli.compare import compare
 from udom_agents.cli.evaluate import evaluate
+from udom_agents.cli.generate import generate
 from udom_agents.cli.importing import import_
 from udom_agents.cli.listing import list_
 from udom_agents.cli.map import map_
@@ -38,7 +39,7 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 _PANELS: dict[str, list[Any]] = {
-    "Write rules": [list_, new, import_, check, map_, schema],
+    "Write rules": [list_, new, import_, generate, check, map_, schema],
     "Play": [play, watch, replay],
     "Find where rules break": [probe, sweep, compare],
     "Train and score agents": [solve, train, evaluate],

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -44,6 +45,12 @@ def evaluate(
     episodes: Annotated[
         int, typer.Option(min=2, max=MAX_EPISODES, help="Games for each agent.")
     ] = 10_000,
+    solved_levels: Annotated[
+        int,
+        typer.Option(
+            min=0, help="Where levels are dealt: how many of each set to solve with the key known."
+        ),
+    ] = 20,
     seed: SeedOption = 0,
     max_states: MaxStatesOption = DEFAULT_MAX_STATES,
     as_json: JsonOption = False,
@@ -51,16 +58,18 @@ def evaluate(
     """Score agents on the same games, as a share of the optimum."""
     ruleset = load_rules(rules or _usual_rules(agents or []), parse_assignments(assignments or []))
     from udom_agents.lab import evaluate as lab
-    from udom_agents.report.scores import score_heading, score_table
+    from udom_agents.lab.held_out import evaluate_levels
+    from udom_agents.report.scores import score_text
 
+    scorer = partial(evaluate_levels, solved=solved_levels) if ruleset.family else lab.evaluate
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
-        evaluation = lab.evaluate(
+        evaluation = scorer(
             ruleset, agents or (), episodes=episodes, seed=seed, max_states=max_states
         )
     if as_json:
         print_json(evaluation.to_json())
     else:
-        console().print(score_heading(evaluation), "", score_table(evaluation), sep="\n")
+        console().print(*score_text(evaluation), sep="\n")
 
 
 def _usual_rules(agents: list[str]) -> Ruleset | str:

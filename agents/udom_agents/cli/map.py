@@ -1,5 +1,6 @@
 """`udom map`."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -26,13 +27,17 @@ def map_(
     if not ruleset.places:
         raise UdomError(f"{ruleset.name} is a game of {ruleset.game.name}, which has no map")
     check_output(out, force, ".png", ".svg")
+    title = ruleset.name
+    if ruleset.family:
+        title += f" level {ruleset.family.training.start}"
+        logging.getLogger(__name__).info(f"This is {title}. --set start_level=N draws another.")
     if out is None:
         from udom_env.render.text_maps import TextMaps
 
         screen = console()
         screen.print(*TextMaps(ruleset.places).page(screen.width), sep="\n")
     else:
-        _save(ruleset.places, ruleset.name, out)
+        _save(ruleset.places, title, out)
         print(printable(f"The map is in {out}"))
 
 

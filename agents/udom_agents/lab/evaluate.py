@@ -72,7 +72,10 @@ def evaluate(
     seed: int = 0,
     max_states: int = DEFAULT_MAX_STATES,
 ) -> Evaluation:
-    """With no agents named: random, the game's scripts, and best play where there is one."""
+    """With no agents named: random, the game's scripts, and best play where there is one.
+
+    For rules that deal levels, see `udom_agents.lab.held_out`.
+    """
     attempt = functools.cache(lambda: _solution_or_refusal(rules, max_states))
     if not agents:
         solution = attempt()[0]
@@ -89,7 +92,9 @@ def evaluate(
             f"({rules.max_steps:,}) keeps every agent short of the optimum, which has no step limit"
         )
     optimum, seeds = solution.optimum if solution else None, game_seeds(seed, episodes)
-    scores = [_score(rules, *named, seeds, optimum) for named in zip(agents, players, strict=True)]
+    scores = [
+        score_of(rules, *named, seeds, optimum) for named in zip(agents, players, strict=True)
+    ]
     return Evaluation(rules, episodes, seed, optimum, scores)
 
 
@@ -106,7 +111,7 @@ def _need(solution: Solution | None, refusal: str) -> Solution:
     return solution
 
 
-def _score(rules: Ruleset, name: str, agent: Agent, seeds: Array, optimum: float | None) -> Score:
+def score_of(rules: Ruleset, name: str, agent: Agent, seeds: Array, optimum: float | None) -> Score:
     measure = rules.design.measure
     totals = np.zeros(len(measure.names))
 

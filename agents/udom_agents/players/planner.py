@@ -16,7 +16,7 @@ _REHEARSALS = (1_000, 6_000)  # a style must win a short match to play the long 
 _MOST_VARIATIONS = 400
 _TUNING_STEPS = 60_000_000
 _ROLLOUTS = "udom_agents.players.rollouts"
-_MOST_REMEMBERED = 2_000_000
+_MOST_REMEMBERED = 300_000_000  # bytes of states
 
 
 class Planner:
@@ -46,7 +46,7 @@ class Planner:
     def act(self, view: View) -> Array:
         if not self.looks_ahead:
             return follow(self._rules, self._style, view)
-        if len(self._decided) > _MOST_REMEMBERED:
+        if len(self._decided) * view.states.itemsize > _MOST_REMEMBERED:
             self._decided.clear()
         keys = [row.tobytes() for row in as_words(view.states)]
         new = {key: row for row, key in enumerate(keys) if key not in self._decided}

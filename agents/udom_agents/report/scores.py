@@ -1,41 +1,85 @@
-"""The table that `udom evaluate` prints."""
+"""What `udom evaluate` prints."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rich import box
 from rich.table import Table
 
 from udom_agents.cli.terminal import printable
-from udom_agents.lab.evaluate import Evaluation
+from udom_agents.lab.evaluate import Evaluation, Score
 from udom_agents.lab.figures import UPPER_BOUND, number, percent
+from udom_agents.lab.held_out import LevelSet, LevelsEvaluation
+from udom_env import Ruleset
+
+Columns = Mapping[str, Sequence[str]]  # by heading
 
 
-def score_table(evaluation: Evaluation) -> Table:
-    scores = evaluation.scores
-    statistics = [it for it in evaluation.rules.design.statistics if it.headline]
-    illegal = any(score.illegal_actions for score in scores)
+def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Table]:
+    rules = evaluation.rules
+    heading = printable(
+        f"{rules.name}: {evaluation.episodes:,} games each, seed {evaluation.seed}."
+    )
+    if isinstance(evaluation, LevelsEvaluation):
+        yield heading
+        for title, levels in (("Training", evaluation.training), ("Held-out", evaluation.held_out)):
+            yield from ("", _set_heading(title, levels), "", _set_table(rules, levels))
+        return
+    optimum = "unknown" if evaluation.optimum is None else number(evaluation.optimum)
+    optimum += f": {UPPER_BOUND}" * (rules.hidden and evaluation.optimum is not None)
+    columns = {
+        "Of bound" if rules.hidden else "Of optimum": _shares(evaluation.scores),
+        "Worst tenth": [number(score.worst_decile) for score in evaluation.scores],
+    }
+    yield from (
+        f"{heading} The optimum is {optimum}.",
+        "",
+        _table(rules, evaluation.scores, columns),
+    )
+
+
+def _set_heading(title: str, levels: LevelSet) -> str:
+    heading = f"{title} levels: {len(levels.levels):,}, numbered from {levels.levels.start:,}."
+    if levels.bound is None:
+        return f"{heading} None was solved."
+    return (
+        f"{heading} Over the first {len(levels.solved):,}, the optimum is {number(levels.bound)}: "
+        f"{UPPER_BOUND}. It is set against more games on those levels alone."
+    )
+
+
+def _set_table(rules: Ruleset, levels: LevelSet) -> Table:
+    means = [number(mean.value) if mean else "-" for mean in levels.on_solved]
+    columns = {f"First {len(levels.solved):,}": means, "Of bound": _shares(levels.scores)}
+    return _table(rules, levels.scores, columns if levels.solved else {})
+
+
+def _shares(scores: Sequence[Score]) -> list[str]:
+    return ["-" if score.share is None else percent(score.share) for score in scores]
+
+
+def _table(rules: Ruleset, scores: Sequence[Score], middle: Columns) -> Table:
+    def column(entry: Callable[[Score], str]) -> list[str]:
+        return list(map(entry, scores))
+
+    columns = {
+        "Mean": column(lambda score: number(score.mean.value)),
+        "95% interval": column(lambda score: " to ".join(map(number, score.mean.bounds))),
+        **middle,
+    }
+    for it in rules.design.statistics:
+        if it.headline:
+            show = percent if it.is_chance else number
+            columns[it.label] = [show(score.statistics[it.key]) for score in scores]
+    columns["Cut off"] = column(lambda score: f"{score.truncated:,}")
+    if any(score.illegal_actions for score in scores):
+        columns["Illegal"] = column(lambda score: f"{score.illegal_actions:,}")
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Agent", overflow="fold")
-    headings = ["Mean", "95% interval", "Of optimum", "Worst tenth"]
-    for heading in [*headings, *(it.label for it in statistics), "Cut off", *["Illegal"] * illegal]:
+    for heading in columns:
         # Two lines a heading keep the table within 80 columns.
         words = heading.split()
         lines = " ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])
         table.add_column("\n".join(lines), justify="right", no_wrap=True)
-    for score in scores:
-        table.add_row(
-            printable(score.name),
-            number(score.mean.value),
-            " to ".join(map(number, score.mean.bounds)),
-            "-" if score.share is None else percent(score.share),
-            number(score.worst_decile),
-            *((percent if it.is_chance else number)(score.statistics[it.key]) for it in statistics),
-            f"{score.truncated:,}",
-            *[f"{score.illegal_actions:,}"] * illegal,
-        )
+    for row in zip(column(lambda score: printable(score.name)), *columns.values(), strict=True):
+        table.add_row(*row)
     return table
-
-
-def score_heading(evaluation: Evaluation) -> str:
-    optimum = "unknown" if evaluation.optimum is None else number(evaluation.optimum)
-    optimum += f": {UPPER_BOUND}" * (evaluation.rules.hidden and evaluation.optimum is not None)
-    games = f"{evaluation.episodes:,} games each, seed {evaluation.seed}"
-    return printable(f"{evaluation.rules.name}: {games}. The optimum is {optimum}.")

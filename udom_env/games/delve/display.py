@@ -32,7 +32,9 @@ from udom_env.hero.display import opposed_rolls
 from udom_env.hero.system import Middie
 
 
-def board(spec: DelveSpec, state: Any) -> Board:
+def board(spec: DelveSpec, state: Any, order: Sequence[int] = ()) -> Board:
+    """Under fog, `order` may give the order in which the known rooms are placed."""
+
     def rooms(bits: Any) -> list[int]:
         return np.flatnonzero(flags_of(bits, len(spec.rooms))).tolist()
 
@@ -56,7 +58,7 @@ def board(spec: DelveSpec, state: Any) -> Board:
     marks: dict[int, Literal["open", "explored"]] = dict.fromkeys(rooms(state.open), "open")
     marks |= dict.fromkeys(rooms(state.explored), "explored")
     here = None if scene.stage in (CHOOSING, ENDED) else int(state.room)
-    known = known_places(spec, rooms(state.seen)) if spec.fog else None
+    known = known_places(spec, rooms(state.seen), marks, order) if spec.fog else None
     return Board(gauges, facts, here, marks, rooms(state.cleared), known)
 
 

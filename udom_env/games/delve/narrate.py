@@ -1,6 +1,6 @@
 """Delve in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from udom_env.engine.narration import Move
@@ -34,7 +34,8 @@ from udom_env.games.delve.state import (
 _HURTS = {HARMING: "The obstacle hurts", TRAPPED: "The trap hurts"}
 
 
-def situation(spec: DelveSpec, state: Any) -> str:
+def situation(spec: DelveSpec, state: Any, open_rooms: Sequence[str] = ()) -> str:
+    """`open_rooms` may say the open rooms in other words than their names."""
     scene, names = state.scene, spec.map.names
     alive = f"{spec.party.size - state.dead} of {spec.party.size} PCs alive"
     if scene.stage == ENDED:
@@ -43,7 +44,7 @@ def situation(spec: DelveSpec, state: Any) -> str:
     party = f"{trip}Morale {scene.morale}/{mutants.full_morale(spec, state)}, {alive}."
     party += mutants.situation(spec, state)
     if scene.stage == CHOOSING:
-        lists = {"Open": marked(names, state.open) or ["nothing"]}
+        lists = {"Open": open_rooms or marked(names, state.open) or ["nothing"]}
         if spec.extended:
             lists["To search for"] = marked(names_of(spec.secrets), state.searchable)
             lists["To breach"] = marked(names_of(spec.barriers), state.breachable)

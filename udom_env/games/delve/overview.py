@@ -99,7 +99,8 @@ def _out_of_reach(spec: DelveSpec) -> Iterator[str]:
 def _to_no_purpose(spec: DelveSpec) -> Iterator[str]:
     rooms = list(spec.rooms.values())
     met = {room.monster for room in rooms}.union(spec.wanderers)
-    yield from (f"the monster {name!r} is never met" for name in spec.monsters if name not in met)
+    if not spec.fog:  # where a longer list of monsters keeps the party guessing
+        yield from (f"the monster {it!r} is never met" for it in spec.monsters if it not in met)
     needed = {key for doorway in spec.doorways for key in doorway.door.key}
     yield from (f"the key {key!r} opens nothing" for key in spec.keys if key not in needed)
     for name, room in spec.rooms.items():

@@ -75,6 +75,9 @@ def _trips(value: Any) -> Any:
 FaceValue = Annotated[Whole, Field(ge=0, le=MAX_FACE_VALUE)]
 Payment = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
 Tactic = Annotated[Literal["maneuver", "flee", "leave"], AnyCase]
+Faces = Annotated[list[FaceValue], Field(min_length=1, max_length=MAX_FACES)]
+Forbidden = Annotated[list[Tactic], OneOrMore, AfterValidator(lambda v: sorted(set(v)))]
+StepLimit = Annotated[Whole, Field(ge=1, le=MAX_STEPS)]
 TripCount = Annotated[Whole, Field(ge=1, le=MAX_TRIPS)]
 Trips = Annotated[
     TripCount | None,
@@ -147,9 +150,7 @@ class DelveSpec(Extensible):
     game: Annotated[Literal["delve"], AnyCase]
     format: Annotated[Whole, format_version(1)] = 1
     party: Party = Field(default_factory=Party)
-    milton_die: Annotated[list[FaceValue], Field(min_length=1, max_length=MAX_FACES)] = Field(
-        default=[1, 2, 3, 0, 0, 0]
-    )
+    milton_die: Faces = Field(default=[1, 2, 3, 0, 0, 0])
     check: Check = Field(default_factory=Check)
     trips: Trips = 3  # None is unlimited
     exit: Exit = Field(default_factory=Exit)
@@ -158,10 +159,8 @@ class DelveSpec(Extensible):
     advancement: Advancement = Field(default_factory=Advancement)
     rout: Rout = Field(default_factory=Rout)
     reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Tactic], OneOrMore, AfterValidator(lambda v: sorted(set(v)))] = Field(
-        default_factory=list
-    )
-    max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] = 500
+    forbid: Forbidden = Field(default_factory=list)
+    max_steps: StepLimit = 500
     fog: bool = False
     encounters: Encounters = Field(default_factory=Encounters)
     monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(

@@ -1,6 +1,6 @@
 """The part of a dungeon under fog that the party knows, as it is drawn."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from udom_env.engine.display import Door, Place
 from udom_env.games.delve.overview import places
@@ -9,10 +9,12 @@ from udom_env.games.delve.schema import DelveSpec
 UNSEEN = "unseen"
 
 
-def known_places(spec: DelveSpec, seen: Collection[int]) -> dict[int, Place]:
+def known_places(
+    spec: DelveSpec, seen: Collection[int], marked: Collection[int], first: Sequence[int]
+) -> dict[int, Place]:
     """By room: the entrances, the seen rooms and what their doors lead to, nearest first.
 
-    Doors lead to places in this order. The back of a one-way door looks like a wall.
+    Or `first` gives their order. Doors count in it. The back of a one-way door looks like a wall.
     """
     whole = places(spec)
     doors = sorted(
@@ -21,10 +23,10 @@ def known_places(spec: DelveSpec, seen: Collection[int]) -> dict[int, Place]:
         for door in place.doors
         if room in seen or (door.to in seen and not door.one_way)
     )
-    order = list(spec.map.entrances)
+    order = list(first or spec.map.entrances)
     for room in order:
         order += [it for ends, *_ in doors if room in ends for it in ends if it not in order]
-    order += sorted(set(seen).difference(order))  # an edited position may have seen any room
+    order += sorted({*seen, *marked}.difference(order))  # a tunnel may lead anywhere
     order += sorted({it for ends, *_ in doors for it in ends}.difference(order))
     listed: dict[int, list[Door]] = {room: [] for room in order}
     for ends, room, door in doors:

@@ -141,7 +141,7 @@ def _style(
         first = style.to_roam[number] = to_roam(*spec.encounters_in(room).wanderers.items())
         if room.monster:
             first = to_enter(blows[spec.monsters[room.monster].power])
-            style.passes_guard[number] = not is_worth_clearing(spec, room)
+            style.passes_guard[number] = not (spec.fog or is_worth_clearing(spec, room))
         style.to_raid[number] = max(
             first, style.to_face[room.obstacle.harm if room.obstacle else 0]
         )

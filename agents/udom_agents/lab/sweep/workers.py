@@ -143,6 +143,9 @@ def _compile(job: Job, plans: bool) -> None:
     """Do what cells do, on the game's smallest preset."""
     game, effort = job.rules.game, Effort(episodes=2, planner_episodes=2)
     rules = min(map(load_rules, game.presets.values()), key=lambda it: game.size(it.spec).states)
+    if rules.family:  # whose cells are all planned
+        PlannedPlay(rules, effort).sample.expect(rules.design.measure)
+        return
     solve(rules, flat=True)
     best = SolvedPlay(solve(rules, cache=False), effort)
     best.expect(rules.design.measure)

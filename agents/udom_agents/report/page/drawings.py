@@ -37,7 +37,7 @@ class MapDrawing(NamedTuple):
 
 def draw_map(probe: Probe) -> MapDrawing | None:
     places = probe.rules.places
-    if not places:
+    if not places or probe.rules.family:  # no one map stands for all the levels
         return None
     spots = lay_out(places)
     texts = [[part for line in it.lines for part in _wrapped(line)] for it in places]

@@ -11,6 +11,7 @@ from udom_env.engine.bits import bits_of, flags_of
 from udom_env.files.fields import FaultAt, Names, OneOrMore, Section
 from udom_env.games.delve.doorways import Doorway
 from udom_env.games.delve.extended.state import wide_bits_of
+from udom_env.games.delve.extended.tables import trap_bits
 from udom_env.games.delve.schema import DelveSpec
 
 Listed = Annotated[list[str], OneOrMore, Field(default_factory=list)]
@@ -43,7 +44,7 @@ def describe_marks(spec: DelveSpec, state: Any) -> dict[str, Any]:
         "found": marked(secrets, state.found),
         "missed": marked(secrets, state.missed),
         "breached": marked(barriers, state.breached),
-        "sprung": marked(spec.trapped, state.sprung),
+        "sprung": marked(trap_bits(spec), state.sprung),
         "door": barriers[state.breaching - 1] if state.breaching else None,
         "unseen": bool(state.scene.unseen),
         "guarded": bool(state.scene.guarded),
@@ -82,7 +83,7 @@ def parse_traps(spec: DelveSpec, marks: Marks, entered: Collection[str], state: 
     given = [*marks.sprung, *(name for name in spec.trapped if name in entered)]
     sprung = _numbers("trapped room", spec.trapped, "sprung", given)
     if spec.extended:
-        state.sprung = bits_of(sprung)
+        state.sprung = bits_of(trap_bits(spec).index(spec.trapped[it]) for it in sprung)
     if spec.fog:
         entered.update(spec.trapped[number] for number in sprung)
         state.seen = bits_of(number for number, name in enumerate(names) if name in entered)

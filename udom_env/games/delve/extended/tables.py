@@ -26,6 +26,11 @@ def searched_by(spec: DelveSpec, action: int) -> Doorway | None:
     return spec.secrets[number] if 0 <= number < len(spec.secrets) else None
 
 
+def trap_bits(spec: DelveSpec) -> Sequence[str]:
+    """The room for each bit of `sprung`. Under fog, no unseen trap may shift a seen one's."""
+    return spec.map.names if spec.fog else spec.trapped
+
+
 def features(spec: DelveSpec) -> list[str]:
     return [
         *["unseen", "guarded"] * spec.can_sneak,
@@ -60,11 +65,12 @@ def extend_rules(spec: DelveSpec, rules: Any, dice: DiceTables, tables: Sequence
 
 
 def _set_rooms(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:
-    for room, record in zip(spec.rooms.values(), rules.rooms, strict=False):
+    traps = trap_bits(spec)
+    for (name, room), record in zip(spec.rooms.items(), rules.rooms, strict=False):
         record["gives"] = bits_of(map(spec.keys.index, room.gives))
         record["gives_keys"], record["goal"], record["trap"] = bool(room.gives), room.goal, NONE
         if room.trap:
-            record["trap"], record["trap_harm"] = rules.trap_count, room.trap.harm
+            record["trap"], record["trap_harm"] = traps.index(name), room.trap.harm
             record["dodge"] = dice.add(coin(spec.best_chance(room.trap)))
             rules.trap_count += 1
 
@@ -103,5 +109,5 @@ def extend_largest(spec: DelveSpec, rules: Any, state: Any) -> None:
     state.breaching = len(spec.barriers)
     state.found = state.missed = bits_of(range(len(spec.secrets)))
     state.breached = wide_bits_of(range(len(spec.barriers)))
-    state.sprung = bits_of(range(len(spec.trapped)))
+    state.sprung = bits_of(map(trap_bits(spec).index, spec.trapped))
     state.seen = bits_of(range(len(spec.rooms) * spec.fog))

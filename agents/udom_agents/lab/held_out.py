@@ -1,0 +1,125 @@
+"""Scoring agents on a family's training and held-out levels apart, each beside an upper bound."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from udom_agents.lab.evaluate import Score, score_of
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.simulate import game_seeds
+from udom_agents.players import Agent, make_agent
+from udom_agents.players.scripted import scripts_of
+from udom_env import Ruleset, TooLargeError
+from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.engine.records import Array
+from udom_env.ruleset import with_levels
+from udom_env.solver import solve
+
+_LOG = logging.getLogger(__name__)
+_MOST_STATES = 20_000_000  # solved for one set, after which its bound rests on fewer levels
+
+
+@dataclass(frozen=True)
+class LevelSet:
+    """A score's share is of the bound, by games on the solved levels alone."""
+
+    levels: range
+    solved: range  # the first few
+    bound: float | None  # their mean optimum with the key known
+    scores: list[Score]
+    on_solved: list[Figure | None]  # each agent's mean return there
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "start_level": self.levels.start,
+            "num_levels": len(self.levels),
+            "solved_levels": len(self.solved),
+            "optimum": "unbounded" if self.bound == np.inf else self.bound,
+            "upper_bound": True,
+            "agents": [
+                score.to_json()
+                | {"on_solved_levels": mean and {"mean": mean.value, "ci95": mean.interval}}
+                for score, mean in zip(self.scores, self.on_solved, strict=True)
+            ],
+        }
+
+
+@dataclass(frozen=True)
+class LevelsEvaluation:
+    rules: Ruleset
+    episodes: int
+    seed: int
+    training: LevelSet
+    held_out: LevelSet
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "rules": self.rules.name,
+            "episodes": self.episodes,
+            "seed": self.seed,
+            "training": self.training.to_json(),
+            "held_out": self.held_out.to_json(),
+        }
+
+
+def evaluate_levels(
+    rules: Ruleset,
+    agents: Sequence[str] = (),
+    *,
+    solved: int,
+    episodes: int = 10_000,
+    seed: int = 0,
+    max_states: int = DEFAULT_MAX_STATES,
+) -> LevelsEvaluation:
+    """With no agents named: random and the game's scripts. `solved` levels of each set are."""
+    assert rules.family is not None
+    names, seeds = agents or ["random", *scripts_of(rules)], game_seeds(seed, episodes)
+    # All are built before any plays, so that a wrong name costs no waiting.
+    players = [(name, make_agent(name, rules, seed)) for name in names]
+    training, held_out = (
+        _level_set(rules, levels, _optima(rules, levels[:solved], max_states), players, seeds)
+        for levels in (rules.family.training, rules.family.held_out)
+    )
+    return LevelsEvaluation(rules, episodes, seed, training, held_out)
+
+
+def _level_set(
+    rules: Ruleset,
+    levels: range,
+    optima: list[float],
+    players: Sequence[tuple[str, Agent]],
+    seeds: Array,
+) -> LevelSet:
+    def play(some: range, bound: float | None) -> list[Score]:
+        dealt = with_levels(rules, some.start, len(some))
+        return [score_of(dealt, name, agent, seeds, bound) for name, agent in players]
+
+    solved, scores = levels[: len(optima)], play(levels, None)
+    if not optima:
+        return LevelSet(levels, solved, None, scores, [None] * len(scores))
+    bound = float(np.mean(optima))
+    alike = play(solved, bound)
+    scores = [replace(score, share=it.share) for score, it in zip(scores, alike, strict=True)]
+    return LevelSet(levels, solved, bound, scores, [it.mean for it in alike])
+
+
+def _optima(rules: Ruleset, levels: range, max_states: int) -> list[float]:
+    """Up to the first level that is too large: skipping it would favour the simple ones."""
+    optima: list[float] = []
+    spent = 0
+    for number in levels:
+        if spent > _MOST_STATES * max(max_states / DEFAULT_MAX_STATES, 1):
+            _LOG.warning(f"these levels are slow to solve, so the bound rests on {len(optima)}")
+            break
+        try:
+            solution = solve(rules.level(number), max_states=max_states)
+        except TooLargeError as error:
+            _LOG.warning(f"the bound rests on {len(optima)} levels, since {error}")
+            break
+        optima.append(solution.optimum)
+        spent += solution.states
+    return optima
