@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Annotated, Any, ClassVar
 
 from pydantic import (
@@ -34,12 +35,13 @@ class Extensible(Section):
 
     @property
     def options_set(self) -> list[str]:
-        fields = type(self).model_fields
-        return [
-            key
-            for key in self.OPTIONAL
-            if getattr(self, key) != fields[key].get_default(call_default_factory=True)
-        ]
+        return [key for key, unset in self._defaults().items() if getattr(self, key) != unset]
+
+    @classmethod
+    @cache  # pydantic inspects a default's factory each time that it is asked
+    def _defaults(cls) -> dict[str, Any]:
+        fields = cls.model_fields
+        return {key: fields[key].get_default(call_default_factory=True) for key in cls.OPTIONAL}
 
     @model_serializer(mode="wrap")
     def _without_unset_options(self, write: SerializerFunctionWrapHandler) -> Any:
