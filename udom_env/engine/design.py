@@ -101,6 +101,25 @@ class Contrast:
     answer: Callable[[Mapping[str, Any], Mapping[str, Any]], str]
 
 
+class Choice(NamedTuple):
+    """Something chosen before play. Each option, and going without, is given by its overrides."""
+
+    subject: str  # as it goes in a sentence, such as "the mutation"
+    without: Mapping[str, Any]
+    options: Mapping[str, Mapping[str, Any]]
+    notes: Mapping[str, str]  # on what options do
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Whether the first of some choices matters most, which is found by solving every option."""
+
+    key: str
+    question: str
+    caption: str
+    choices: Sequence[Choice]
+
+
 @dataclass(frozen=True)
 class Risk:
     """What the player gambles, and for what. `haul`, `chance` and `count` name statistics."""
@@ -162,3 +181,4 @@ class Design:
     blind_choices: Callable[[View, Array], Array] | None
     progressions: Sequence[Progression] = ()
     matchups: Sequence[Matchup] = ()
+    rankings: Sequence[Ranking] = ()

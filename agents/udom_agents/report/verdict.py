@@ -84,3 +84,8 @@ def terminal_lines(probe: Probe) -> Iterator[str]:
             subjects = list(dict.fromkeys(str(finding.check.subject) for finding in rest))
             names = ", ".join(subjects[:_MOST_NAMED] + ["..."] * (len(subjects) > _MOST_NAMED))
             yield from ("", f"{len(rest)} more of this kind: {names}")
+    for it in probe.rankings:
+        gains = it.choices[0].gains
+        width = max(map(len, gains))
+        yield from ("", it.ranking.question, f"  {it.answer}", "  What each option adds:")
+        yield from (f"    {name:{width}}  {spoken(gain)}" for name, gain in gains.items())

@@ -11,6 +11,7 @@ from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
+from udom_agents.lab.probe.rankings import RankingAnswer
 from udom_agents.lab.probe.stories import Story
 from udom_env.engine.design import Change
 
@@ -39,7 +40,8 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
                 }
                 for it in probe.contrasts
             }
-            | {it.chart.key: _chart(it) for it in probe.charts},
+            | {it.chart.key: _chart(it) for it in probe.charts}
+            | {it.ranking.key: _ranking(it) for it in probe.rankings},
             "risk_curve": [
                 {
                     "reward": it.reward,
@@ -110,6 +112,14 @@ def _chart(answer: ChartAnswer) -> dict[str, Any]:
         "grids": [vars(grid) for grid in answer.grids],
         "rule_of_thumb": answer.rule_of_thumb and vars(answer.rule_of_thumb),
     }
+
+
+def _ranking(answer: RankingAnswer) -> dict[str, Any]:
+    choices = [
+        {"subject": it.choice.subject, "without": it.without, "adds": it.gains, "spread": it.spread}
+        for it in answer.choices
+    ]
+    return {"question": answer.ranking.question, "answer": answer.answer, "choices": choices}
 
 
 def _plain(data: Any) -> Any:

@@ -11,6 +11,7 @@ from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
 from udom_agents.lab.probe.findings import Finding, findings_from
 from udom_agents.lab.probe.frontier import Point, frontier
 from udom_agents.lab.probe.ladder import Rung, ladder
+from udom_agents.lab.probe.rankings import RankingAnswer, answer_ranking
 from udom_agents.lab.probe.study import Study
 from udom_agents.players import Agent
 from udom_env import Ruleset
@@ -30,6 +31,7 @@ class Probe:
     ladder: list[Rung] = field(default_factory=list)
     tactics: dict[str, Figure] = field(default_factory=dict)  # the share that each adds
     contrasts: list[ContrastAnswer] = field(default_factory=list)
+    rankings: list[RankingAnswer] = field(default_factory=list)
     charts: list[ChartAnswer] = field(default_factory=list)
     frontier: list[Point] = field(default_factory=list)
     visits: dict[str, Figure] = field(default_factory=dict)  # the chance of reaching each place
@@ -71,6 +73,10 @@ def _answer_questions(study: Study, result: Probe, progress: Callable[[str], Non
     for contrast in design.contrasts:
         progress(contrast.question)
         result.contrasts.append(answer_contrast(study.for_variants, contrast))
+    for ranking in design.rankings:
+        progress(ranking.question)
+        if ranked := answer_ranking(study.for_variants, ranking):
+            result.rankings.append(ranked)
     for chart in design.charts:
         progress(chart.question)
         if (answer := answer_chart(study, chart)).grids:

@@ -1,7 +1,7 @@
 """What the design lab should ask of a Delve game."""
 
 from udom_env.engine.design import Design, Risk, Statistic
-from udom_env.games.delve.design import measures, questions, remedies, suspects
+from udom_env.games.delve.design import creation, measures, questions, remedies, suspects
 from udom_env.games.delve.design.exploring import blind_doors
 from udom_env.games.delve.limits import MAX_REWARD
 from udom_env.games.delve.schema import DelveSpec
@@ -32,4 +32,5 @@ def design(spec: DelveSpec) -> Design:
         risk=Risk("reward.death", -MAX_REWARD, haul="pouches", chance="deaths", count="dead"),
         visits=measures.rooms_reached(spec),
         blind_choices=None if spec.fog else blind_doors(spec),
+        rankings=creation.rankings(spec),
     )

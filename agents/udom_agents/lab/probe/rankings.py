@@ -1,0 +1,84 @@
+"""What each option adds to a choice that is made before play, and which choice matters most."""
+
+import functools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from udom_agents.lab.figures import Figure, spoken
+from udom_agents.lab.play import best_play
+from udom_agents.lab.probe.study import Study
+from udom_env import RulesError, Ruleset, load_rules
+from udom_env.engine.design import Choice, Ranking
+
+_SAME = 1e-9
+
+
+@dataclass(frozen=True)
+class Ranked:
+    choice: Choice
+    without: Figure  # the best return with none of the options
+    gains: dict[str, Figure]  # over that, the greatest first
+    spread: Figure  # from the worst option to the best
+
+
+@dataclass(frozen=True)
+class RankingAnswer:
+    ranking: Ranking
+    answer: str
+    choices: list[Ranked]  # the one that is said to matter most, and then the widest first
+
+    @property
+    def exact(self) -> bool:
+        return all(gain.exact for it in self.choices for gain in it.gains.values())
+
+
+def answer_ranking(study: Study, ranking: Ranking) -> RankingAnswer | None:
+    """None if the choice that the question is about has no option that can be measured."""
+
+    @functools.cache
+    def value_under(rules: Ruleset) -> Figure:
+        play = best_play(rules, study.effort) if study.exact else study.sketch_under(rules)
+        return play.value
+
+    def value_with(overrides: Mapping[str, Any]) -> Figure | None:
+        """None for rules that are refused, or that pay for ever."""
+        try:
+            value = value_under(load_rules(study.rules, overrides))
+        except RulesError:
+            return None
+        return value if math.isfinite(value.value) else None
+
+    claimed, *others = (_ranked(choice, value_with) for choice in ranking.choices)
+    if claimed is None:
+        return None
+    rivals = sorted(filter(None, others), key=lambda it: -it.spread.value)
+    return RankingAnswer(ranking, _answer(claimed, rivals), [claimed, *rivals])
+
+
+def _ranked(
+    choice: Choice, value_with: Callable[[Mapping[str, Any]], Figure | None]
+) -> Ranked | None:
+    without = value_with(choice.without)
+    values = {name: it for name, rules in choice.options.items() if (it := value_with(rules))}
+    if without is None or not values:
+        return None
+    # Rounded, so that equal options keep their order on every machine.
+    order = sorted(values, key=lambda name: -round(values[name].value, 9))
+    gains = {name: values[name].minus(without) for name in order}
+    return Ranked(choice, without, gains, values[order[0]].minus(values[order[-1]]))
+
+
+def _answer(claimed: Ranked, rivals: list[Ranked]) -> str:
+    spread = f"From its worst option to its best, {claimed.choice.subject} moves the best return"
+    spread += f" by {spoken(claimed.spread)}."
+    if not rivals:
+        return spread
+    rival = rivals[0]
+    lead = claimed.spread.minus(rival.spread)
+    least, most = lead.bounds
+    verdict = "It is a tie" if lead.exact else "It is too close to call"
+    verdict = "Yes" if least > _SAME else "No" if most < -_SAME else verdict
+    widest = f"The widest other choice, {rival.choice.subject}, moves it by {spoken(rival.spread)}."
+    return f"{verdict}. {spread} {widest}"
