@@ -11,8 +11,8 @@ APPROACHES = ["force", "focus", "flow"]
 
 
 class Table:
-    def __init__(self, position=None, overrides=None):
-        self.env = gym.make("udom/Delve-v0", rules=RULES, overrides=overrides).unwrapped
+    def __init__(self, position=None, overrides=None, rules=RULES):
+        self.env = gym.make("udom/Delve-v0", rules=rules, overrides=overrides).unwrapped
         self.env.reset(seed=0)
         self.env.set_state({"position": position or {}})
 

@@ -2,7 +2,7 @@
 game: delve
 format: 1
 party:
-  morale: 9
+  morale: 8
   force: 0
   focus: 0
   flow: 0
@@ -12,25 +12,26 @@ party:
     Wick: {flow: 1, negative: vain, positive: nimble}
   mutations: [scorpion tail, mole claws, boneless]
 trips: 2
+maneuver: {max_rise: 1}
 encounters:
   chance: 1/3
   table: {rime wolves: 1}
 monsters:
-  rime wolves: {power: 1, toughness: 3}
-  moss troll: {power: 2, toughness: 4, force: -2, focus: 1, effects: {regenerate: 1/3}}
-  pale nun: {power: 2, toughness: 3, force: -2, effects: {drain: 1}}
+  rime wolves: {power: 1, toughness: 2}
+  moss troll: {power: 1, toughness: 6, force: -2, focus: 1, effects: {regenerate: 1/3}}
+  pale nun: {power: 2, toughness: 5, focus: -2, flow: -2, effects: {drain: 1}}
 rooms:
   porch:
     entrance: true
     encounters: {chance: 0}
     doors: [nave, belfry]
-  belfry: {obstacle: {harm: 3, force: -3, focus: -3}, treasure: 2, items: [thaw brandy]}
+  belfry: {obstacle: {harm: 1, force: -3, focus: -3}, treasure: 2, items: [lulling bell]}
   nave:
     monster: moss troll
     treasure: 3
     doors:
       - font
-      - {to: reliquary, secret: {force: -3, flow: -3, focus: -1}}
+      - {to: reliquary, secret: {force: -3, flow: -3}}
   font: {effects: {restore: 3}, doors: [crypt]}
   reliquary: {treasure: 3}
   crypt: {monster: pale nun, treasure: 6}

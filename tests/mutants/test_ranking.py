@@ -1,0 +1,70 @@
+"""The probe's ranking of the choices of party creation."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.mutants.files import CELLAR
+from udom_agents.lab.play import Effort
+from udom_agents.lab.probe.rankings import answer_ranking
+from udom_agents.lab.probe.study import Study
+from udom_env import load_rules
+
+# One ogre, whose three blows cost exactly 6 Morale unless a trick helps.
+DEN = CELLAR | {
+    "party": {"morale": 6, "members": {"<Ann>": {}}, "mutations": ["feelers"]},
+    "trips": 1,
+    "forbid": ["maneuver"],
+    "rooms": {"den": {"entrance": True, "monster": "ogre", "treasure": 3}},
+}
+
+
+def ranking_of(changes):
+    study = Study(load_rules(DEN, changes), Effort(), {})
+    return answer_ranking(study, *study.design.rankings)
+
+
+def test_mutations_are_ranked_by_what_each_adds():
+    answer = ranking_of({})
+    gains = {name: gain.value for name, gain in answer.choices[0].gains.items()}
+    assert list(gains.values()) == sorted(gains.values(), reverse=True)
+    helpful = {"carapace", "scorpion tail", "gorgon eye", "furnace gut"}
+    assert gains == {name: pytest.approx(4 * (name in helpful)) for name in gains}
+    assert len(gains) >= 8
+    assert answer.answer.startswith("Yes.")
+
+
+def test_the_answer_is_no_where_a_trait_matters_more():
+    """A clash leaves too little Morale for the ogre; without one, no mutation is needed."""
+    members = {"Ann": {}, "Bo": {"positive": "patient"}}
+    answer = ranking_of({"party.morale": 7, "party.members": members})
+    assert answer.answer.startswith("No.")
+    widest = answer.choices[1]
+    assert (widest.choice.subject, widest.spread.value) == ("Ann's negative trait", 4)
+    assert widest.choice.notes["rash"] == "Focus -1, clashes with Bo"
+
+
+def test_an_option_that_makes_the_rules_invalid_is_left_out():
+    members = {"Ann": {}, "Bo": {"positive": "patient"}}
+    answer = ranking_of({"party.members": members, "traits.clash_cost": 6})
+    gains = {it.choice.subject: it.gains for it in answer.choices}["Ann's negative trait"]
+    assert set(gains) == {"timid", "stubborn", "vain"}
+
+
+@pytest.mark.parametrize("rules", ["icehouse", "sunken-vault"])
+def test_a_dungeon_without_mutants_ranks_nothing(rules):
+    assert not load_rules(rules).design.rankings
+
+
+def test_the_ranking_is_in_the_terminal_the_page_and_the_json(udom):
+    Path("den.yaml").write_text(json.dumps(DEN | {"party": DEN["party"] | {"morale": 7}}))
+    ran = udom("probe", "den.yaml", "--episodes", 100, "--out", "report")
+    assert "What each option adds:" in ran.out
+    page = Path("report/report.html").read_text("utf-8")
+    assert "&lt;Ann&gt;" in page
+    assert "<Ann>" not in page
+    data = json.loads(Path("report/probe.json").read_text("utf-8"))
+    question = data["questions"]["party_creation"]
+    assert question["answer"].startswith("It is a tie.")
+    assert question["choices"][0]["adds"]["carapace"]["value"] == 0
