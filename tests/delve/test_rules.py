@@ -3,7 +3,7 @@
 import gymnasium as gym
 import pytest
 
-import udom_env  # noqa: F401  (registers the ids)
+import udom_env
 from tests.support.dungeon import DEEP, FIGHT, INSIDE, OBSTACLE, RULES
 
 RATS = {"encounters": {"chance": 1, "table": {"rat": 1}}}
@@ -237,3 +237,14 @@ def test_an_illegal_action_pays_its_own_reward_and_not_that_of_a_step():
     table = Table(FIGHT, {"reward.step": -1, "reward.illegal": -0.25})
     assert table.env.step(table.env.action_names.index("retire"))[1:4] == (-0.25, False, False)
     table.shows(phase="fighting", morale=10)
+
+
+def test_no_supplies_run_out():
+    table = Table({}, {"trips": "unlimited"})
+    start = table.env.get_state()["position"]
+    table.do(*["enter gate", "retreat"] * 100).shows(**start, reward=0)
+
+
+def test_treasure_comes_in_whole_pouches():
+    with pytest.raises(udom_env.RulesError, match="treasure: must be a whole number"):
+        Table({}, {"rooms.vault.treasure": 0.5})

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.mutants.files import CELLAR
@@ -10,6 +11,8 @@ from udom_agents.lab.play import Effort
 from udom_agents.lab.probe.rankings import answer_ranking
 from udom_agents.lab.probe.study import Study
 from udom_env import load_rules
+from udom_env.solver import solve
+from udom_env.solver.policy import Chain
 
 # One ogre, whose three blows cost exactly 6 Morale unless a trick helps.
 DEN = CELLAR | {
@@ -68,3 +71,13 @@ def test_the_ranking_is_in_the_terminal_the_page_and_the_json(udom):
     question = data["questions"]["party_creation"]
     assert question["answer"].startswith("It is a tie.")
     assert question["choices"][0]["adds"]["carapace"]["value"] == 0
+
+
+def test_best_play_in_the_preset_takes_every_kind_of_action():
+    solution = solve("glass-chapel")
+    names, times = solution.rules.action_names, np.zeros(len(solution.rules.action_names))
+    for weights, flow in Chain(solution.rules, solution.best_action).flows():
+        chosen = flow.action >= 0
+        np.add.at(times, flow.action[chosen], weights[chosen])
+    # Nothing is faced before it strikes, and on the last trip a retreat is as good as retiring.
+    assert {name for name, it in zip(names, times, strict=True) if it < 0.1} == {"stand", "retire"}

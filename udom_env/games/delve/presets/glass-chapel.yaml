@@ -2,7 +2,7 @@
 game: delve
 format: 1
 party:
-  morale: 8
+  morale: 7
   force: 0
   focus: 0
   flow: 0
@@ -19,7 +19,7 @@ encounters:
 monsters:
   rime wolves: {power: 1, toughness: 2}
   moss troll: {power: 1, toughness: 6, force: -2, focus: 1, effects: {regenerate: 1/3}}
-  pale nun: {power: 2, toughness: 5, focus: -2, flow: -2, effects: {drain: 1}}
+  pale nun: {power: 3, toughness: 7, focus: -2, flow: -2, effects: {drain: 1}}
 rooms:
   porch:
     entrance: true
