@@ -40,6 +40,12 @@ def test_builds_are_compared_by_their_exact_chances_in_each_room():
     assert check.table.rows["soldier"]["porch"].value == pytest.approx(chance)
 
 
+@pytest.mark.parametrize("overrides", [{}, {"days": 3}, {"time.retry": 1}])
+def test_the_estimate_of_a_small_world_is_near_its_size(overrides):
+    rules = load_rules(PLANTED, overrides)
+    assert 1 / 10 < rules.game.size(rules.spec).states / solve(rules).states < 10
+
+
 def test_a_low_rank_is_a_trap():
     _, checks = found("rank_trap", PLANTED)
     assert "rank 1" in checks[0].parts

@@ -61,11 +61,13 @@ STYLES = {
         "shelters, detours and scrapes, holding back {} rations",
         lambda spec, thrift: _careful(spec, thrift, harvests=False),
         settings=_thrifts,
+        default=lambda spec: min(_thrifts(spec)[-1], 2),
     ),
     "harvester": Script(
         "is as careful, and harvests, holding back {} rations",
         lambda spec, thrift: _careful(spec, thrift, harvests=True),
         settings=_thrifts,
+        default=lambda spec: min(_thrifts(spec)[-1], 2),
     ),
 }
 
