@@ -46,6 +46,11 @@ def test_the_estimate_of_a_small_world_is_near_its_size(overrides):
     assert 1 / 10 < rules.game.size(rules.spec).states / solve(rules).states < 10
 
 
+def test_a_script_takes_a_risk_where_nothing_is_safe():
+    rules = load_rules(PLANTED)
+    assert Play(rules, make_agent("talker", rules), EFFORT, False).value.bounds[0] > 0
+
+
 def test_a_low_rank_is_a_trap():
     _, checks = found("rank_trap", PLANTED)
     assert "rank 1" in checks[0].parts

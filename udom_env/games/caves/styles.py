@@ -43,6 +43,7 @@ def _card(style: Style, spec: CavesSpec, margin: int) -> Array:
         worst = room.harm.size if room.harm else 0
         card.needs[number] = _health(max(loss + margin, worst + 1)) if loss else 0
         card.to_fight[number] = _health(_BAD_LUCK * fight + margin)
+    _dare_something(spec, hero, card)
     wanted = _shopping(spec, hero, style)
     card.wants[: len(spec.stock.wares)] = [ware in wanted for ware in spec.stock.wares]
     card.slack, card.rests_at, card.sets_out_with = 2, max(health // 4, 1), health * 2 // 3
@@ -55,6 +56,16 @@ def _card(style: Style, spec: CavesSpec, margin: int) -> Array:
     be_careful(spec, card.habits, 0, style.harvests)
     card.habits.flee_hp = 0  # the way back may not be the way home
     return cards
+
+
+def _dare_something(spec: CavesSpec, hero: Build, card: Any) -> None:
+    """Where no treasure is safe to go for, an unhurt hero tries anyway."""
+    atlas, rooms = spec.atlas, list(spec.atlas.rooms.values())
+    full = [spec.hp_of(hero) + spec.armor_of(hero).hp * bool(room.foe) for room in rooms]
+    paths = (path for cave in range(len(atlas.caves)) for path in atlas.paths_from(cave).values())
+    hoards = (path for path in paths if rooms[path[-1]].treasure)
+    if not any(all(card.needs[room] <= full[room] for room in path) for path in hoards):
+        card.needs[: len(rooms)] = np.minimum(card.needs[: len(rooms)], full)
 
 
 def _talent(spec: CavesSpec, style: Style, hero: Build) -> float:
