@@ -1,0 +1,55 @@
+"""A Frontier file at a glance. Nothing here needs Numba."""
+
+from collections.abc import Iterator
+
+from udom_env.engine.display import Place, Summary
+from udom_env.games.delve import overview as delve
+from udom_env.games.frontier.parts import DEEDS
+from udom_env.games.frontier.schema import FrontierSpec
+
+
+def summary(spec: FrontierSpec) -> Summary:
+    below, enterprise, castle = delve.summary(spec.world), spec.enterprise, spec.castle
+    negative, positive = len(spec.offered("negative")), len(spec.offered("positive"))
+    facts = {
+        "Seasons": str(spec.seasons),
+        "Party": f"{spec.party.size} PCs, Morale {spec.party.morale}",
+        "Traits": f"{negative} negative, {positive} positive ({spec.creation.given})",
+        "Mutations": ", ".join(spec.offered("mutations")),
+        "Dungeons": ", ".join(
+            f"{name} ({sum(room.treasure for room in dungeon.rooms.values())} pouches)"
+            for name, dungeon in spec.dungeons.items()
+        ),
+        "Rooms": below.facts["Rooms"],
+        "Enterprises": f"up to {enterprise.limit}, for {enterprise.cost} pouches, "
+        f"paying {enterprise.income} a season",
+        "Castles": f"up to {castle.limit}, for {castle.cost} pouches, holding Morale {castle.army}",
+        "Enemies": ", ".join(
+            f"{name} P{it.power} T{it.toughness}" for name, it in spec.enemies.items()
+        ),
+        "Factions": ", ".join(spec.factions),
+    }
+    cautions = [it for it in below.cautions if not it.startswith("max_steps")]
+    return Summary({key: it for key, it in facts.items() if it}, [*cautions, *_to_no_purpose(spec)])
+
+
+def _to_no_purpose(spec: FrontierSpec) -> Iterator[str]:
+    if spec.enemies and not spec.most_army:
+        yield "there are enemies, but no army can be raised; see castle.limit and castle.army"
+    for name, faction in spec.factions.items():
+        fills = any(getattr(faction.clock, deed) > 0 for deed in DEEDS)
+        if (faction.gift or faction.raid) and not fills:
+            yield f"no deed moves the clock of {name!r} on, so its gift or raid never comes"
+        if not (faction.gift or faction.raid or faction.troops):
+            yield f"the faction {name!r} has no gift, troops or raid, so it does nothing"
+    if spec.max_steps < spec.seasons + spec.party.size:
+        yield f"max_steps ({spec.max_steps}) is too few for {spec.seasons} seasons"
+
+
+def places(spec: FrontierSpec) -> list[Place]:
+    """An entrance says which dungeon it leads into."""
+    homes = [name for name, dungeon in spec.dungeons.items() for _ in dungeon.rooms]
+    return [
+        place._replace(lines=[f"into {home}"] * place.entrance + list(place.lines))
+        for place, home in zip(delve.places(spec.world), homes, strict=True)
+    ]
