@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import tempfile
@@ -9,6 +10,9 @@ from hypothesis import HealthCheck, settings
 
 # Compiled code is kept from run to run, but apart from the user's own cache.
 os.environ.setdefault("UDOM_CACHE_DIR", str(Path(tempfile.gettempdir(), "udom-env-tests")))
+
+# Compiling is most of a first run, and makes many objects that the collector would walk often.
+gc.set_threshold(100_000)
 
 # A shell's background job ignores Ctrl-C, and so would each command that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
