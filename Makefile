@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 OLDEST := .venv/oldest
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 # Each `make run` gets its own folder, since training never overwrites a run.
 RUN := runs/$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install run test test-oldest lint
+.PHONY: install run test test-bounds test-oldest lint
 
 install: $(INSTALLED)
 
@@ -19,7 +20,11 @@ run: $(INSTALLED)
 	$(BIN)/python evaluate.py --agent random reckless cautious threshold $(RUN) optimal
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(PYTEST)
+
+# Compiled code otherwise reads and writes past an array's end in silence. This compiles every game again.
+test-bounds: $(INSTALLED)
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/*/test_properties.py tests/envs
 
 # The oldest Gymnasium that pyproject.toml allows, kept apart from the one in .venv.
 $(OLDEST)/.installed: Makefile $(INSTALLED)

@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, settings
 # Compiled code is kept from run to run, but apart from the user's own cache.
 os.environ.setdefault("UDOM_CACHE_DIR", str(Path(tempfile.gettempdir(), "udom-env-tests")))
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # each core has a worker of its own
+
 # Compiling is most of a first run, and makes many objects that the collector would walk often.
 gc.set_threshold(100_000)
 
@@ -46,6 +48,13 @@ def udom(capsys, tmp_path, monkeypatch):
         return Ran(ending.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests go to one worker, so that two do not compile the same game at once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 
 
 def pytest_addoption(parser):

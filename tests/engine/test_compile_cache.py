@@ -60,3 +60,17 @@ print(udom_env.__path__[0], env.step(1)[2])
 """
     output = run_python("-c", script, cwd=tmp_path, UDOM_CACHE_DIR=blocked, XDG_CACHE_HOME=blocked)
     assert output == f"{package} True"
+
+
+def test_bounds_checks_reach_the_compiled_code():
+    """`make test-bounds` would check nothing if the cache gave back code compiled without."""
+    script = """
+import numpy as np, udom_env
+rules = udom_env.load_rules("icehouse")
+try:
+    rules.loops.read_turns(np.zeros(2, rules.mechanics.State.dtype), np.zeros(2, np.int8)[:1])
+except IndexError:
+    print("caught")
+"""
+    assert run_python("-c", script) == ""
+    assert run_python("-c", script, NUMBA_BOUNDSCHECK="1") == "caught"
