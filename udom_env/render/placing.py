@@ -39,7 +39,7 @@ def placings(places: Sequence[Place], columns: int, count: int) -> Iterator[list
 
 
 def grown(places: Sequence[Place], columns: int) -> list[Cell]:
-    """Each room beside the first that leads to it, so that later rooms move none before them."""
+    """Each room beside the first that leads to it, so that a new room moves no other."""
     cells: list[Cell] = []
     for room, place in enumerate(places):
         earlier = [n for n in range(room) if room in (door.to for door in places[n].doors)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from udom_agents.lab.play import why_unsolved
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError, View
 from udom_env.engine.game import DEFAULT_MAX_STATES
@@ -49,7 +50,7 @@ class Coach:
                 self._judge = self._planner(endless) if solution.loop else solution
             return self._judge.action_values(view)
         except TooLargeError:
-            self._judge = self._planner("it is too large to solve")
+            self._judge = self._planner(f"it {why_unsolved(self._rules)}")
             return self._judge.action_values(view)
 
     def mistakes(self, replay: Replay) -> list[Mistake]:

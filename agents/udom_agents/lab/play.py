@@ -117,6 +117,11 @@ def tuned_play(rules: Ruleset, effort: Effort) -> Play:
 BestPlay = SolvedPlay | PlannedPlay
 
 
+def why_unsolved(rules: Ruleset) -> str:
+    """As it goes after "this game"."""
+    return "deals a hidden level" if rules.family else "is too large to solve"
+
+
 def best_play(rules: Ruleset, effort: Effort) -> BestPlay:
     """Exact best play, or the planner's where the game is too large."""
     try:

@@ -15,6 +15,7 @@ _MOST_ROLLOUTS = 4_096
 _REHEARSALS = (1_000, 6_000)  # a style must win a short match to play the long one
 _MOST_VARIATIONS = 400
 _TUNING_STEPS = 60_000_000
+_COST_OF_A_LEVEL = 6.0  # it is part of the state, and is redrawn for each rollout
 _ROLLOUTS = "udom_agents.players.rollouts"
 _MOST_REMEMBERED = 300_000_000  # bytes of states
 
@@ -89,7 +90,7 @@ def _own_copy(rules: Ruleset) -> Array:
 
 def _step_cost(rules: Ruleset) -> float:
     """Roughly, against a small game's. Effort is counted and never timed, so results repeat."""
-    return max(1.0, len(rules.action_names) / 40)
+    return max(_COST_OF_A_LEVEL if rules.family else 1.0, len(rules.action_names) / 40)
 
 
 @functools.lru_cache(maxsize=16)

@@ -14,7 +14,7 @@ from udom_env.games.delve_random.schema import RandomDelveSpec
 
 
 def board(spec: RandomDelveSpec, state: Any) -> Board:
-    """Rooms are drawn in order of discovery, so that none moves as more are found."""
+    """Rooms are drawn in order of discovery, so that they seldom move as more are found."""
     dungeon = known_dungeon(spec, state)
     moves = {ENTER + n: f"enter {room_name(room)}" for n, room in enumerate(way_rooms(state))}
     return delve.board(dungeon, state, order=range(len(dungeon.rooms)))._replace(moves=moves)

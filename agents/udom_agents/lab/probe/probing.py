@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
-from udom_agents.lab.play import Effort, SolvedPlay
+from udom_agents.lab.play import Effort, SolvedPlay, why_unsolved
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
@@ -111,8 +111,9 @@ def _notes(study: Study, result: Probe) -> list[str]:
             variants: result.sound and study.for_variants is not study,
         }
         return [note for note in applies if applies[note]]
+    cause = why_unsolved(study.rules)
     notes = [
-        "This game is too large to solve, so the planner stands in for best play. Every figure is "
+        f"This game {cause}, so the planner stands in for best play. Every figure is "
         "an estimate, and the true optimum is at least as high as the planner's return."
     ]
     if not best.looks_ahead:
