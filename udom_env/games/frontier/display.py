@@ -1,6 +1,6 @@
 """A campaign as it lies on the table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,9 +33,17 @@ def board(spec: FrontierSpec, state: Any) -> Board:
     for (name, standing), clock in zip(standings(spec, state).items(), state.clocks, strict=False):
         faction = spec.factions[name]
         is_threat = faction.raid is not None and standing <= 0
-        gauges.append(Gauge(f"{name}: clock", int(clock), faction.clock.size, is_threat))
-    ways_in = spec.world.map.entrances if state.phase == PLANNING else ()
+        if faction.gift or faction.raid:
+            gauges.append(Gauge(f"{name}: clock", int(clock), faction.clock.size, is_threat))
+    ways_in = _ways_in(spec, below.done) if state.phase == PLANNING else []
     return below._replace(gauges=gauges, facts=facts, marks=dict.fromkeys(ways_in, "open"))
+
+
+def _ways_in(spec: FrontierSpec, cleared: Sequence[int]) -> list[int]:
+    """The entrances of the dungeons that have something left."""
+    rooms = list(spec.world.rooms.values())
+    spans = [it for it in spec.spans if any(rooms[n].keyed and n not in cleared for n in it)]
+    return [number for span in spans for number in span if rooms[number].entrance]
 
 
 def _battle(spec: FrontierSpec, state: Any) -> list[Gauge]:
