@@ -121,7 +121,7 @@ def test_the_heartland_can_be_beaten_but_seldom():
         return solve(fight).optimum
 
     assert best_chance(spec.castle.limit * spec.castle.army) < 0.001
-    assert 0.01 < best_chance(spec.most_army) < 0.15
+    assert 0.01 < best_chance(spec.most_army - spec.war.feat) < 0.15
 
 
 def test_a_varied_style_still_plays_legally():
