@@ -7,7 +7,7 @@ import pytest
 
 from udom_agents.lab.held_out import evaluate_levels
 from udom_agents.lab.simulate import game_seeds, simulate
-from udom_agents.players import make_agent
+from udom_agents.players import make_agent, planner
 from udom_env import load_rules
 from udom_env.solver import solve
 
@@ -62,3 +62,17 @@ def test_there_is_no_optimal_agent(udom):
     ran = udom("evaluate", "uncharted", *OPTIONS, "--agent", "optimal")
     assert (ran.status, ran.out) == (2, "")
     assert "deals each game a hidden level" in ran.err
+
+
+def test_the_probe_does_not_find_that_a_script_is_as_good_as_a_script(udom, monkeypatch):
+    monkeypatch.setattr(planner, "_TUNING_STEPS", 0)
+    monkeypatch.setattr(planner, "_STEPS_FOR_A_SAMPLE", 0)
+    limits = ["--threshold", "one_note=0.5", "--threshold", "lockdown=99%"]
+    limits += ["--threshold", "dead_option=0"]
+    ran = udom(
+        "probe", "uncharted", *OPTIONS, *limits, "--episodes", 200, "--train-steps", 0, "--json"
+    )
+    data = json.loads(ran.out)
+    assert "deals a hidden level" in data["notes"][0]
+    assert {it["kind"] for it in data["checks"]} >= {"lockdown", "dead_option"}
+    assert "one_note" not in {it["kind"] for it in data["checks"]}

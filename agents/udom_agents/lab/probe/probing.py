@@ -51,7 +51,7 @@ def probe(
     if result.sound:
         for kind in study.limits:
             progress(f"Checking: {kind.replace('_', ' ')}")
-            result.checks += checks_of(study, kind)
+            result.checks += (it for it in checks_of(study, kind) if not _is_circular(study, it))
         _answer_questions(study, result, progress)
     failed = [check for check in result.checks if check.status == "found"]
     result.findings = findings_from(study, failed, progress)
@@ -63,6 +63,12 @@ def probe(
     result.ladder = ladder(study, trained, result.sound)
     result.notes = _notes(study, result)
     return result
+
+
+def _is_circular(study: Study, check: Check) -> bool:
+    """That a script comes close to best play says nothing if a script stands in for that too."""
+    is_a_script = not isinstance(study.best, SolvedPlay) and not study.best.looks_ahead
+    return is_a_script and check.kind == "one_note" and check.status != "clear"
 
 
 def _answer_questions(study: Study, result: Probe, progress: Callable[[str], None]) -> None:
