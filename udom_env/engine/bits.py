@@ -12,6 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
+from numba.np.numpy_support import as_dtype
 
 from udom_env.engine.jit import rule
 from udom_env.engine.memory import unsigned
@@ -19,7 +20,6 @@ from udom_env.engine.records import I64, Array, Vec
 
 WORDS = 4
 Bits = Annotated[Vec[I64], WORDS]
-_CHUNK = 16
 
 
 def bits_of(members: Iterable[int]) -> Array:
@@ -96,20 +96,36 @@ def size_of(word: int) -> int:
 
 @rule
 def spread(bits: Bits, count: int, row: Vec[Any], first: int, shown: int) -> None:
-    """If `shown` is 1, put a one in a zeroed row at `first + member` for each member."""
-    _store_ones(row, first, bits[0] & -shown)  # most sets fit in this, the quickest, chunk
-    if count > _CHUNK:
-        for done in range(_CHUNK, count, _CHUNK):
-            _store_ones(row, first + done, (bits[done >> 6] >> (done & 63)) & -shown)
+    """Write `count` flags from `row[first]` on: if `shown` is 1, a one for each member."""
+    if count <= 64:
+        spread_word(bits[0] & -shown, count, row, first)
+        return
+    for done in range(0, count - 8, 8):
+        _store_eight(row, first + done, (bits[unsigned(done >> 6)] >> (done & 63)) & -shown)
+    for member in range(count - 8, count):
+        row[unsigned(first + member)] = has(bits, member) & shown
 
 
 @rule
 def spread_word(word: int, count: int, row: Vec[Any], first: int) -> None:
-    """As `spread`, for a set that is held in one number."""
-    _store_ones(row, first, word)
-    if count > _CHUNK:
-        for done in range(_CHUNK, 64, _CHUNK):
-            _store_ones(row, first + done, word >> done)
+    """As `spread`, for a set that is held in one number.
+
+    The stores overlap, so as to end at the last flag. A masked store would be simpler, but it is
+    slow without AVX-512, and a loop over the bits would be the slowest part of a step.
+    """
+    if count >= 8:
+        _store_eight(row, first, word)
+        _store_eight(row, first + count - 8, word >> (count - 8))
+        if count > 16:
+            for done in range(8, count - 8, 8):
+                _store_eight(row, first + done, word >> done)
+    elif count >= 4:
+        _store_four(row, first, word)
+        _store_four(row, first + count - 4, word >> (count - 4))
+    elif count:
+        row[unsigned(first)] = word & 1
+        row[unsigned(first + (count >> 1))] = (word >> (count >> 1)) & 1
+        row[unsigned(first + count - 1)] = (word >> (count - 1)) & 1
 
 
 @rule
@@ -121,7 +137,8 @@ def lowest(word: int) -> int:
 
 if TYPE_CHECKING:
 
-    def _store_ones(row: Vec[Any], first: int, chunk: int) -> None: ...
+    def _store_four(row: Vec[Any], first: int, word: int) -> None: ...
+    def _store_eight(row: Vec[Any], first: int, word: int) -> None: ...
     def _count_ones(word: int) -> int: ...
 
 else:
@@ -130,24 +147,27 @@ else:
     def _count_ones(typing_context, word):
         return types.int64(types.int64), lambda context, builder, _, words: builder.ctpop(words[0])
 
-    @intrinsic
-    def _store_ones(typing_context, row, first, chunk):
-        """One masked vector store: a loop over the bits would be the slowest part of a step."""
+    def _flag_store(width):
+        """Writes a word's lowest bits as one vector, which it looks up."""
+        flags = np.arange(2**width)[:, None] >> np.arange(width) & 1
 
-        def generate(context, builder, signature, arguments):
-            item = context.get_data_type(row.dtype)
-            data = context.make_array(row)(context, builder, arguments[0]).data
-            place = builder.gep(data, [arguments[1]])
-            ones = ir.Constant(ir.VectorType(item, _CHUNK), [1] * _CHUNK)
-            low_bits = builder.trunc(arguments[2], ir.IntType(_CHUNK))
-            lanes = builder.bitcast(low_bits, ir.VectorType(ir.IntType(1), _CHUNK))
-            operands = [ones, place, ir.Constant(ir.IntType(32), 1), lanes]
-            store = cgutils.get_or_insert_function(
-                builder.module,
-                ir.FunctionType(ir.VoidType(), [operand.type for operand in operands]),
-                f"llvm.masked.store.v{_CHUNK}{item.intrinsic_name}.p0",
-            )
-            builder.call(store, operands)
+        def typed(typing_context, row, first, word):
+            def generate(context, builder, signature, arguments):
+                table = flags.astype(as_dtype(row.dtype))
+                name = f"flags_{width}_{table.dtype}"
+                text = cgutils.make_bytearray(table.tobytes())
+                constant = context.insert_unique_const(builder.module, name, text)
+                constant.align = 32
+                vector = ir.VectorType(context.get_data_type(row.dtype), width).as_pointer()
+                low_bits = builder.and_(arguments[2], arguments[2].type(len(table) - 1))
+                entry = builder.gep(builder.bitcast(constant, vector), [low_bits])
+                data = context.make_array(row)(context, builder, arguments[0]).data
+                place = builder.bitcast(builder.gep(data, [arguments[1]]), vector)
+                builder.store(builder.load(entry, typ=vector.pointee), place, align=1)
 
-        assert row.layout == "C"
-        return types.void(row, types.int64, types.int64), generate
+            assert row.layout == "C"
+            return types.void(row, types.int64, types.int64), generate
+
+        return intrinsic(typed)
+
+    _store_four, _store_eight = _flag_store(4), _flag_store(8)

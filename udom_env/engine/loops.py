@@ -85,6 +85,9 @@ def step_games(
             game.offer(rules, state, new_masks[index])
             if len(observations):
                 game.observe(rules, state, observations[index])
+        # Apart, since a row that was just counted in cannot yet be read as one vector.
+        for index in range(unsigned(first), unsigned(stop)):
+            tally, events = tallies[index], counts[index]
             rewards[index] = dot(events, rules.pay)
             add(events, tally)
             copy(tally, events)

@@ -16,7 +16,7 @@ _WORD = ir.IntType(64)
 if TYPE_CHECKING:
 
     def blank(dtype: np.dtype[np.void]) -> Any: ...
-    def leading(record: object, dtype: np.dtype[np.void]) -> Any: ...
+    def trailing(record: object, dtype: np.dtype[np.void]) -> Any: ...
     def word_count(record: object) -> int: ...
     def words(record: object) -> Vec[int]: ...
     def copy(target: R, source: R) -> None: ...
@@ -40,13 +40,16 @@ else:
         return dtype.dtype(dtype), generate
 
     @intrinsic
-    def leading(typing_context, record, dtype):
-        """A view of a record's first fields, which must be just those of the other type."""
+    def trailing(typing_context, record, dtype):
+        """A view of a record's last fields, which must be just those of the other type."""
+        skipped = record.size - dtype.dtype.size
 
         def generate(context, builder, signature, arguments):
-            return builder.bitcast(arguments[0], context.get_value_type(dtype.dtype))
+            kind = context.get_value_type(dtype.dtype)
+            return cgutils.pointer_add(builder, arguments[0], skipped, kind)
 
-        assert dtype.dtype.fields.items() <= record.fields.items()
+        for name, field in dtype.dtype.fields.items():
+            assert record.fields[name] == field._replace(offset=skipped + field.offset)
         return dtype.dtype(record, dtype), generate
 
     @intrinsic
@@ -92,9 +95,7 @@ else:
         def generate(context, builder, signature, arguments):
             count, real = record.size // 8, ir.DoubleType()
             factors = context.make_array(weights)(context, builder, arguments[1]).data
-            numbers = builder.sitofp(
-                _load_vector(builder, arguments[0], _WORD, count), ir.VectorType(real, count)
-            )
+            numbers = _as_reals(builder, _load_vector(builder, arguments[0], _WORD, count))
             terms = builder.fmul(numbers, _load_vector(builder, factors, real, count))
             while count > 1:
                 half = 1 << (count - 1).bit_length() - 1
@@ -110,6 +111,13 @@ else:
 
         assert weights.shape[0] * 8 >= record.size
         return types.float64(record, weights), generate
+
+    def _as_reals(builder, numbers):
+        """Exact below 2**51. Only AVX-512 can convert a vector of 64-bit numbers directly."""
+        reals, offset = ir.VectorType(ir.DoubleType(), numbers.type.count), 1.5 * 2**52
+        offsets = reals([offset] * reals.count)
+        shifted = builder.add(numbers, builder.bitcast(offsets, numbers.type))
+        return builder.fsub(builder.bitcast(shifted, reals), offsets)
 
     def _load_vector(builder, pointer, item, count):
         vector = ir.VectorType(item, count)

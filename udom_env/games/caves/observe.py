@@ -8,7 +8,6 @@ from udom_env.engine.lanes import store_scaled
 from udom_env.engine.memory import unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.caves.fights import stock_bout
-from udom_env.games.caves.limits import MAX_TOOLS
 from udom_env.games.caves.rooms import chance_of
 from udom_env.games.caves.state import (
     CHOOSING,
@@ -69,7 +68,7 @@ def _observe_sheet(rules: Rules, hero: Sheet, row: Vec[float]) -> None:
     row[unsigned(column.build + hero.build)] = 1
     row[unsigned(column.weapon + hero.weapon)] = 1
     row[unsigned(column.suit + hero.suit)] = 1
-    spread_word(rules.tools_in_order[unsigned(hero.tools)], MAX_TOOLS, row, column.tools)
+    spread_word(rules.tools_in_order[unsigned(hero.tools)], rules.count.tools, row, column.tools)
     spread_word(hero.abilities, rules.count.abilities, row, column.abilities)
 
 

@@ -7,7 +7,6 @@ from udom_env.engine.memory import blank, unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.caves.fights import BOUT, fit_bout
 from udom_env.games.caves.hero import can_buy, can_learn, trainable
-from udom_env.games.caves.limits import MAX_CAVES, MAX_SKILLS
 from udom_env.games.caves.rooms import ways_through
 from udom_env.games.caves.state import (
     CHOOSING,
@@ -28,7 +27,6 @@ from udom_env.games.caves.travel import TRAVELLER, fit_traveller, route_of
 from udom_env.games.crossing.journey import journey_offer
 from udom_env.games.duel.fight.hero import fight_legal
 from udom_env.games.duel.fight.records import FIRST_ABILITY
-from udom_env.hero.limits import MAX_ABILITIES
 
 
 @rule
@@ -57,8 +55,8 @@ def _offer_blows(rules: Rules, state: State, mask: Vec[bool]) -> None:
     fit_bout(rules, state, bout)
     for action in range(FIRST_ABILITY + weapon.abilities):
         legal |= fight_legal(bout, state.fight, action) << action
-    spread_word(legal % (1 << FIRST_ABILITY), FIRST_ABILITY, mask, FIRST_BLOW)
-    spread_word(legal >> FIRST_ABILITY, MAX_ABILITIES, mask, FIRST_USE + weapon.first_ability)
+    spread_word(legal, FIRST_ABILITY, mask, FIRST_BLOW)
+    spread_word(legal >> FIRST_ABILITY, weapon.abilities, mask, FIRST_USE + weapon.first_ability)
 
 
 @rule
@@ -68,7 +66,7 @@ def _offer_moves(rules: Rules, state: State, mask: Vec[bool]) -> None:
     for ware in range(rules.count.wares * (at_home & rules.may_buy)):
         wares |= can_buy(state, rules.wares[unsigned(ware)]) << ware
     spread_word(wares, rules.count.wares, mask, rules.first.buy)
-    spread_word(caves, MAX_CAVES, mask, rules.first.go)
+    spread_word(caves, rules.count.caves, mask, rules.first.go)
     spread_word(state.open, rules.count.rooms, mask, rules.first.enter)
     mask[REST] = at_home | (caves == 0)  # someone who is stranded can at least let time pass
     mask[SELL_GEL] = at_home & (state.hero.gel > 0)
@@ -77,7 +75,8 @@ def _offer_moves(rules: Rules, state: State, mask: Vec[bool]) -> None:
 @rule
 def _offer_lessons(rules: Rules, state: State, mask: Vec[bool]) -> None:
     hero, abilities = state.hero, 0
-    spread_word(trainable(rules, hero) * rules.may_train, MAX_SKILLS, mask, rules.first.train)
+    skills = trainable(rules, hero) * rules.may_train
+    spread_word(skills, rules.count.skills, mask, rules.first.train)
     if rules.may_learn and greater(hero.points, rules.short_of_an_ability):
         for ability in range(rules.count.abilities):
             abilities |= can_learn(rules, hero, ability) << ability

@@ -170,6 +170,7 @@ class Counts(Record):
     rooms: I16
     heroes: I16
     foes: I16
+    tools: I16
 
 
 class Columns(Record):

@@ -62,7 +62,8 @@ def _fill_numbers(rules: Any, spec: CavesSpec, actions: Actions) -> None:
     for key in rules.time.dtype.names:
         rules.time[key] = getattr(spec.time, key)
     rules.first = tuple(actions.first.values())[1:]
-    rules["count"] = (*map(len, actions.objects.values()), len(spec.atlas.foes))[1:]
+    counted = (*actions.objects.values(), spec.atlas.foes, spec.stock.tool_bits)
+    rules["count"] = tuple(map(len, counted))[1:]
     pay = {_PAID_FOR.get(name, name): payment for name, payment in spec.reward}
     rules.pay = [pay.get(counter, 0.0) for counter in Tally.dtype.names or ()]
 

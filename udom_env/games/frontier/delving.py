@@ -3,7 +3,7 @@
 from udom_env.dice.roll import Dice
 from udom_env.engine.bits import assign, covers, empty
 from udom_env.engine.jit import rule
-from udom_env.engine.memory import leading
+from udom_env.engine.memory import trailing
 from udom_env.games.delve.extended.trips import end_trip
 from udom_env.games.delve.mutants.mechanics import act, proceed
 from udom_env.games.delve.mutants.party import rest
@@ -44,7 +44,7 @@ def set_out(rules: Rules, state: State, tally: Tally, dungeon: int) -> None:
 @rule
 def delve_act(rules: Rules, state: State, dice: Dice, tally: Tally, action: int) -> None:
     pouches, mutations = tally.pouches, tally.mutations
-    act(rules.dungeons[state.dungeon], state.delve, dice, leading(tally, _DELVES), action)
+    act(rules.dungeons[state.dungeon], state.delve, dice, trailing(tally, _DELVES), action)
     if tally.mutations > mutations:
         do_deed(rules, state, MUTATION)
     _follow_up(rules, state, tally, pouches)
@@ -56,12 +56,12 @@ def delve_proceed(rules: Rules, state: State, dice: Dice, tally: Tally) -> None:
     dungeon, delve = rules.dungeons[state.dungeon], state.delve
     pouches, cleared = tally.pouches, tally.cleared
     if state.phase == LEAVING:
-        end_trip(dungeon, delve, leading(tally, _DELVES))
+        end_trip(dungeon, delve, trailing(tally, _DELVES))
         rest(dungeon, delve.scene.party)
     else:
         if state.phase == MOURNING:
             delve.scene.stage, delve.scene.morale = ROUTED, 0
-        proceed(dungeon, delve, dice, leading(tally, _DELVES))
+        proceed(dungeon, delve, dice, trailing(tally, _DELVES))
     if tally.cleared > cleared and is_emptied(rules, state, state.dungeon):
         state.phase, delve.scene.stage = LEAVING, CHOOSING
     _follow_up(rules, state, tally, pouches)

@@ -62,7 +62,7 @@ class _Counters(Record):
     raids: I64
 
 
-class Tally(_Counters, DungeonTally):  # Delve's counters come first, so that its rules can count
+class Tally(DungeonTally, _Counters):  # the added fields come first, as in Delve's layers
     pass
 
 

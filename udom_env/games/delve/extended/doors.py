@@ -72,7 +72,7 @@ def derive(rules: Rules, state: State) -> None:
     for number in range(rules.room_count):
         if has(state.explored, number):
             include(state.open, rules.rooms[number].doors)
-        if has(state.cleared, number):
+        if rules.rooms[number].gives_keys and has(state.cleared, number):
             include(state.keys, rules.rooms[number].gives)
     for number in range(rules.doorway_count):
         consider(state, rules.doorways[number])

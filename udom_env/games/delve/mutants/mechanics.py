@@ -3,7 +3,7 @@
 from udom_env.dice.roll import Dice
 from udom_env.engine.bits import assign, has
 from udom_env.engine.jit import rule
-from udom_env.engine.memory import clear
+from udom_env.engine.memory import clear, unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.delve.extended.fog import redraw as extended_redraw
 from udom_env.games.delve.extended.mechanics import SCENE, turn
@@ -93,10 +93,11 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
     extended_observe(rules, state, observation)
     observation[FULL_MORALE] = scaled(state.full_morale - scene.drained, rules.scale.morale)
     for number in range(rules.party_size):
-        observation[at + number] = scene.party.members[number].alive
+        observation[unsigned(at + number)] = scene.party.members[number].alive
     at += rules.party_size
     for number in range(rules.trick_count):
-        observation[at + number] = scene.party.uses[number] / rules.tricks[number].most_uses
+        uses, trick = scene.party.uses[unsigned(number)], rules.tricks[unsigned(number)]
+        observation[unsigned(at + number)] = scaled(uses, trick.use_scale)
     at += rules.trick_count
     if rules.bluntest:
         observation[at] = scene.blunted / rules.bluntest

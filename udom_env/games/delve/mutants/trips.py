@@ -60,9 +60,9 @@ def helps_between_rooms(rules: Rules, state: State, trick: Trick) -> bool:
     if trick.restore and state.scene.morale < state.full_morale:
         return True
     hidden = 0
-    for word in range(WORDS):
+    for word in range(WORDS if trick.reveal else 0):
         hidden |= state.searchable[word] | state.missed[word]
-    return (trick.reveal and hidden != 0) or (trick.tunnel > 0 and _has_shut_rooms(rules, state))
+    return hidden != 0 or (trick.tunnel > 0 and _has_shut_rooms(rules, state))
 
 
 @rule
