@@ -56,6 +56,34 @@ def test_a_low_rank_is_a_trap():
     assert "rank 1" in checks[0].parts
 
 
+def test_a_rank_that_the_file_rules_out_is_no_trap():
+    _, checks = found("rank_trap", PLANTED)
+    assert not any("rank 8" in check.parts for check in checks)
+    _, checks = found("rank_trap", PLANTED, {"learning.max_rank": 8})
+    assert checks[-1].parts == {"rank 8"}
+
+
+def test_the_skill_of_a_forbidden_way_is_not_tried():
+    def tried(forbid):
+        return {it.subject for it in world({"forbid": forbid}).design.progressions}
+
+    assert tried([]) - tried(["run past"]) == {"the chase skill"}
+
+
+def test_builds_are_compared_under_the_files_first_strike():
+    def worth(first_strike):
+        rules = world({"first_strike": first_strike, "forbid": ["talk", "sneak"]})
+        return solve(rules.design.matchups[0].trials["soldier"]["gate"]).optimum
+
+    assert worth(False) < worth(True)
+
+
+def test_a_slower_retry_is_offered_by_its_whole_time():
+    remedies = world({"time.retry": 2}).design.restrictions[0].remedies
+    (slower,) = [it for it in remedies if it.overrides == {"time.retry": 3}]
+    assert slower.summary == "make each retry take 3 watches"
+
+
 @pytest.mark.parametrize(
     ("script", "statistic"),
     [("fighter", "fights"), ("talker", "talks"), ("sneak", "sneaks"), ("harvester", "sold")],

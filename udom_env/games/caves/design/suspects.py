@@ -3,6 +3,7 @@
 from udom_env.engine.design import Change, Limit, Restriction
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
+from udom_env.files.names import counted
 from udom_env.games.caves.actions import CHECKS
 from udom_env.games.caves.limits import MAX_DAYS, MAX_TREASURE
 from udom_env.games.caves.schema import CavesSpec
@@ -67,7 +68,7 @@ def _fail_farming(spec: CavesSpec) -> Restriction:
         Change(
             "give no skill point for a check that risks nothing", {"learning.safe_checks": False}
         ),
-        Change(f"make each retry take {slower} more of the watches", {"time.retry": slower}),
+        Change(f"make each retry take {counted(slower, 'watch')}", {"time.retry": slower}),
         *[Change("let every safe check do a d4 of harm", harms)] * bool(harms),
     ]
     return Restriction(

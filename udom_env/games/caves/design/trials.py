@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from udom_env.engine.design import Change, Matchup, Progression, Yardstick
+from udom_env.games.caves.actions import CHECKS
 from udom_env.games.caves.schema import CavesSpec
 from udom_env.games.caves.world import WAYS, Room
 from udom_env.games.duel.design import trials as duels
@@ -20,16 +21,18 @@ LIMITS = duels.LIMITS | {
 def ranks(spec: CavesSpec) -> list[Progression]:
     """Each skill in the hands of the hero who is best at it, against what it meets most often."""
     rooms, builds = spec.atlas.rooms.values(), spec.stock.builds.values()
-    progressions = []
-    for way, skill in WAYS.items():
+    progressions, within_reach = [], duels.RANKS[: spec.learning.max_rank + 1]
+    for (way, skill), action in zip(WAYS.items(), CHECKS, strict=True):
+        if action in spec.forbid:
+            continue
         pools = Counter(pool for room in rooms if (pool := spec.checks_in(room).get(way)))
         for against, _ in pools.most_common(1):
             hero = max(builds, key=lambda it: spec.chance(it, skill, against))
-            progressions.append(duels.skill_ranks(spec, hero, skill, against))
+            progressions.append(duels.skill_ranks(spec, hero, skill, against, within_reach))
     fencers = {spec.skill_for(hero, "combat"): hero for hero in reversed(builds)}
     for foe, _ in Counter(room.foe for room in rooms if room.foe).most_common(1):
         for hero in reversed(fencers.values()):
-            progressions += duels.style_ranks(spec, hero, foe)
+            progressions += duels.style_ranks(spec, hero, foe, within_reach)
     return progressions
 
 
@@ -38,7 +41,9 @@ def builds(spec: CavesSpec) -> list[Matchup]:
     richest = sorted(posing, key=lambda name: -posing[name].treasure)[: duels.MOST_COMPARED]
     if len(spec.heroes) < 2 or len(richest) < 2:
         return []
-    shared = spec.model_dump(mode="json", include={*UdomSpec.model_fields, "forbid"})
+    shared = spec.model_dump(
+        mode="json", include={*UdomSpec.model_fields, "forbid", "first_strike"}
+    )
     trials = {
         hero: {name: _one_room(shared, hero, name, posing[name]) for name in richest}
         for hero in spec.heroes

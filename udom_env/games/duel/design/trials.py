@@ -54,20 +54,22 @@ def to_the_finish(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
     return duel(spec, hero, foe) | {"forbid": ["parley", "run"], "reward": reward}
 
 
-def style_ranks(spec: UdomSpec, hero: Build, foe: str) -> list[Progression]:
+def style_ranks(spec: UdomSpec, hero: Build, foe: str, ranks: range = RANKS) -> list[Progression]:
     """Of the style in hand, if there is one, in a fight to the finish without abilities."""
     if (style := spec.skill_for(hero, "combat")) is None:
         return []
-    heroes = [hero.but(abilities=[]).at_rank(style, rank) for rank in RANKS]
+    heroes = [hero.but(abilities=[]).at_rank(style, rank) for rank in ranks]
     steps = [to_the_finish(spec, each, foe) for each in heroes]
     trial = f"Each rank fights the {foe} to the finish, with no abilities."
     pools = [spec.attack_pool(each) for each in heroes]
     return [_progression(style, steps, pools, Yardstick(_HP_LEFT, True, trial))]
 
 
-def skill_ranks(spec: UdomSpec, hero: Build, skill: Challenge, against: Pool) -> Progression:
+def skill_ranks(
+    spec: UdomSpec, hero: Build, skill: Challenge, against: Pool, ranks: range = RANKS
+) -> Progression:
     """Of a skill other than a style, by the chance to pass one check."""
-    heroes = [hero.at_rank(skill, rank) for rank in RANKS]
+    heroes = [hero.at_rank(skill, rank) for rank in ranks]
     steps = [_one_check(spec, each, skill, against) for each in heroes]
     trial = f"Each rank makes one check against {pool_text(against)}."
     pools = [spec.pool(each, skill) for each in heroes]
@@ -113,7 +115,7 @@ def _progression(
             special | {"skills.head_start": head_start},
         ),
     ]
-    labels = [f"rank {rank}" for rank in RANKS]
+    labels = [f"rank {rank}" for rank in range(len(steps))]
     trials = dict(zip(labels, steps, strict=True))
     dice = dict(zip(labels, map(pool_text, pools), strict=True))
     subject = f"the {skill} skill"
