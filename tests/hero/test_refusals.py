@@ -87,6 +87,13 @@ def test_attributes_may_sum_to_36_and_to_44(strength):
     assert sum(score for _, score in spec.pairing.hero.attributes) == 34 + strength
 
 
+def test_a_refused_build_that_the_file_never_names_is_said_to_be_shipped():
+    with pytest.raises(RulesError, match=r"sum to 40, .*'soldier' is a shipped build: change it"):
+        load_rules("warlord", {"attribute_total.least": 41})
+    with pytest.raises(RulesError, match=r"builds\.monk\.attributes: .*\(attribute_total\)$"):
+        load_rules("warlord", {"builds.monk": {"weapon": "club", "attributes": {"cunning": 20}}})
+
+
 def test_an_ability_for_another_weapon_is_a_caution(udom):
     ran = udom("check", "warlord", "--set", "hero.weapon=club")
     assert ran.status == 0

@@ -156,7 +156,7 @@ class UdomSpec(Section):
             path = ("builds", name)
             self._resolve_sheet(build, path)
             build.points = _resolved(Names("skill", self.skill_names), build.points, path, "points")
-            self._check_sheet(build, path)
+            self._check_build(name)
         return self
 
     def check_hero(self, hero: Hero, path: KeyPath) -> None:
@@ -193,6 +193,16 @@ class UdomSpec(Section):
                 names = Names(kind, getattr(self, key))
                 spelled = [names.resolve(name, (*path, key, n)) for n, name in enumerate(given)]
                 setattr(sheet, key, list(dict.fromkeys(spelled)))
+
+    def _check_build(self, name: str) -> None:
+        """A file can rule out a shipped build that it never names, so say where that comes from."""
+        try:
+            self._check_sheet(self.builds[name], ("builds", name))
+        except FaultAt as fault:
+            if not self.catalogue or name not in self.shipped_catalogue()["builds"]:
+                raise
+            hint = f"{name!r} is a shipped build: change it to fit, or set 'catalogue: false'"
+            raise FaultAt(fault.path, f"{fault}; {hint}") from None
 
     def _check_sheet(self, hero: Build, path: KeyPath) -> None:
         total, allowed = sum(score for _, score in hero.attributes), self.attribute_total
