@@ -36,6 +36,9 @@ ROOMS = "dungeons.mine.rooms"
         ("factions.inquisition.raid.anger", 50, "inquisition.raid.toughness: with anger"),
         ("factions.rebels.standing.start", -4, "rebels.standing.start: must be from -3 to 3"),
         ("castle.army", 600, "castle.army: .* the limit is 1,000"),
+        ("factions.rebels.troops", 400, "factions.rebels.troops: .* the limit is 1,000"),
+        ("war.feat", 500, "war.feat: .* the limit is 1,000"),
+        ("party.morale", 990, "party.morale: .* the limit is 1,000"),
     ],
 )
 def test_a_wrong_file_is_refused(key, value, message):
@@ -96,7 +99,25 @@ def test_a_wrong_position_is_refused(position, message):
     ],
 )
 def test_what_is_to_no_purpose_gets_a_caution(overrides, caution):
-    summary = GAMES["frontier"].module("overview").summary
-    assert not summary(isle().spec).cautions
-    (given,) = summary(isle(overrides).spec).cautions
+    assert not cautions({})
+    (given,) = cautions(overrides)
     assert caution in given
+
+
+def cautions(overrides):
+    return GAMES["frontier"].module("overview").summary(isle(overrides).spec).cautions
+
+
+def test_a_random_victim_matters_among_pcs_who_are_made_in_play():
+    assert not cautions({"party": {"size": 2}, "rout.victim": "random"})
+
+
+def test_a_key_from_another_dungeon_is_no_use_if_rooms_restock():
+    locked = {
+        "dungeons.barrow.rooms.tomb.gives": "iron key",
+        f"{ROOMS}.adit.doors": [{"to": "seam", "key": "Iron Key"}],
+    }
+    assert not cautions(locked)
+    (given,) = cautions(locked | {"restock": True})
+    assert "'iron key' back before the party can bring it to 'mine'" in given
+    assert not cautions(locked | {"restock": True, f"{ROOMS}.adit.gives": "IRON KEY"})

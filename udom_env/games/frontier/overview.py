@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from udom_env.engine.display import Place, Summary
+from udom_env.files.names import fold
 from udom_env.games.delve import overview as delve
 from udom_env.games.frontier.parts import DEEDS
 from udom_env.games.frontier.schema import FrontierSpec
@@ -29,7 +30,9 @@ def summary(spec: FrontierSpec) -> Summary:
         ),
         "Factions": ", ".join(spec.factions),
     }
-    cautions = [it for it in below.cautions if not it.startswith("max_steps")]
+    # A campaign has its own step limit, and its PCs come to differ in play.
+    wrong = ("max_steps", *["rout.victim"] * (spec.party.size > 1))
+    cautions = [it for it in below.cautions if not it.startswith(wrong)]
     return Summary({key: it for key, it in facts.items() if it}, [*cautions, *_to_no_purpose(spec)])
 
 
@@ -42,6 +45,12 @@ def _to_no_purpose(spec: FrontierSpec) -> Iterator[str]:
             yield f"no deed moves the clock of {name!r} on, so its gift or raid never comes"
         if not (faction.gift or faction.raid or faction.troops):
             yield f"the faction {name!r} has no gift, troops or raid, so it does nothing"
+    for name, dungeon in spec.dungeons.items() if spec.restock else ():
+        rooms = dungeon.rooms.values()
+        needed = {key for room in rooms for door in room.doors for key in door.key}
+        given = {fold(key) for room in rooms for key in room.gives}
+        for key in sorted(it for it in needed if fold(it) not in given):
+            yield f"restock puts the key {key!r} back before the party can bring it to {name!r}"
     if spec.max_steps < spec.seasons + spec.party.size:
         yield f"max_steps ({spec.max_steps}) is too few for {spec.seasons} seasons"
 

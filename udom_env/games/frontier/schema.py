@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from udom_env.files.document import KeyPath
 from udom_env.files.fields import (
     AnyCase,
     ByName,
@@ -144,9 +145,22 @@ class FrontierSpec(Section):
         self._check_factions()
         if self.most_in_battle > MAX_MORALE:
             cause = f"with all that adds to it, one side could have {self.most_in_battle:,} Morale"
-            raise FaultAt(("castle", "army"), f"{cause}; the limit is {MAX_MORALE:,}")
+            raise FaultAt(self._most_morale_from(), f"{cause}; the limit is {MAX_MORALE:,}")
         _ = self.field
         return self
+
+    def _most_morale_from(self) -> KeyPath:
+        """The key that adds most to one side of a battle."""
+        shares: dict[KeyPath, int] = {
+            ("castle", "army"): self.castle.limit * self.castle.army,
+            ("war", "feat"): len(self.enemies) * self.war.feat,
+        }
+        for name, faction in self.factions.items():
+            shares["factions", name, "troops"] = faction.troops * faction.standing.limit
+        if self.most_in_battle > self.most_army:
+            shares["party", "morale"] = self.party.morale
+            shares["advancement", "max_gain"] = self.advancement.max_gain
+        return max(shares, key=shares.__getitem__)
 
     def _check_creation(self) -> None:
         catalogue = with_shipped(self.mutations, self.items, self.traits)
