@@ -5,6 +5,7 @@ import pytest
 from tests.frontier.files import isle
 from tests.support.stepping import legal, step
 from udom_env.envs.single import GameEnv
+from udom_env.render.moment import moment_of
 
 ISLE = isle()
 SURE = {"milton_die": [1]}  # every die takes 1
@@ -274,3 +275,18 @@ def test_a_plan_can_be_forbidden():
     for plan in ("delve", "enterprise", "castle", "war", "deal", "recruit"):
         lost = set(legal(ISLE, position)) - set(legal(isle({"forbid": plan}), position))
         assert {action.split()[0] for action in lost} == {words.get(plan, plan)}
+
+
+@pytest.mark.parametrize(("standing", "full"), [(-2, 16), (0, 16), (2, 22)])
+def test_an_army_that_has_mustered_fills_its_gauge(standing, full):
+    env = GameEnv(rules=isle({"castle.muster": 50}))
+
+    def gauges_after(action):
+        env.step(env.action_names.index(action))
+        return {it.label: (it.value, it.full) for it in moment_of(env._batch).board.gauges}
+
+    env.reset(seed=0)
+    friends = {"rebels": {"standing": standing}}
+    env.set_state({"position": {"castles": 1, "victories": 1, "army": 1, "factions": friends}})
+    assert gauges_after("rest")["Army"] == (full, full)
+    assert gauges_after("wage war")["Morale"][1] == full

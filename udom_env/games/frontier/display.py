@@ -28,7 +28,7 @@ def board(spec: FrontierSpec, state: Any) -> Board:
         return below._replace(gauges=_battle(spec, state), facts=facts)
     gauges = [
         *below.gauges,
-        *[Gauge("Army", int(state.army), spec.most_army)] * bool(state.castles),
+        *[Gauge("Army", int(state.army), _full_army(spec, state))] * bool(state.castles),
     ]
     for (name, standing), clock in zip(standings(spec, state).items(), state.clocks, strict=False):
         faction = spec.factions[name]
@@ -46,13 +46,22 @@ def _ways_in(spec: FrontierSpec, cleared: Sequence[int]) -> list[int]:
     return [number for span in spans for number in span if rooms[number].entrance]
 
 
+def _full_army(spec: FrontierSpec, state: Any) -> int:
+    """What it musters up to, as in `seasons.full_army`, and never less than it has."""
+    friends = standings(spec, state).items()
+    morale = sum(max(standing, 0) * spec.factions[name].troops for name, standing in friends)
+    morale += int(state.castles) * spec.castle.army + int(state.victories) * spec.war.feat
+    return max(morale * bool(state.castles), int(state.army))
+
+
 def _battle(spec: FrontierSpec, state: Any) -> list[Gauge]:
     scene, name = state.battle.scene, opponent(spec, state)
     host, raided = spec.hosts[scene.monster], state.phase == RAIDED
     party = int(state.delve.full_morale) * bool(raided)
     toughest = spec.factions[name].toughest_raid if raided else host.toughness
+    full = max(party + _full_army(spec, state), int(scene.morale))
     return [
-        Gauge("Morale", int(scene.morale), party + spec.most_army * bool(state.castles)),
+        Gauge("Morale", int(scene.morale), full),
         Gauge(f"{name}: Toughness", int(scene.toughness), toughest, True),
         Gauge(f"{name}: Power", int(scene.power), host.power + spec.maneuver.max_rise, True),
     ]
