@@ -150,3 +150,9 @@ def test_under_fog_mutants_give_away_no_unseen_room(seed):
         return not {"belfry", "crypt"} & set(env.get_state()["position"]["seen"])
 
     assert play_alike(envs, [env.reset(seed=seed) for env in envs], is_blind, seed)
+
+
+def test_a_blow_of_one_die_is_told_in_the_singular():
+    env = at(FIGHT, ["carapace"], mutations__carapace__blunt=1).env
+    lines = tell_step(env._batch, env.action_names.index("use carapace"))
+    assert lines[-1] == "The next blow will roll 1 Milton Die."

@@ -45,7 +45,8 @@ def tell_trick(spec: DelveSpec, move: Move, name: str) -> Iterator[str]:
         if trick.wound or now.power < was.power:
             yield f"{_foe(spec, was)} is down to Power {now.power}, Toughness {now.toughness}."
         if now.blunted > was.blunted:
-            yield f"The next blow will roll {max(now.power - now.blunted, 0)} Milton Dice."
+            dice = max(now.power - now.blunted, 0)
+            yield f"The next blow will roll {dice} Milton {'Die' if dice == 1 else 'Dice'}."
     elif not move.events.kills:
         yield f"The party slips past {list(spec.monsters)[was.monster]}."
 
