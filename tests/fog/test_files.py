@@ -205,3 +205,9 @@ def test_play_shows_no_unseen_room_and_labels_its_hints(udom, monkeypatch):
     out = udom("play", "sunken-vault", "--set", "fog=true", "--seed", 1).out
     assert all(it in out for it in ("landing", "hall", "armory", "unseen", "an upper bound"))
     assert not any(it in out for it in ("treasure", "ogre", "nave", "cistern", "brass"))
+
+
+def test_an_unseen_shrine_does_not_show_to_a_party_with_members():
+    bare = load_rules(KEEP, {"party.members": {"Ash": {}}})
+    holy = load_rules(bare, {"rooms.vault.effects": {"restore": 3}})
+    assert (holy.tables.features, holy.counter_names) == (bare.tables.features, bare.counter_names)
