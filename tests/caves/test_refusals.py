@@ -78,6 +78,12 @@ def test_an_impossible_position_is_refused(position, message):
         legal(world(), position)
 
 
+def test_too_few_rations_are_a_caution_that_counts_the_stretches(udom):
+    ran = udom("check", "hollow-hills", "--set", "journey.rations=0")
+    assert "will not last the 1 stretch of scree" in ran.out
+    assert "will not last the 2 stretches of river path" in ran.out
+
+
 def test_the_shipped_campaign_is_refused_by_its_estimate():
     with pytest.raises(TooLargeError, match="it has about"):
         solve(load_rules("hollow-hills"))

@@ -16,7 +16,8 @@ def summary(spec: CavesSpec) -> Summary:
         for other in doors
     )
     cautions = [
-        f"journey.rations ({rations}) will not last the {len(route.stretches)} stretches of {name}"
+        f"journey.rations ({rations}) will not last the "
+        f"{counted(len(route.stretches), 'stretch')} of {name}"
         for name, route in spec.routes.items()
         if rations < len(route.stretches)
     ]

@@ -1,6 +1,7 @@
 """A Crossing file at a glance. Nothing here needs Numba."""
 
 from udom_env.engine.display import Door, Place, Summary
+from udom_env.files.names import counted
 from udom_env.games.crossing.schema import CrossingSpec
 from udom_env.games.crossing.surface import Stretch
 
@@ -11,7 +12,7 @@ def summary(spec: CrossingSpec) -> Summary:
     stretches, hero, rations = spec.route.values(), spec.sheet, spec.journey.rations
     damp = sum(spec.terrains[stretch.terrain].lurkers > 0 for stretch in stretches)
     shelters = sum(stretch.shelter is not None for stretch in stretches)
-    hungry = f"journey.rations ({rations}) will not last the {len(stretches)} stretches"
+    hungry = f"journey.rations ({rations}) will not last the {counted(len(stretches), 'stretch')}"
     return Summary(
         {
             "Hero": f"{spec.hero.build}, HP {spec.hp_of(hero)}, in {hero.armor or 'no armor'}",
