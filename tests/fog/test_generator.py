@@ -17,10 +17,10 @@ from udom_env.files.document import parse_document
 
 FAMILY = load_rules("uncharted").family
 DIGESTS = {
-    (10, 0): "6f6246c108e160be",
-    (10, 1_000_000): "66c4f7e582bd08d7",
-    (12, 3): "5cb2a349d09b123a",
-    (200, 2**64): "c037807f7ebda343",
+    (10, 0): "57e52cc906042254",
+    (10, 1_000_000): "d6c456cf15a87f7a",
+    (12, 3): "f22449d6497efeda",
+    (200, 2**64): "8a30e19f02a6a354",
 }
 CHANCES = st.sampled_from(["0", "1/4", "1/2", "1"])
 
@@ -114,6 +114,18 @@ def test_the_lair_is_deepest_and_its_number_does_not_give_it_away():
         assert depth_of(plan)[lair] == max(depth_of(plan).values())
         lairs.append(lair)
     assert set(lairs) == set(range(1, 10))
+
+
+def test_the_lair_is_as_often_the_first_of_its_siblings_as_the_last():
+    firsts = lasts = 0
+    for plan in plans(1_000):
+        before = plan.map().ways_in()
+        (lair,) = (n for n, room in enumerate(plan.rooms) if room.monster == "rime tyrant")
+        siblings = [room for room in before if before[room] == before[lair]]
+        if len(siblings) > 1:
+            firsts, lasts = firsts + (lair == min(siblings)), lasts + (lair == max(siblings))
+    assert lasts > 50
+    assert firsts == pytest.approx(lasts, rel=0.3)
 
 
 def test_the_command_writes_a_file_to_check_and_solve(udom, tmp_path):

@@ -177,9 +177,9 @@ def test_the_spaces_are_the_same_for_all_levels():
 
 
 def test_a_way_says_what_lies_beyond_it_and_dead_ends_come_last():
-    """Level 3 of 12 rooms: from room 1, room 10 is a dead end, and room 9 leads to room 2."""
+    """Level 3 of 12 rooms: from room 1, room 2 is a dead end, and room 3 leads to room 10."""
     env = one_level(3, {"dungeon.rooms": 12})
-    position = {"level": 3, "known": [1, 10, 9, 2, 6, 11], "explored": ["room 1"]}
+    position = {"level": 3, "known": [1, 2, 3, 10, 5, 8], "explored": ["room 1"]}
     position |= {"cleared": ["room 2"], "seen": ["room 3", "room 4"]}
     observation, _ = env.set_state({"position": position})
     counts = dict(zip(env.feature_names, observation * env.rules.feature_scales, strict=True))

@@ -1,5 +1,6 @@
 """Making up a dungeon. The same recipe and seed give the same one anywhere."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated
 
@@ -31,7 +32,7 @@ def generate(recipe: Recipe, seed: int) -> Plan:
     """The entrance is the first room, and has no danger of its own."""
     chooser = Chooser(seed, "floor")
     cells, doors = _dig(recipe, chooser)
-    # Shuffled, so that a room's number does not say how deep it is, or what lies beyond it.
+    # Of rooms at one depth, this order says which count as deeper.
     order = [cells[0], *chooser.shuffled(cells[1:])]
     numbers = {cell: number for number, cell in enumerate(order)}
     plan = Plan(f"Level {seed}", rooms=[Room(f"room {n + 1}", it) for n, it in enumerate(order)])
@@ -46,7 +47,19 @@ def generate(recipe: Recipe, seed: int) -> Plan:
     stock(plan, seed, danger=recipe.danger)
     for room in plan.rooms:
         room.guessed.clear()
+    _renumber(plan, chooser)
     return plan
+
+
+def _renumber(plan: Plan, chooser: Chooser) -> None:
+    """So that a room's number says nothing of what is in it, or beyond it."""
+    order = [0, *chooser.shuffled(range(1, len(plan.rooms)))]
+    plan.rooms = [
+        replace(plan.rooms[old], name=place.name)
+        for old, place in zip(order, plan.rooms, strict=True)
+    ]
+    numbers = {old: new for new, old in enumerate(order)}
+    plan.ways = {(numbers[one], numbers[other]): it for (one, other), it in plan.ways.items()}
 
 
 def _dig(recipe: Recipe, chooser: Chooser) -> tuple[list[Cell], list[tuple[Cell, Cell]]]:
