@@ -29,7 +29,8 @@ def compare(
     from udom_agents.lab import compare as lab
     from udom_agents.report.comparison import comparison_text, summary
 
-    comparison = lab.compare(old, new)
+    with console(stderr=True).status("Working out best play under each"):
+        comparison = lab.compare(old, new)
     if as_json:
         print_json(comparison.to_json() | {"summary": summary(comparison)})
     else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play
+from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play, tuned_play
 from udom_agents.players.scripted import every_script
 from udom_env import Ruleset, UdomError
 from udom_env.engine.design import Restriction
@@ -139,17 +139,21 @@ class _Study(NamedTuple):
 
 
 def _study(rules: Ruleset, effort: Effort) -> _Study:
-    def optimum_under(restriction: Restriction) -> Figure:
-        return best_play(Ruleset(rules.game, restriction.spec, rules.name), effort).value
-
     best = best_play(rules, effort)
+    # The planner's lookahead would take up to a minute for each tactic.
+    play = best_play if isinstance(best, SolvedPlay) else tuned_play
+    whole = best.value if isinstance(best, SolvedPlay) else play(rules, effort).value
+
+    def optimum_under(restriction: Restriction) -> Figure:
+        return play(Ruleset(rules.game, restriction.spec, rules.name), effort).value
+
     tactics = [it for it in rules.design.restrictions if it.is_tactic]
     bounded = math.isfinite(best.value.value)  # or there is no best play to measure
     return _Study(
         best.value,
         best.statistics if bounded else {},
         {habit.kind: best.expect(habit.measure) for habit in rules.design.habits if bounded},
-        {it.subject: _gap(best.value, optimum_under(it)) for it in tactics},
+        {it.subject: _gap(whole, optimum_under(it)) for it in tactics},
         _best_scripts(best),
         isinstance(best, SolvedPlay) and best.solution.likely_truncated,
     )
