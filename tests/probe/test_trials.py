@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.duels import luckless
 from udom_agents.lab.play import Effort
-from udom_agents.lab.probe.trials import matchup_check, progression_checks
+from udom_agents.lab.probe.trials import matchup_checks, progression_checks
 from udom_env import load_rules
 from udom_env.dice.middie import parse_pool
 from udom_env.games.duel.design import trials
@@ -22,14 +22,15 @@ BUILT = {"builds.smith": {"weapon": "maul"}}
 
 
 def rank_checks(progression):
-    return list(progression_checks(progression, trials.LIMITS["rank_trap"], Effort()))
+    return list(progression_checks(progression, trials.LIMITS["rank_trap"], Effort(), set()))
 
 
 def choice_check(sort, overrides=None):
     (matchup,) = [
         it for it in load_rules(DOMINANT, overrides).design.matchups if it.subject == sort
     ]
-    return matchup_check(matchup, trials.LIMITS["dominant_choice"], Effort())
+    (check,) = matchup_checks(matchup, trials.LIMITS["dominant_choice"], Effort(), set())
+    return check
 
 
 @pytest.mark.parametrize(
@@ -103,3 +104,12 @@ def test_the_report_shows_the_match_up_table_with_names_as_text(udom):
     assert name not in page
     assert '<th class="n">&lt;b&gt;eel&lt;/b&gt;</th>' in page
     assert all(f"{100 * row[name]['value']:.1f}%" in page for row in table.values())
+
+
+def test_a_foe_too_large_to_solve_is_left_out_and_named(udom):
+    foe = "{hp: 200, armor: wall, weapon: maul, tactic: [attack, defend, wait, smash, attack]}"
+    titan = ["--set", "armors.wall.hp=200", "--set", f"foes.titan={foe}"]
+    ran = udom("probe", DOMINANT, *titan, "--variant-states", 100_000, "--episodes", 100, "--json")
+    report = json.loads(ran.out)
+    assert any("each weapon against titan" in note for note in report["notes"])
+    assert "dominant_choice" in [finding["kind"] for finding in report["findings"]]

@@ -162,6 +162,7 @@ class Matchup:
     trials: Mapping[str, Mapping[str, Trial]]  # by option, then by opponent
     remedies: Callable[[str], Sequence[Change]]  # for an option that is always best
     yardstick: Yardstick = field(default_factory=Yardstick)
+    rival: str = "opponent"  # what a column is called
 
 
 @dataclass(frozen=True)

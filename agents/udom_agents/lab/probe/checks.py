@@ -12,7 +12,7 @@ from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.limits import UNBOUNDED_LOOP
 from udom_agents.lab.probe.stories import Story, loop_story, story_showing, typical_story
 from udom_agents.lab.probe.study import Study
-from udom_agents.lab.probe.trials import matchup_check, progression_checks
+from udom_agents.lab.probe.trials import matchup_checks, progression_checks
 from udom_agents.lab.sample import Sample
 from udom_env import Ruleset
 from udom_env.engine.design import Habit, Restriction
@@ -44,10 +44,11 @@ def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[C
             yield _restriction(study.for_variants, restriction)
     for progression in study.design.progressions:
         if progression.kind == kind and subject in (None, progression.subject):
-            yield from progression_checks(progression, study.limits[kind], study.effort)
+            limit = study.limits[kind]
+            yield from progression_checks(progression, limit, study.effort, study.left_out)
     for matchup in study.design.matchups:
         if matchup.kind == kind and subject in (None, matchup.subject):
-            yield matchup_check(matchup, study.limits[kind], study.effort)
+            yield from matchup_checks(matchup, study.limits[kind], study.effort, study.left_out)
     if kind == "one_note":
         yield _one_note(study)
 

@@ -62,7 +62,7 @@ def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
         again += filter(check.overlaps, checks_of(changed, check.kind, check.subject))
     except (RulesError, TooLargeError):
         return None
-    if any(it.status != "clear" for it in again):
+    if any(it.status != "clear" for it in again) or changed.left_out - study.left_out:
         return None
     return Fix(change, changed.best.value, again[0].figure if again else None)
 

@@ -62,6 +62,9 @@ def probe(
     progress("Comparing ways to play")
     result.ladder = ladder(study, trained, result.sound)
     result.notes = _notes(study, result)
+    if study.left_out:
+        trials = "; ".join(sorted(study.left_out))
+        result.notes.append(f"These trials pass --variant-states, and are left out: {trials}.")
     return result
 
 

@@ -36,6 +36,7 @@ class Study:
         self.design = rules.design
         self.limits = limits_of(self.design, thresholds)
         self.best = best or best_play(rules, effort)
+        self.left_out: set[str] = set()  # trials that were too large to solve
 
     @property
     def exact(self) -> bool:

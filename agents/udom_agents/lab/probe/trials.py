@@ -10,19 +10,24 @@ from udom_agents.lab.play import Effort, SolvedPlay
 from udom_agents.lab.probe.check import Check, Table
 from udom_agents.lab.probe.limits import judge
 from udom_agents.lab.probe.stories import Story, typical_story
-from udom_env import Ruleset, load_rules
+from udom_env import Ruleset, TooLargeError, load_rules
 from udom_env.engine.design import Limit, Matchup, Progression, Trial
 from udom_env.solver import solve
 
 _SAME = 1e-9
+_SMALL = 100_000  # states, in a trial that is solved whatever the effort
 
 
-def progression_checks(progression: Progression, limit: Limit, effort: Effort) -> Iterator[Check]:
+def progression_checks(
+    progression: Progression, limit: Limit, effort: Effort, left_out: set[str]
+) -> Iterator[Check]:
     """One check for each run of steps that all pass, or all fail.
 
     A step is set against the best before it: making up for an earlier loss is no gain.
     """
-    values = {label: _optimum(load_rules(trial)) for label, trial in progression.steps.items()}
+    if not (values := _optima(progression.steps, effort)):
+        left_out.add(f"the ranks of {progression.subject}")
+        return
     labels, yardstick = list(values), progression.yardstick
     scale = max(map(abs, values.values())) or 1.0
     rivals = {it: max(labels[:n], key=values.__getitem__) for n, it in enumerate(labels) if n}
@@ -51,23 +56,31 @@ def progression_checks(progression: Progression, limit: Limit, effort: Effort) -
         )
 
 
-def matchup_check(matchup: Matchup, limit: Limit, effort: Effort) -> Check:
-    """About the option that is best against the most opponents."""
-    values = {
-        option: {opponent: _optimum(load_rules(trial)) for opponent, trial in trials.items()}
-        for option, trials in matchup.trials.items()
-    }
+def matchup_checks(
+    matchup: Matchup, limit: Limit, effort: Effort, left_out: set[str]
+) -> Iterator[Check]:
+    """One check, about the option that is best against the most opponents."""
+    values: dict[str, dict[str, float]] = {}
+    for opponent in next(iter(matchup.trials.values())):
+        column = {option: trials[opponent] for option, trials in matchup.trials.items()}
+        if not (optima := _optima(column, effort)):
+            left_out.add(f"each {matchup.subject} against {opponent}")
+        for option, value in optima.items():
+            values.setdefault(option, {})[opponent] = value
+    if not values:
+        return
     shares = {option: _share_of_wins(option, values) for option in values}
     top = max(shares, key=shares.__getitem__)
     hardest = min(values[top], key=values[top].__getitem__)
     caption = f"Best play with {top} against {hardest}."
-    opponents = "every opponent" if shares[top] == 1 else f"{percent(shares[top])} of opponents"
+    rival, share = matchup.rival, shares[top]
+    opponents = f"every {rival}" if share == 1 else f"{percent(share)} of {rival}s"
     rows = {option: {it: Figure(row[it]) for it in row} for option, row in values.items()}
-    return Check(
+    yield Check(
         matchup.kind,
         matchup.title,
         matchup.subject,
-        Figure(shares[top]),
+        Figure(share),
         limit,
         f"There is no real choice of {matchup.subject}: {top} is best against {opponents}.",
         functools.partial(_story, caption, matchup.trials[top][hardest], effort),
@@ -88,9 +101,22 @@ def _gap(first: float, second: float) -> float:
     return 0.0 if math.isclose(first, second, rel_tol=_SAME, abs_tol=_SAME) else first - second
 
 
+def _optima(trials: Mapping[str, Trial], effort: Effort) -> dict[str, float]:
+    """Of every trial, or of none if one is too large: the rest could not be set against it."""
+    optima = {}
+    for label, trial in trials.items():
+        if (optimum := _optimum(load_rules(trial), max(effort.variant_states, _SMALL))) is None:
+            return {}
+        optima[label] = optimum
+    return optima
+
+
 @functools.lru_cache(maxsize=4_096)
-def _optimum(rules: Ruleset) -> float:
-    return solve(rules).optimum
+def _optimum(rules: Ruleset, max_states: int) -> float | None:
+    try:
+        return solve(rules, max_states=max_states).optimum
+    except TooLargeError:
+        return None
 
 
 def _story(caption: str, trial: Trial, effort: Effort) -> Story:

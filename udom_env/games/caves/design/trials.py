@@ -50,7 +50,8 @@ def builds(spec: CavesSpec) -> list[Matchup]:
     }
     trial = "Each build enters each room once, unhurt. Getting through pays 1, and dying costs 1."
     yardstick, remedies = Yardstick(trial=trial), partial(_humbled, spec)
-    return [Matchup("dominant_choice", "Dominant choice", "build", trials, remedies, yardstick)]
+    kind, title = "dominant_choice", "Dominant choice"
+    return [Matchup(kind, title, "build", trials, remedies, yardstick, rival="room")]
 
 
 def _one_room(shared: dict[str, Any], hero: str, name: str, room: Room) -> dict[str, Any]:
