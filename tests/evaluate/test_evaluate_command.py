@@ -91,7 +91,7 @@ def test_it_warns_when_max_steps_cuts_best_play_short(udom):
 
 
 def test_names_stay_text(udom, tmp_path, agent_file):
-    rules = tmp_path / "[red]\x1b[2J:fire:.yaml"
+    rules = tmp_path / "[red]\x1b[2J:fire:\u202e.yaml"
     rules.write_text(json.dumps(load_rules("icehouse").to_dict()))
     agent_file("np.full(len(view), self.retire)")
     (tmp_path / "my_file.py").rename("[b]\x07.py")
@@ -99,7 +99,7 @@ def test_names_stay_text(udom, tmp_path, agent_file):
     for text in (out, udom("solve", rules).out):
         assert text.startswith(r"[red]\x1b[2J:fire:")
     assert r"[b]\x07" in out
-    assert not {"\x1b", "\x07"} & set(out)
+    assert not {"\x1b", "\x07", "\u202e"} & set(out)
 
 
 def test_an_agent_from_a_file(udom, agent_file):

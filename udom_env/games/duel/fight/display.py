@@ -24,7 +24,8 @@ def foe_gauges(pairing: Pairing, fight: Any) -> list[Gauge]:
 
 
 def fight_facts(pairing: Pairing, fight: Any) -> dict[str, str]:
-    facts = {"Foe's move": pairing.foe.tactic[fight.beat], "Foe is": ", ".join(conditions(fight))}
+    move = "struggle" if fight.hold == it.ENTANGLED else pairing.foe.tactic[fight.beat]
+    facts = {"Foe's move": move, "Foe is": ", ".join(conditions(fight))}
     facts["Opening"] = f"+{pairing.spec.fight.opening}" if fight.opening else ""
     return {label: text for label, text in facts.items() if text}
 
