@@ -96,6 +96,13 @@ def test_check_gives_one_line_and_status_2_for_a_wrong_file(udom, tmp_path):
     assert udom("check", file) == (2, "", f"error: {file}, line 3: {cause}\n")
 
 
+def test_the_command_line_loads_no_games_schema_until_it_reads_a_file():
+    script = "import sys, udom_agents.cli; print(*sys.modules)"
+    loaded = [name for name in run_python("-c", script).split() if name.startswith("udom_env.")]
+    assert "udom_env.games.delve" in loaded
+    assert [name for name in loaded if name.endswith(".schema")] == []
+
+
 def test_help_and_check_load_nothing_slow():
     script = f"""
 import contextlib, sys

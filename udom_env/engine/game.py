@@ -35,6 +35,8 @@ class Family(NamedTuple):
 class Game:
     """A game's package. Its modules are loaded on first use.
 
+    - `schema`: the rules file, as the class `schema_name`.
+    - `size`: `estimate_size(spec) -> Size`, without Numba.
     - `mechanics`: the compiled rules; see `udom_env.engine.mechanics`.
     - `tables`: `build(spec) -> Tables`.
     - `positions`: `describe(spec, state)` and `parse(spec, position, state)`, to and from data.
@@ -52,14 +54,22 @@ class Game:
     about: str  # in one line
     player: str  # as it goes after "the"
     package: str
-    schema: type[Section]
+    schema_name: str
     environments: Mapping[str, str]  # Gymnasium id to preset
-    size: Callable[[Any], Size]
     hides: Callable[[Any], bool] = lambda spec: False  # whether the player cannot see all of it
     has_levels: bool = False  # whether each game is dealt one of many, hidden from the player
 
     def module(self, name: str) -> Any:
         return importlib.import_module(f"{self.package}.{name}")
+
+    @property
+    def schema(self) -> type[Section]:
+        schema: type[Section] = getattr(self.module("schema"), self.schema_name)
+        return schema
+
+    def size(self, spec: Any) -> Size:
+        size: Size = self.module("size").estimate_size(spec)
+        return size
 
     @property
     def folder(self) -> Path:

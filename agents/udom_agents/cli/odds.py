@@ -1,7 +1,7 @@
 """`udom odds`."""
 
 import sys
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -13,18 +13,19 @@ from udom_env import UdomError, load_rules
 from udom_env.dice.middie import Criticals, Pool, Ties, TwoEntries, parse_pool
 from udom_env.files.document import Document
 from udom_env.files.fields import FaultAt, Names, S, validate
-from udom_env.games.delve.limits import MAX_FACE_VALUE, MAX_FACES, MAX_POWER
-from udom_env.games.delve.schema import DelveSpec
-from udom_env.hero.gear import Arms
+from udom_env.games.delve.limits import MAX_FACE_VALUE, MAX_FACES, MAX_POWER, MILTON_DIE
 from udom_env.hero.limits import MAX_BONUS, MAX_HP
-from udom_env.hero.schema import UdomSpec
+
+if TYPE_CHECKING:
+    from udom_env.hero.gear import Arms
+    from udom_env.hero.schema import UdomSpec
 
 odds = typer.Typer(
     help="Exact odds of a Middie roll, an attack or Milton Dice.", no_args_is_help=True
 )
 
 _SWITCHES, _WEAPON, _DEFENDER = "Rule switches", "The weapon", "The defender"
-_MILTON_FACES = ",".join(map(str, DelveSpec.model_fields["milton_die"].default))
+_MILTON_FACES = ",".join(map(str, MILTON_DIE))
 
 
 def _option(panel: str, text: str, **settings: Any) -> Any:
@@ -138,7 +139,9 @@ def _whole(word: str, most: int, place: str) -> int:
     return int(word)
 
 
-def _rules(source: str | None, ties: Ties | None, two_entries: TwoEntries | None) -> UdomSpec:
+def _rules(source: str | None, ties: Ties | None, two_entries: TwoEntries | None) -> "UdomSpec":
+    from udom_env.hero.schema import UdomSpec
+
     spec = load_rules(source).spec if source else UdomSpec(game="udom")
     if not isinstance(spec, UdomSpec):
         raise UdomError(f"--rules: {source} is a {spec.game} file, which has no UDOM gear")
@@ -147,7 +150,9 @@ def _rules(source: str | None, ties: Ties | None, two_entries: TwoEntries | None
     return spec
 
 
-def _arms(spec: UdomSpec, weapon: str | None, numbers: dict[str, Any]) -> Arms:
+def _arms(spec: "UdomSpec", weapon: str | None, numbers: dict[str, Any]) -> "Arms":
+    from udom_env.hero.gear import Arms
+
     given = {key: value for key, value in numbers.items() if value is not None}
     if weapon is not None:
         given = _named(spec.weapons, "weapon", weapon).model_dump(include=set(numbers)) | given
@@ -156,7 +161,7 @@ def _arms(spec: UdomSpec, weapon: str | None, numbers: dict[str, Any]) -> Arms:
     return validate(Arms, Document(given, "the weapon"))
 
 
-def _armor(spec: UdomSpec, armor: str, left: int | None) -> tuple[int, int]:
+def _armor(spec: "UdomSpec", armor: str, left: int | None) -> tuple[int, int]:
     is_number = armor.lstrip("-").isdigit() and armor not in spec.armors
     hp = _whole(armor, MAX_HP, "--armor") if is_number else _named(spec.armors, "armor", armor).hp
     return hp, hp if left is None else _whole(str(left), hp, "--armor-left")

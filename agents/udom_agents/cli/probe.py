@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.text import Text
 
 from udom_agents.cli.options import (
     JsonOption,
@@ -72,6 +71,8 @@ def probe(
         out = Path("reports", f"{ruleset.name}-{ruleset.digest[:6]}")
     if out is not None:
         _check_folder(out)
+    from rich.text import Text
+
     from udom_agents.lab.play import Effort
     from udom_agents.lab.probe import probing
     from udom_agents.lab.probe.data import probe_json

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich import progress as bars
 
 from udom_agents.cli.evaluate import MAX_EPISODES
 from udom_agents.cli.options import (
@@ -112,6 +111,8 @@ def _progress_shown() -> Iterator[Callable[[int, int], None]]:
     if not terminal.is_interactive:
         yield _print_progress
         return
+    from rich import progress as bars
+
     columns = (
         bars.BarColumn(bar_width=30),
         bars.MofNCompleteColumn(),

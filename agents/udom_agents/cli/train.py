@@ -10,7 +10,6 @@ from threading import Event
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich import progress as bars
 
 from udom_agents.cli.options import RULES_HELP, SetOption
 from udom_agents.cli.terminal import console, printable
@@ -99,6 +98,8 @@ def _progress_shown() -> Iterator[Callable[["Progress"], None]]:
     if not terminal.is_interactive:
         yield _print_checkpoint
         return
+    from rich import progress as bars
+
     columns = (
         bars.BarColumn(bar_width=20),
         bars.TaskProgressColumn(),

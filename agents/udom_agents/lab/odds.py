@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from udom_env.dice.exact import Distribution, pools
 from udom_env.dice.middie import Pool, damage, middle, pool_text
-from udom_env.hero.gear import Arms
-from udom_env.hero.schema import UdomSpec
+
+if TYPE_CHECKING:
+    from udom_env.hero.gear import Arms
+    from udom_env.hero.schema import UdomSpec
 
 FORMAT = 1
 
@@ -36,7 +38,7 @@ def milton_odds(count: int, faces: Sequence[int]) -> Odds:
     return Odds(title, total, ("total", total), facts={"Mean": total.mean})
 
 
-def middie_odds(rules: UdomSpec, pool: Pool, against: Pool | None, bonus: int) -> Odds:
+def middie_odds(rules: "UdomSpec", pool: Pool, against: Pool | None, bonus: int) -> Odds:
     """The distribution is of one's own result, with or without an opponent."""
     own = middle(pool, rules.middie.two_entries).mapped(bonus.__add__)
     if against is None:
@@ -54,7 +56,7 @@ def middie_odds(rules: UdomSpec, pool: Pool, against: Pool | None, bonus: int) -
 
 
 def attack_odds(
-    rules: UdomSpec, pool: Pool, arms: Arms, defense: Pool, guard: int, armor: tuple[int, int]
+    rules: "UdomSpec", pool: Pool, arms: "Arms", defense: Pool, guard: int, armor: tuple[int, int]
 ) -> Odds:
     """`armor` is its HP when whole, and those that are left. A miss does 0 damage."""
     whole, left = armor

@@ -1,4 +1,6 @@
-"""The largest numbers that a Delve file may hold."""
+"""The largest numbers that a Delve file may hold, and the die that it starts from."""
+
+MILTON_DIE = (1, 2, 3, 0, 0, 0)
 
 MAX_ROOMS = 256
 MAX_MONSTERS = 256

@@ -42,6 +42,7 @@ from udom_env.games.delve.limits import (
     MAX_ROOMS,
     MAX_STEPS,
     MAX_TRIPS,
+    MILTON_DIE,
 )
 from udom_env.games.delve.mutants import roster
 from udom_env.games.delve.mutants.effects import Item, Trick
@@ -150,7 +151,7 @@ class DelveSpec(Extensible):
     game: Annotated[Literal["delve"], AnyCase]
     format: Annotated[Whole, format_version(1)] = 1
     party: Party = Field(default_factory=Party)
-    milton_die: Faces = Field(default=[1, 2, 3, 0, 0, 0])
+    milton_die: Faces = Field(default=list(MILTON_DIE))
     check: Check = Field(default_factory=Check)
     trips: Trips = 3  # None is unlimited
     exit: Exit = Field(default_factory=Exit)
