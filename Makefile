@@ -34,7 +34,7 @@ $(OLDEST)/.installed: Makefile $(INSTALLED)
 	touch $@
 
 test-oldest: $(OLDEST)/.installed
-	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest tests/envs
+	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest -n auto --maxprocesses 4 tests/envs
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

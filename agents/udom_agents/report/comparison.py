@@ -27,7 +27,10 @@ def summary(comparison: Comparison) -> str:
         keys = "One key differs." if count == 1 else f"{count:,} keys differ."
         sentences = [keys, _verdict(optimum, optimum.before, optimum.after), *_movers(comparison)]
     if not (optimum.before.exact and optimum.after.exact):
-        sentences.append("Where rules are too large to solve, the planner stands in for best play.")
+        sentences.append(
+            "Where rules are too large to solve, the planner stands in for best play. Tactics are "
+            "then priced by its tuned script, so one that the script never uses shows as 0."
+        )
     if when := " and ".join(itertools.compress(("before", "after"), comparison.too_long)):
         sentences.append(
             f"Best play often outlasts max_steps {when} the edit; the optimum has no step limit."
