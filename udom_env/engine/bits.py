@@ -20,6 +20,7 @@ from udom_env.engine.records import I64, Array, Vec
 
 WORDS = 4
 Bits = Annotated[Vec[I64], WORDS]
+Word = Annotated[Vec[I64], 1]  # a set of at most 64
 
 
 def bits_of(members: Iterable[int]) -> Array:

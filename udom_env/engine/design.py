@@ -67,6 +67,16 @@ class Restriction:
     is_tactic: bool = False
 
 
+def dead_option(tactic: str, activity: str, spec: Any, remedies: Sequence[Change]) -> Restriction:
+    """`spec` is the game without the tactic."""
+    literal = activity.replace("{", "{{").replace("}", "}}")  # the sentence is a template
+    sentence = f"{literal.capitalize()} adds next to nothing: forbidding it costs {{figure}}."
+    kind, title = "dead_option", "Dead option"
+    return Restriction(
+        kind, title, tactic, activity, spec, "cost", sentence, remedies, is_tactic=True
+    )
+
+
 class Panel(NamedTuple):
     title: str
     columns: Sequence[str]

@@ -103,6 +103,12 @@ class Tables:
     deals: Array = field(default_factory=lambda: np.zeros((0, 0), np.int64))
 
 
+def pay_row(reward: Section, paid_for: Mapping[str, str], counters: Sequence[str]) -> list[float]:
+    """`Rules.pay`: what each counter earns. `paid_for` gives the counter for each key of reward."""
+    pay = {paid_for[key]: payment for key, payment in reward}
+    return [pay.get(counter, 0.0) for counter in counters]
+
+
 @dataclass(frozen=True)
 class Script:
     """A style of play that a person could follow at the table, with at most one setting."""

@@ -1,12 +1,21 @@
-"""Short arrays of small counts, handled as one vector. Numba would go through them one by one."""
+"""Small counts. A short array of them is handled as one vector, where Numba would loop."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from udom_env.engine.jit import rule
 from udom_env.engine.records import Vec
+
+
+@rule
+def scaled(count: int, scale: float) -> Any:
+    """As an observation shows it."""
+    return np.float32(count) / np.float32(scale)
+
 
 if TYPE_CHECKING:
 

@@ -75,7 +75,10 @@ def evaluate_levels(
     seed: int = 0,
     max_states: int = DEFAULT_MAX_STATES,
 ) -> LevelsEvaluation:
-    """With no agents named: random and the game's scripts. `solved` levels of each set are."""
+    """With no agents named: random and the game's scripts.
+
+    The first `solved` levels of each set are solved, for its bound.
+    """
     assert rules.family is not None
     names, seeds = agents or ["random", *scripts_of(rules)], game_seeds(seed, episodes)
     # All are built before any plays, so that a wrong name costs no waiting.

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from udom_env.engine.bits import lowest
+from udom_env.engine.bits import lowest, size_of
 from udom_env.engine.jit import rule
 from udom_env.engine.memory import blank
 from udom_env.engine.records import I16, Flag, Record, Vec
@@ -181,13 +181,13 @@ def _prospect(rules: Rules, state: State, card: Card, cave: int, dared: int) -> 
     while hoards:
         room, hoards = lowest(hoards), hoards & hoards - 1
         prize, path = rules.rooms[room].treasure, rules.caves[cave].paths[room] & ~known
-        time = _size(path) * rules.time.room
+        time = size_of(path) * rules.time.room
         if path & ~dared == 0 and time <= spare:
             treasure, rooms = treasure + prize, rooms | path
             if prize / time > best:
                 best, best_path = prize / time, path
     stroll = card.roams * 1e-3  # less than any treasure
-    return (treasure + stroll) / (1 + walk + _size(rooms) * rules.time.room), best_path
+    return (treasure + stroll) / (1 + walk + size_of(rooms) * rules.time.room), best_path
 
 
 @rule
@@ -195,14 +195,6 @@ def _time_to_spare(rules: Rules, state: State, card: Card, cave: int) -> int:
     """Watches, for someone who is in this cave now."""
     way_home = rules.caves[cave].stretches_to[rules.home]
     return state.clock - way_home - card.slack * (way_home > 0)
-
-
-@rule
-def _size(rooms: int) -> int:
-    count = 0
-    while rooms:
-        rooms, count = rooms & rooms - 1, count + 1
-    return count
 
 
 @rule

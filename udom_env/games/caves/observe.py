@@ -1,10 +1,8 @@
 """The whole state as floats. `features.py` names them in the same order."""
 
-import numpy as np
-
 from udom_env.engine.bits import spread_word
 from udom_env.engine.jit import rule
-from udom_env.engine.lanes import store_scaled
+from udom_env.engine.lanes import scaled, store_scaled
 from udom_env.engine.memory import unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.caves.fights import stock_bout
@@ -32,10 +30,10 @@ SKILL_SCALE = 8
 @rule
 def observe(rules: Rules, state: State, row: Vec[float]) -> None:
     hero, journey, column, scale = state.hero, state.journey, rules.column, rules.scale
-    row[CLOCK] = _scaled(state.clock, scale.clock)
-    row[CARRIED] = _scaled(state.carried, scale.carried)
-    row[PURSE] = _scaled(state.purse, scale.purse)
-    row[GEL] = _scaled(hero.gel + journey.gel, scale.gel)
+    row[CLOCK] = scaled(state.clock, scale.clock)
+    row[CARRIED] = scaled(state.carried, scale.carried)
+    row[PURSE] = scaled(state.purse, scale.purse)
+    row[GEL] = scaled(hero.gel + journey.gel, scale.gel)
     row[unsigned(FIRST_PHASE + state.phase % ENDED)] = state.phase != ENDED
     row[unsigned(column.cave + state.cave)] = 1
     if state.phase == CHOOSING:
@@ -47,9 +45,9 @@ def observe(rules: Rules, state: State, row: Vec[float]) -> None:
         row[unsigned(column.room + state.room)] = 1
         observe_fight(rules.combat, stock_bout(rules, state), state.fight, row, column.fight)
         return
-    row[unsigned(column.fight + HP)] = _scaled(hero.hp + journey.hp, rules.combat.scale.hp)
+    row[unsigned(column.fight + HP)] = scaled(hero.hp + journey.hp, rules.combat.scale.hp)
     armor = hero.armor + journey.armor
-    row[unsigned(column.fight + ARMOR)] = _scaled(armor, rules.combat.scale.armor)
+    row[unsigned(column.fight + ARMOR)] = scaled(armor, rules.combat.scale.armor)
     if state.phase == TRAVELLING:
         row[unsigned(column.bound + state.bound)] = 1
         journey_observe(rules.land, route_of(rules, state), journey, row, column.journey)
@@ -70,8 +68,3 @@ def _observe_sheet(rules: Rules, hero: Sheet, row: Vec[float]) -> None:
     row[unsigned(column.suit + hero.suit)] = 1
     spread_word(rules.tools_in_order[unsigned(hero.tools)], rules.count.tools, row, column.tools)
     spread_word(hero.abilities, rules.count.abilities, row, column.abilities)
-
-
-@rule
-def _scaled(count: int, scale: float) -> float:
-    return np.float32(count) / np.float32(scale)  # type: ignore[return-value]

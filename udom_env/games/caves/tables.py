@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import shortest_path
 
 from udom_env.dice.exact import Distribution
 from udom_env.dice.tables import DiceTables
-from udom_env.engine.game import Tables
+from udom_env.engine.game import Tables, pay_row
 from udom_env.games.caves.actions import CHECKS, Actions
 from udom_env.games.caves.features import lay_out
 from udom_env.games.caves.schema import CavesSpec
@@ -27,7 +27,12 @@ from udom_env.games.caves.world import WAYS
 from udom_env.games.crossing.land import Checks, fill_land, fill_largest, fill_route
 from udom_env.games.duel.fight.tables import FightTables
 
-_PAID_FOR = {"death": "deaths", "illegal": "illegal_actions"}
+_PAID_FOR = {
+    "treasure": "treasure",
+    "spent": "spent",
+    "death": "deaths",
+    "illegal": "illegal_actions",
+}
 
 
 def build(spec: CavesSpec) -> Tables:
@@ -64,8 +69,7 @@ def _fill_numbers(rules: Any, spec: CavesSpec, actions: Actions) -> None:
     rules.first = tuple(actions.first.values())[1:]
     counted = (*actions.objects.values(), spec.atlas.foes, spec.stock.tool_bits)
     rules["count"] = tuple(map(len, counted))[1:]
-    pay = {_PAID_FOR.get(name, name): payment for name, payment in spec.reward}
-    rules.pay = [pay.get(counter, 0.0) for counter in Tally.dtype.names or ()]
+    rules.pay = pay_row(spec.reward, _PAID_FOR, Tally.dtype.names or ())
 
 
 def _fill_rooms(rules: Any, spec: CavesSpec, checks: Checks, dice: DiceTables) -> None:

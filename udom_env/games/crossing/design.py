@@ -16,6 +16,7 @@ from udom_env.engine.design import (
     Restriction,
     Risk,
     Statistic,
+    dead_option,
 )
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
@@ -95,16 +96,11 @@ def _dead_option(spec: CrossingSpec, tactic: Tactic) -> Restriction:
         "burn": [Change("let all goo burn at once", {"journey.burn": dict.fromkeys(DRYNESS, 0)})],
     }.get(tactic, [Change(f"make a death cost {death:g}", {"reward.death": -death})])
     dropping = Change(f"drop {activity} from the rules", {"forbid": forbid})
-    return Restriction(
-        "dead_option",
-        "Dead option",
+    return dead_option(
         tactic,
         activity,
         spec.model_copy(update={"forbid": forbid}),
-        "cost",
-        f"{activity.capitalize()} adds next to nothing: forbidding it costs {{figure}}.",
         [*own, *_more_rations(spec), *_fouler(spec), dropping],
-        is_tactic=True,
     )
 
 

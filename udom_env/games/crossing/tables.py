@@ -3,7 +3,7 @@
 import numpy as np
 
 from udom_env.dice.tables import DiceTables
-from udom_env.engine.game import Feature, Tables
+from udom_env.engine.game import Feature, Tables, pay_row
 from udom_env.games.crossing.land import (
     Checks,
     fill_land,
@@ -35,8 +35,7 @@ def build(spec: CrossingSpec) -> Tables:
     fill_land(rules.land, spec, spec.forbid, checks, dice)
     fill_route(rules.route, spec, stretches, dice)
     rules.max_steps, rules.armor = spec.max_steps, armor.hp
-    pay = {_PAID_FOR[name]: payment for name, payment in spec.reward}
-    rules.pay = [pay.get(counter, 0.0) for counter in Tally.dtype.names or ()]
+    rules.pay = pay_row(spec.reward, _PAID_FOR, Tally.dtype.names or ())
     counts = (
         Feature("hp", int(hero.full_hp)),
         Feature("armor", max(armor.hp, 1)),

@@ -1,11 +1,8 @@
 """The observation: the whole state as floats. `tables.features` names them in the same order."""
 
-from typing import Any
-
-import numpy as np
-
 from udom_env.engine.bits import spread
 from udom_env.engine.jit import rule
+from udom_env.engine.lanes import scaled
 from udom_env.engine.memory import unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.delve.state import CHOOSING, ENDED, PHASES, Rules, State
@@ -40,8 +37,3 @@ def observe_party(rules: Rules, state: State, observation: Vec[float]) -> None:
     observation[POWER] = scaled(scene.power, scale.power)
     observation[TOUGHNESS] = scaled(scene.toughness, scale.toughness)
     observation[CARRIED] = scaled(state.carried + scene.spoils, scale.gold)
-
-
-@rule
-def scaled(count: int, scale: float) -> Any:
-    return np.float32(count) / scale

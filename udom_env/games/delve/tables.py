@@ -8,7 +8,7 @@ import numpy as np
 from udom_env.dice.exact import Distribution, coin, pools
 from udom_env.dice.tables import DiceTables
 from udom_env.engine.bits import bits_of
-from udom_env.engine.game import Feature, Tables
+from udom_env.engine.game import Feature, Tables, pay_row
 from udom_env.games.delve import state as plain
 from udom_env.games.delve.extended import state as extended
 from udom_env.games.delve.extended import tables as extension
@@ -88,8 +88,7 @@ def _set_numbers(spec: DelveSpec, rules: Any, counters: Sequence[str]) -> None:
     rules.drop_gold = spec.rout.drop_gold
     for tactic in ("maneuver", "flee", "leave"):
         rules[f"can_{tactic}"] = tactic not in spec.forbid
-    pay = {_PAID_FOR[name]: payment for name, payment in spec.reward}
-    rules.pay = [pay.get(counter, 0.0) for counter in counters]
+    rules.pay = pay_row(spec.reward, _PAID_FOR, counters)
 
 
 def _set_dice(spec: DelveSpec, rules: Any, dice: DiceTables) -> None:

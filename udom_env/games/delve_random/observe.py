@@ -1,12 +1,9 @@
 """The observation. No column is one room's or one monster's, so all carry over to a new level."""
 
-from typing import Any
-
-import numpy as np
-
 from udom_env.engine.bits import has
 from udom_env.engine.game import Feature
 from udom_env.engine.jit import rule
+from udom_env.engine.lanes import scaled
 from udom_env.engine.memory import unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.delve.observe import FIRST_MONSTER, observe_party
@@ -65,9 +62,9 @@ _WIDTH = len(OF_A_WAY)
 def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
     known, scene = state.known, state.scene
     observe_party(known, state, observation)
-    observation[_UNKNOWN_ROOMS] = _over(rules.room_count - known.room_count, _DOORS)
-    observation[_UNSEEN_ROOMS] = _over(state.unseen_count, _DOORS)
-    observation[_TREASURE_LEFT] = _over(state.treasure_left, _POUCHES)
+    observation[_UNKNOWN_ROOMS] = scaled(rules.room_count - known.room_count, _DOORS)
+    observation[_UNSEEN_ROOMS] = scaled(state.unseen_count, _DOORS)
+    observation[_TREASURE_LEFT] = scaled(state.treasure_left, _POUCHES)
     if scene.stage != CHOOSING and scene.stage != ENDED:
         _observe_room(rules, state, observation)
     for slot in range(state.way_count):
@@ -75,16 +72,16 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
         number = unsigned(way.room)
         harm = known.obstacles[number].harm * is_stocked(state, way.room)
         counts = (
-            _over(way.distance != DEAD_END, 1),
-            _over(not has(state.seen, way.room), 1),
-            _over(state.depths[number], _DOORS),
-            _over(threat_in(state, way.room), _DICE),
-            _over(harm, _HARM),
-            _over(treasure_in(state, way.room), _POUCHES),
-            _over(way.distance * (way.distance != DEAD_END), _DOORS),
-            _over(way.unseen_beyond, _DOORS),
-            _over(way.treasure_beyond, _POUCHES),
-            _over(way.threat_beyond, _DICE),
+            scaled(way.distance != DEAD_END, 1),
+            scaled(not has(state.seen, way.room), 1),
+            scaled(state.depths[number], _DOORS),
+            scaled(threat_in(state, way.room), _DICE),
+            scaled(harm, _HARM),
+            scaled(treasure_in(state, way.room), _POUCHES),
+            scaled(way.distance * (way.distance != DEAD_END), _DOORS),
+            scaled(way.unseen_beyond, _DOORS),
+            scaled(way.treasure_beyond, _POUCHES),
+            scaled(way.threat_beyond, _DICE),
         )
         for column in range(_WIDTH):
             observation[unsigned(at + column)] = counts[column]
@@ -94,17 +91,12 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
 def _observe_room(rules: Rules, state: State, observation: Vec[float]) -> None:
     scene = state.scene
     observation[_UNSEEN], observation[_GUARDED] = scene.unseen, scene.guarded
-    observation[_TREASURE] = _over(treasure_in(state, state.room), _POUCHES)
-    observation[_DEPTH] = _over(state.depths[state.room], _DOORS)
+    observation[_TREASURE] = scaled(treasure_in(state, state.room), _POUCHES)
+    observation[_DEPTH] = scaled(state.depths[state.room], _DOORS)
     if scene.obstacle:
-        observation[_HARM_HERE] = _over(state.known.obstacles[state.room].harm, _HARM)
+        observation[_HARM_HERE] = scaled(state.known.obstacles[state.room].harm, _HARM)
     odds = rules.maneuvers[scene.monster]
     if scene.stage == AT_OBSTACLE:
         odds = rules.hazards[obstacle_in(state, state.room)].odds
     for approach in range(len(odds.chances)):
         observation[_CHANCES + approach] = odds.chances[approach]
-
-
-@rule
-def _over(count: int, divisor: int) -> Any:
-    return np.float32(count) / np.float32(divisor)

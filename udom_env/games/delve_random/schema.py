@@ -10,6 +10,7 @@ from udom_env.dungeon.generating import BESTIARY, Recipe
 from udom_env.dungeon.stocking import HAZARDS, WANDERERS, WANDERING_CHANCE
 from udom_env.files.fields import AnyCase, Chance, FaultAt, Section, Whole, format_version
 from udom_env.games.delve.checks import Check
+from udom_env.games.delve.limits import MILTON_DIE
 from udom_env.games.delve.schema import (
     Advancement,
     DelveSpec,
@@ -43,7 +44,7 @@ class RandomDelveSpec(Section):
     wandering: Chance = WANDERING_CHANCE
     # The rest are Delve's.
     party: Party = Field(default_factory=Party)
-    milton_die: Faces = Field(default=DelveSpec.model_fields["milton_die"].default)
+    milton_die: Faces = Field(default=list(MILTON_DIE))
     check: Check = Field(default_factory=Check)
     trips: Trips = 3
     exit: Exit = Field(default_factory=Exit)

@@ -10,6 +10,7 @@ import numpy as np
 
 from udom_env.dungeon.generating import BESTIARY
 from udom_env.dungeon.stocking import HAZARDS
+from udom_env.engine.bits import Word
 from udom_env.engine.records import F32, F64, I8, I16, I32, I64, Flag, Record, Vec, without_gaps
 from udom_env.games.delve.extended import state as delve
 from udom_env.games.delve.extended.state import Doorway, Tally
@@ -19,7 +20,6 @@ from udom_env.games.delve_random.schema import MAX_RISE, MAX_ROOMS
 CARDS = 64  # in each pile of `Rules.deck`
 _MOST_DICE = MAX_RISE + max(monster.power for monster in BESTIARY)
 
-Word = Annotated[Vec[I64], 1]  # a set of rooms
 Checks = Annotated[Vec[I16], 3]
 
 

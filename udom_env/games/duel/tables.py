@@ -3,7 +3,7 @@
 import numpy as np
 
 from udom_env.dice.tables import DiceTables
-from udom_env.engine.game import Tables
+from udom_env.engine.game import Tables, pay_row
 from udom_env.games.duel.fight.tables import FightTables, action_bits
 from udom_env.games.duel.schema import DuelSpec
 from udom_env.games.duel.state import Rules, State, Tally
@@ -26,8 +26,7 @@ def build(spec: DuelSpec) -> Tables:
     rules.max_steps, rules.action_count = spec.max_steps, len(pairing.actions)
     rules.hp, rules.armor = spec.full_hp - spec.wounds, spec.full_armor
     rules.has_style = pairing.weapon.style is not None
-    pay = {_PAID_FOR[name]: payment for name, payment in spec.reward}
-    rules.pay = [pay[counter] for counter in Tally.dtype.names or ()]
+    rules.pay = pay_row(spec.reward, _PAID_FOR, Tally.dtype.names or ())
     fights = FightTables(spec, rules.combat, dice)
     fights.fill(rules.bout, pairing)
     rules.bout.allowed = action_bits(pairing, spec.options)

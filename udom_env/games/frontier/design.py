@@ -14,6 +14,7 @@ from udom_env.engine.design import (
     Position,
     Restriction,
     Statistic,
+    dead_option,
 )
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
@@ -110,16 +111,11 @@ def _dead_option(spec: FrontierSpec, tactic: Tactic) -> Restriction:
         "recruit": Change("make recruits free", {"recruit.cost": 0}),
     }[tactic]
     dropping = Change(f"drop {activity} from the rules", _forbidding(spec, tactic))
-    return Restriction(
-        "dead_option",
-        "Dead option",
+    return dead_option(
         tactic,
         activity,
         spec.model_copy(update=dropping.overrides),
-        "cost",
-        f"{activity.capitalize()} adds next to nothing: forbidding it costs {{figure}}.",
         [*[own] * bool(own.overrides), _longer(spec), dropping],
-        is_tactic=True,
     )
 
 

@@ -1,6 +1,6 @@
 """The sections of a Frontier file: dungeons, holdings, war and factions."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,7 +11,6 @@ from udom_env.games.delve.schema import Payment
 from udom_env.games.frontier.limits import MAX_CLOCK, MAX_HOLDINGS, MAX_STANDING
 
 Tactic = Literal["delve", "enterprise", "castle", "war", "deal", "recruit"]
-TACTICS: tuple[Tactic, ...] = get_args(Tactic)
 
 Holdings = Annotated[Whole, Field(ge=0, le=MAX_HOLDINGS)]
 Morale = Annotated[Whole, Field(ge=0, le=MAX_MORALE)]

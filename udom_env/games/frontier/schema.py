@@ -19,11 +19,10 @@ from udom_env.files.fields import (
 )
 from udom_env.games.delve.checks import Check
 from udom_env.games.delve.limits import (
-    MAX_FACES,
     MAX_MONSTERS,
     MAX_MORALE,
-    MAX_STEPS,
     MAX_TOUGHNESS,
+    MILTON_DIE,
 )
 from udom_env.games.delve.mutants.effects import Item, Trick
 from udom_env.games.delve.mutants.kit import with_shipped
@@ -32,11 +31,12 @@ from udom_env.games.delve.parts import Monster
 from udom_env.games.delve.schema import (
     Advancement,
     DelveSpec,
-    FaceValue,
+    Faces,
     Maneuver,
     Party,
     Retreat,
     Rout,
+    StepLimit,
 )
 from udom_env.games.frontier.grounds import Underworld, battlefield, underworld
 from udom_env.games.frontier.limits import MAX_DUNGEONS, MAX_ENEMIES, MAX_FACTIONS, MAX_SEASONS
@@ -83,9 +83,7 @@ class FrontierSpec(Section):
     monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(
         default_factory=dict
     )
-    milton_die: Annotated[list[FaceValue], Field(min_length=1, max_length=MAX_FACES)] = Field(
-        default=DelveSpec.model_fields["milton_die"].default
-    )
+    milton_die: Faces = Field(default=list(MILTON_DIE))
     check: Check = Field(default_factory=Check)
     retreat: Retreat = Field(default_factory=Retreat)
     maneuver: Maneuver = Field(default_factory=Maneuver)
@@ -98,7 +96,7 @@ class FrontierSpec(Section):
     forbid: Annotated[
         list[Annotated[Tactic, AnyCase]], OneOrMore, AfterValidator(lambda it: sorted(set(it)))
     ] = Field(default_factory=list)
-    max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] = 2_000
+    max_steps: StepLimit = 2_000
 
     @cached_property
     def world(self) -> Underworld:

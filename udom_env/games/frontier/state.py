@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from udom_env.engine.bits import Word
 from udom_env.engine.records import F64, I16, I32, I64, Flag, Record, Vec
 from udom_env.games.delve.limits import MAX_TRAITS
 from udom_env.games.delve.mutants.state import Rules as DungeonRules
@@ -32,7 +33,6 @@ SEASON, DELVE, MUTATION, ENTERPRISE, CASTLE, VICTORY, DEAL = range(len(DEEDS))
 
 ByDeed = Annotated[Vec[I16], len(DEEDS)]
 ByFaction = Annotated[Vec[I16], MAX_FACTIONS]
-OneWord = Annotated[Vec[I64], 1]
 
 
 class Faction(Record):
@@ -127,9 +127,9 @@ class Rules(Record):
 class Battle(BattleState):
     """Only its scene is used, so its sets of rooms are as short as can be."""
 
-    explored: OneWord
-    cleared: OneWord
-    open: OneWord
+    explored: Word
+    cleared: Word
+    open: Word
 
 
 class State(Record):

@@ -9,7 +9,7 @@ import numpy as np
 from udom_env.dice.exact import Distribution
 from udom_env.dice.tables import DiceTables
 from udom_env.engine.bits import bits_of
-from udom_env.engine.game import Feature, Tables
+from udom_env.engine.game import Feature, Tables, pay_row
 from udom_env.games.delve.mutants.tables import first_use
 from udom_env.games.delve.state import NOBODY
 from udom_env.games.delve.tables import build as build_delve
@@ -83,8 +83,7 @@ def _set_numbers(spec: FrontierSpec, rules: Any) -> None:
     rules.glory[: len(spec.enemies)] = [enemy.glory for enemy in spec.enemies.values()]
     for tactic in ("delve", "war", "deal", "recruit"):
         rules[f"can_{tactic}"] = tactic not in spec.forbid
-    pay = {_PAID_FOR[name]: payment for name, payment in spec.reward}
-    rules.pay = [pay.get(counter, 0.0) for counter in Tally.dtype.names or ()]
+    rules.pay = pay_row(spec.reward, _PAID_FOR, Tally.dtype.names or ())
 
 
 def _set_factions(spec: FrontierSpec, rules: Any) -> None:

@@ -1,6 +1,6 @@
 """How a campaign is known to go wrong, for the lab to check, and what may mend them."""
 
-from udom_env.engine.design import Change, Limit, Restriction
+from udom_env.engine.design import Change, Limit, Restriction, dead_option
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
 from udom_env.files.names import counted
@@ -92,16 +92,11 @@ def _dead_option(spec: CavesSpec, tactic: Tactic) -> Restriction:
         "harvest": [Change(f"pay {price} a tin", {"home.gel_price": price})],
         "train": [Change("start skills at a d6", {"skills.head_start": 2})],
     }.get(tactic, [])
-    return Restriction(
-        "dead_option",
-        "Dead option",
+    return dead_option(
         tactic,
         activity,
         restricted,
-        "cost",
-        f"{activity.capitalize()} adds next to nothing: forbidding it costs {{figure}}.",
         [*own, Change(f"drop {activity} from the rules", {"forbid": restricted.forbid})],
-        is_tactic=True,
     )
 
 

@@ -1,6 +1,6 @@
 """The ways in which a Delve game is known to break, for the lab to check."""
 
-from udom_env.engine.design import Change, Habit, Limit, Restriction
+from udom_env.engine.design import Change, Habit, Limit, Restriction, dead_option
 from udom_env.games.delve.design import measures, remedies
 from udom_env.games.delve.limits import MAX_REWARD
 from udom_env.games.delve.schema import DelveSpec
@@ -97,16 +97,11 @@ def restrictions(spec: DelveSpec) -> list[Restriction]:
 def _dead_option(spec: DelveSpec, tactic: str) -> Restriction:
     forbid = sorted([*spec.forbid, tactic])
     dropping = Change(f"drop {_TACTICS[tactic]} from the rules", {"forbid": forbid})
-    return Restriction(
-        "dead_option",
-        "Dead option",
+    return dead_option(
         tactic,
         _TACTICS[tactic],
         spec.model_copy(update={"forbid": forbid}),
-        "cost",
-        f"{_TACTICS[tactic].capitalize()} adds next to nothing: forbidding it costs {{figure}}.",
         [*remedies.livelier(spec, tactic), dropping],
-        is_tactic=True,
     )
 
 

@@ -3,6 +3,7 @@
 from udom_env.dice.roll import Dice
 from udom_env.engine.bits import assign, has
 from udom_env.engine.jit import rule
+from udom_env.engine.lanes import scaled
 from udom_env.engine.memory import clear, unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.delve.extended.fog import redraw as extended_redraw
@@ -22,7 +23,7 @@ from udom_env.games.delve.mutants.trips import (
     helps_between_rooms,
     start,
 )
-from udom_env.games.delve.observe import FULL_MORALE, scaled
+from udom_env.games.delve.observe import FULL_MORALE
 from udom_env.games.delve.state import CHOOSING, ENTERING, PASSED, RETIRE, RETREAT
 
 __all__ = ["SCENE", "State", "Tally", "advise", "derive", "redraw", "start", "turn"]
@@ -97,7 +98,7 @@ def observe(rules: Rules, state: State, observation: Vec[float]) -> None:
     at += rules.party_size
     for number in range(rules.trick_count):
         uses, trick = scene.party.uses[unsigned(number)], rules.tricks[unsigned(number)]
-        observation[unsigned(at + number)] = scaled(uses, trick.use_scale)
+        observation[unsigned(at + number)] = scaled(uses, trick.most_uses)
     at += rules.trick_count
     if rules.bluntest:
         observation[at] = scene.blunted / rules.bluntest

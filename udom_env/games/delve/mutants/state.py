@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from udom_env.engine.bits import Bits
-from udom_env.engine.records import F32, F64, I8, I16, I32, I64, Flag, Record, Vec
+from udom_env.engine.records import F64, I8, I16, I32, I64, Flag, Record, Vec
 from udom_env.games.delve.extended.state import Rules as ExtendedRules
 from udom_env.games.delve.extended.state import Scene as ExtendedScene
 from udom_env.games.delve.extended.state import State as ExtendedState
@@ -51,7 +51,6 @@ class Trick(Record):
     restore: I16
     cost: I16
     most_uses: I16
-    use_scale: F32  # the same, to divide by in the observation
     slip: Flag
     bypass: Flag
     reveal: Flag

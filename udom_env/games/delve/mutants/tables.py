@@ -89,7 +89,7 @@ def _set_kit(kit: Kit, rules: Any) -> None:
     rules.can_slip, rules.clash_cost = kit.can("slip"), kit.traits.clash_cost
     rules.bluntest, rules.longest_tunnel = greatest(kit, "blunt"), greatest(kit, "tunnel")
     for (name, trick), record in zip(kit.tricks.items(), rules.tricks, strict=False):
-        numbers = dict(trick) | dict.fromkeys(("most_uses", "use_scale"), kit.most_uses[name])
+        numbers = dict(trick) | {"most_uses": kit.most_uses[name]}
         for key in record.dtype.names:
             record[key] = numbers[key]
     for trait, record in zip(kit.traits.all.values(), rules.traits[1:], strict=False):

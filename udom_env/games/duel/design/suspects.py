@@ -1,6 +1,6 @@
 """The ways in which a duel is known to go flat, for the lab to check, and what may mend them."""
 
-from udom_env.engine.design import Change, Limit, Restriction
+from udom_env.engine.design import Change, Limit, Restriction, dead_option
 from udom_env.games.duel.fight.records import PLAIN_ACTIONS
 from udom_env.games.duel.schema import DuelSpec
 
@@ -28,18 +28,7 @@ def _dead_option(spec: DuelSpec, action: str) -> Restriction:
         restricted = spec.model_copy(update={"hero": hero})
         dropping = Change(f"take {action} off the hero's sheet", {"hero.abilities": known})
     activity = _ACTIVITIES.get(action, f"using {action}")
-    literal = activity.replace("{", "{{").replace("}", "}}")  # the sentence is a template
-    return Restriction(
-        "dead_option",
-        "Dead option",
-        action,
-        activity,
-        restricted,
-        "cost",
-        f"{literal.capitalize()} adds next to nothing: forbidding it costs {{figure}}.",
-        [*_livelier(spec, action), dropping],
-        is_tactic=True,
-    )
+    return dead_option(action, activity, restricted, [*_livelier(spec, action), dropping])
 
 
 def _livelier(spec: DuelSpec, action: str) -> list[Change]:

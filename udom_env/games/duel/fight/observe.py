@@ -1,10 +1,7 @@
 """A fight's part of an observation. `FightTables.features` names the floats in the same order."""
 
-from typing import Any
-
-import numpy as np
-
 from udom_env.engine.jit import rule
+from udom_env.engine.lanes import scaled
 from udom_env.engine.memory import unsigned
 from udom_env.engine.records import Vec
 from udom_env.games.duel.fight.hero import shaken
@@ -20,10 +17,10 @@ FIRST_BEAT = FIRST_MOVE + len(FOE_MOVES)
 def observe_fight(combat: Combat, bout: Bout, fight: Fight, row: Vec[float], first: int) -> None:
     """Fill the zeroed floats from `first` on."""
     scale, fighting = combat.scale, fight.stage < WON
-    row[unsigned(first + HP)] = _scaled(fight.hp, scale.hp)
-    row[unsigned(first + ARMOR)] = _scaled(fight.armor, scale.armor)
-    row[unsigned(first + FOE_HP)] = _scaled(fight.foe_hp, scale.foe_hp)
-    row[unsigned(first + FOE_ARMOR)] = _scaled(fight.foe_armor, scale.foe_armor)
+    row[unsigned(first + HP)] = scaled(fight.hp, scale.hp)
+    row[unsigned(first + ARMOR)] = scaled(fight.armor, scale.armor)
+    row[unsigned(first + FOE_HP)] = scaled(fight.foe_hp, scale.foe_hp)
+    row[unsigned(first + FOE_ARMOR)] = scaled(fight.foe_armor, scale.foe_armor)
     row[unsigned(first + OPENING)] = fight.opening
     row[unsigned(first + SHAKEN)] = fighting & shaken(bout, fight)
     row[unsigned(first + DISARMED)] = fight.disarmed
@@ -33,8 +30,3 @@ def observe_fight(combat: Combat, bout: Bout, fight: Fight, row: Vec[float], fir
     row[unsigned(first + FIRST_BEAT + fight.beat)] = fighting
     for slot in range(combat.slots):
         row[unsigned(first + FIRST_BEAT + combat.beats + slot)] = fight.spent >> slot & 1
-
-
-@rule
-def _scaled(count: int, scale: float) -> Any:
-    return np.float32(count) / scale
