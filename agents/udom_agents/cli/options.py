@@ -17,6 +17,22 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY.PATH=VALUE", help="Change one rule. Can be repeated."),
 ]
+ProxyOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--proxy",
+        metavar="KEY=VALUE",
+        help="Optimise with this key of `reward` changed, and score by the rules' own reward.",
+    ),
+]
+VaryOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--vary",
+        metavar="KEY.PATH=VALUES",
+        help="Draw this rule anew for each game, as in party.morale=8..16. Can be repeated.",
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 MaxStatesOption = Annotated[
