@@ -1,8 +1,8 @@
 import pytest
 
 from udom_agents.lab.sweep.grid import make_grid
-from udom_agents.lab.sweep.values import parse_values
 from udom_env import load_rules
+from udom_env.files.values import parse_values
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from udom_agents.lab.sweep.errors import SweepError
-from udom_agents.lab.sweep.values import parse_number, parse_values
 from udom_env import RulesError, Ruleset, load_rules
 from udom_env.files.document import parse_document
 from udom_env.files.names import fold, suggest
+from udom_env.files.values import parse_number, parse_values
 
 MAX_CELLS = 10_000
 MAX_KEYS = 8
@@ -69,7 +69,7 @@ def _axis(rules: Ruleset, variation: str) -> Axis:
         raise SweepError(f"--vary {variation!r} must have the form key.path=values")
     try:
         texts = parse_values(listing)
-    except SweepError as error:
+    except RulesError as error:
         raise SweepError(f"--vary {key}: {error}") from None
     entries = dict(_entries(rules.to_dict()))
     key = next((known for known in entries if fold(known) == fold(key)), key)

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from udom_agents.lab.sweep.errors import SweepError
+from udom_env.errors import RulesError
 
 MAX_VALUES = 1_000
 _DECIMAL = r"[+-]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})(?:[eE][+-]?\d{1,2})?"
@@ -28,7 +28,7 @@ def parse_values(listing: str) -> list[str]:
     values: dict[str, None] = {}
     for item in _items(listing):
         if not item:
-            raise SweepError("a value is empty; write null for a rule that should be left empty")
+            raise RulesError("a value is empty; write null for a rule that should be left empty")
         ends = _RANGE.fullmatch(item)
         values.update(dict.fromkeys(_spelled_out(*ends.groups()) if ends else [item]))
         _check_count(len(values))
@@ -45,19 +45,19 @@ def _items(listing: str) -> list[str]:
         else:
             items[-1] += token
     if depth:
-        raise SweepError("the brackets do not match")
+        raise RulesError("the brackets do not match")
     return [item.strip() for item in items]
 
 
 def _spelled_out(first: str, last: str, stride: str | None) -> list[str]:
     start, stop, step = map(parse_number, (first, last, "1" if stride is None else stride))
     if start is None or stop is None or not step:
-        raise SweepError("a range is FIRST..LAST or FIRST..LAST:STEP, such as 8..16 or 0..1:0.25")
+        raise RulesError("a range is FIRST..LAST or FIRST..LAST:STEP, such as 8..16 or 0..1:0.25")
     written = first + last + (stride or "")
     if stride is None and ((stop - start).denominator != 1 or "%" in written):
-        raise SweepError(f"the range needs a step, as in {first}..{last}:STEP")
+        raise RulesError(f"the range needs a step, as in {first}..{last}:STEP")
     if step < 0 < stop - start:
-        raise SweepError(f"a step of {stride} leads away from {last}")
+        raise RulesError(f"a step of {stride} leads away from {last}")
     step = abs(step) if stop >= start else -abs(step)
     count = (stop - start) // step + 1
     _check_count(count)
@@ -73,4 +73,4 @@ def _in_the_style_of(written: str, value: Fraction) -> str:
 
 def _check_count(count: int) -> None:
     if count > MAX_VALUES:
-        raise SweepError(f"{count:,} values are more than the limit of {MAX_VALUES:,} for one key")
+        raise RulesError(f"{count:,} values are more than the limit of {MAX_VALUES:,} for one key")
