@@ -1,0 +1,7 @@
+"""Running independent jobs in this process, on this machine's cores, or on a Ray cluster."""
+
+from udom_agents.lab.jobs.failure import Failure
+from udom_agents.lab.jobs.packing import PackedAgent, pack_agent
+from udom_agents.lab.jobs.running import Workers, run_jobs
+
+__all__ = ["Failure", "PackedAgent", "Workers", "pack_agent", "run_jobs"]

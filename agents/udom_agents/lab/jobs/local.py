@@ -1,0 +1,67 @@
+"""Running jobs on this machine's cores."""
+
+import contextlib
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Generic, NamedTuple
+
+import psutil
+from joblib.externals.loky import BrokenProcessPool
+
+from udom_agents.lab.jobs.failure import DIED, Failure, R, T, attempt
+from udom_agents.lab.jobs.process import Process
+
+_BYTES_A_WORKER = 500e6
+_SHARE_OF_FREE_MEMORY = 0.4  # for the workers themselves, and as much again for their jobs
+
+
+class _Job(NamedTuple, Generic[T]):
+    number: int
+    task: T
+    bytes_needed: float
+
+
+def run_locally(
+    work: Callable[[T], R],
+    tasks: Sequence[T],
+    most_workers: int,
+    bytes_for: Callable[[T], float],
+    warm_up: Callable[[], object] | None,
+) -> Generator[tuple[int, R | Failure], None, None]:
+    memory = _SHARE_OF_FREE_MEMORY * psutil.virtual_memory().available
+    count = min(most_workers, len(tasks), max(1, int(memory / _BYTES_A_WORKER)))
+    jobs = [_Job(number, task, bytes_for(task)) for number, task in enumerate(tasks)]
+    died = []
+    with contextlib.ExitStack() as stack:
+        crew = [stack.enter_context(contextlib.closing(Process())) for _ in range(count)]
+        if warm_up and count > 1:
+            wait([crew[0].submit(warm_up)])
+        for job, result in _share_out(work, jobs, crew, memory):
+            if result is DIED:
+                died.append(job)
+            else:
+                yield job.number, result
+        # Alone this time, in case it was the others that left it no memory.
+        for job, result in _share_out(work, died, crew[:1], memory):
+            yield job.number, result
+
+
+def _share_out(
+    work: Callable[[T], R], jobs: Iterable[_Job[T]], crew: Sequence[Process], memory: float
+) -> Generator[tuple[_Job[T], R | Failure], None, None]:
+    """A job starts when there is a worker and memory for it, or when nothing else is running."""
+    waiting, idle = deque(jobs), list(crew)
+    running: dict[Future[R | Failure], tuple[_Job[T], Process]] = {}
+    while waiting or running:
+        while waiting and idle:
+            held = sum(job.bytes_needed for job, _ in running.values())
+            if running and held + waiting[0].bytes_needed > memory:
+                break
+            job, worker = waiting.popleft(), idle.pop(0)
+            running[worker.submit(attempt, work, job.task)] = job, worker
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            job, worker = running.pop(future)
+            idle.append(worker)
+            died = isinstance(future.exception(), BrokenProcessPool)
+            yield job, DIED if died else future.result()

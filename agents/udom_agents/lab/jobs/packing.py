@@ -1,0 +1,86 @@
+"""An agent with the files that it needs, for a worker that has another disk."""
+
+import functools
+import hashlib
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from modulefinder import ModuleFinder
+from pathlib import Path
+
+from udom_agents.players import Agent, make_agent
+from udom_agents.players.loading import is_run
+from udom_env import Ruleset
+from udom_env.solver import Solution
+
+_Files = tuple[tuple[str, bytes], ...]
+
+
+@dataclass(frozen=True)
+class PackedAgent:
+    """`name` is as it was typed after `--agent`. A built-in agent has no files."""
+
+    name: str
+    folder: str = ""  # that the files were read from
+    files: _Files = field(default=(), repr=False)  # by path in the folder, the agent's own first
+
+    @property
+    def digest(self) -> str | None:
+        """Changes when its code is edited, or it is trained further."""
+        if not self.files:
+            return None
+        return hashlib.sha256(b"".join(content for _, content in self.files)).hexdigest()
+
+    def make(
+        self, rules: Ruleset, seed: int = 0, *, solver: Callable[[], Solution] | None = None
+    ) -> Agent:
+        """As `make_agent`, on any machine."""
+        return make_agent(self.name_here(), rules, seed, solver=solver)
+
+    def name_here(self) -> str:
+        """The originals serve where they are unchanged, since code may keep data beside it."""
+        if all(_holds(Path(self.folder, path), content) for path, content in self.files):
+            return self.name
+        own = Path(_unpacked(self.files).name, self.files[0][0])
+        return f"{own}:{self.name.rpartition(':')[2]}" if own.suffix == ".py" else str(own)
+
+
+def pack_agent(name: str) -> PackedAgent:
+    """A run's best checkpoint, or a Python file with the neighbours that it imports.
+
+    A name that is no agent's packs to nothing, and `make` says what is wrong with it.
+    """
+    code = Path(name.rpartition(":")[0])
+    if code.suffix == ".py" and code.is_file():
+        paths = [code, *_imported_neighbours(code)]
+    elif is_run(name):
+        from udom_agents.training.runs import checkpoint_of  # slow to import
+
+        paths = [checkpoint_of(Path(name))]
+    else:
+        return PackedAgent(name)
+    folder = paths[0].parent
+    files = tuple((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths)
+    return PackedAgent(name, str(folder), files)
+
+
+def _imported_neighbours(code: Path) -> list[Path]:
+    # In a clone, our own packages may be neighbours too, but every worker has those.
+    finder = ModuleFinder([str(code.parent)], excludes=["udom_env", "udom_agents"])
+    finder.run_script(str(code))
+    files = (vars(module)["__file__"] for module in finder.modules.values())
+    return sorted({Path(file) for file in files if file} - {code})
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
+@functools.cache  # keeps the folder for as long as the process, as code may import late
+def _unpacked(files: _Files) -> tempfile.TemporaryDirectory[str]:
+    folder = tempfile.TemporaryDirectory(prefix="udom-agent-")
+    for name, content in files:
+        path = Path(folder.name, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    return folder
