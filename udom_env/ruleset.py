@@ -18,7 +18,7 @@ from udom_env.files.document import Document, parse_document, read_document
 from udom_env.files.fields import validate
 from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
-from udom_env.games import GAMES, PRESETS
+from udom_env.games import EXPLOITS, GAMES, PRESETS, exploits_of
 
 if TYPE_CHECKING:
     from udom_env.engine.design import Design
@@ -162,13 +162,14 @@ def with_levels(rules: Ruleset, start_level: int | None, num_levels: int | None)
 def _find(path: Path) -> Path:
     """A file wins over a preset of the same name, unless that is given as `game:preset`."""
     game, _, preset = fold(str(path)).removesuffix(".yaml").rpartition(":")
-    if game in GAMES and preset in GAMES[game].presets:
-        return GAMES[game].presets[preset]
+    if game in GAMES and preset in (own := GAMES[game].presets | exploits_of(GAMES[game])):
+        return own[preset]
     if path.is_file() or len(path.parts) != 1:
         return path
-    if not game and preset in PRESETS:
-        return PRESETS[preset]
-    raise RulesError(f"{path}: no such file or preset; {suggest(preset, PRESETS)}")
+    named = PRESETS | EXPLOITS
+    if not game and preset in named:
+        return named[preset]
+    raise RulesError(f"{path}: no such file or preset; {suggest(preset, named)}")
 
 
 def _from_document(document: Document, name: str) -> Ruleset:

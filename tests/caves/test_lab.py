@@ -3,14 +3,14 @@
 import pytest
 
 from tests.caves.worlds import world
-from tests.probe.test_exploits import EFFORT, EXPLOITS, found
+from tests.probe.test_exploits import EFFORT, found
 from udom_agents.lab.play import Play
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.dice.middie import parse_pool
 from udom_env.solver import solve
 
-PLANTED = EXPLOITS / "fail_farming.yaml"
+PLANTED = "fail_farming"
 
 
 def test_fail_farming_is_what_the_pointless_room_is_worth():

@@ -6,13 +6,13 @@ from typing import Any
 from udom_agents.cli.options import JsonOption
 from udom_agents.cli.terminal import print_json, print_pairs
 from udom_env.engine.game import Game
-from udom_env.games import GAMES
+from udom_env.games import GAMES, exploits_of
 
 _OTHER_AGENTS = {"DIR": "the best checkpoint of a training run", "file.py:Class": "your own agent"}
 
 
 def list_(as_json: JsonOption = False) -> None:
-    """Show the games, their presets and environment ids, and the agents."""
+    """Show the games, their presets and environment ids, the planted exploits and the agents."""
     from udom_agents.players.loading import GENERAL_AGENTS
 
     games = {name: _described(game) for name, game in GAMES.items()}
@@ -25,6 +25,9 @@ def list_(as_json: JsonOption = False) -> None:
             print(f"  {heading}")
             print_pairs(game[heading].items(), indent=4)
         print()
+    print("Planted exploits: small presets, each with a twin called NAME-mended")
+    print_pairs(_planted(games), indent=4)
+    print()
     print("Agents for every game")
     print_pairs((GENERAL_AGENTS | _OTHER_AGENTS).items(), indent=4)
 
@@ -33,12 +36,22 @@ def _described(game: Game) -> dict[str, Any]:
     return {
         "about": game.about,
         "presets": {name: _first_comment(path) for name, path in game.presets.items()},
+        "exploits": {name: _first_comment(path) for name, path in exploits_of(game).items()},
         "environments": dict(game.environments),
         "agents": {
             f"{name}:N" if script.settings else name: script.summary.format("N")
             for name, script in game.module("styles").STYLES.items()
         },
     }
+
+
+def _planted(games: dict[str, Any]) -> list[tuple[str, str]]:
+    return [
+        (name, f"{about.removeprefix(f'Planted: {name}. ')} ({game})")
+        for game, described in games.items()
+        for name, about in described["exploits"].items()
+        if not name.endswith("-mended")
+    ]
 
 
 def _first_comment(preset: Path) -> str:
