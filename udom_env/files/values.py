@@ -1,6 +1,7 @@
 """Reading the values that `--vary` gives a key: `8..16`, `0..1:0.25`, `1/6,1/3`, `[],[flee]`."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
@@ -21,6 +22,19 @@ def parse_number(text: str) -> Fraction | None:
     above, is_percent, below = parts.groups()
     divisor = Fraction(100 if is_percent else below or 1)
     return Fraction(above) / divisor if divisor else None
+
+
+def parse_variations(variations: Iterable[str]) -> dict[str, str]:
+    """Each key with its values, still as text, from texts of the form key.path=values."""
+    listings: dict[str, str] = {}
+    for variation in variations:
+        key, equals, listing = (part.strip() for part in variation.partition("="))
+        if not (key and equals and listing):
+            raise RulesError(f"--vary {variation!r} must have the form key.path=values")
+        if key in listings:
+            raise RulesError(f"--vary {key} is given twice; list all its values in one")
+        listings[key] = listing
+    return listings
 
 
 def parse_values(listing: str) -> list[str]:

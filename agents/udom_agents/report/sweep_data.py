@@ -10,9 +10,9 @@ from typing import Any
 
 from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.sweep.grid import Value
 from udom_agents.lab.sweep.running import Row, Sweep
 from udom_agents.lab.sweep.target import Target
+from udom_env.grid import Value
 
 _LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I)
 

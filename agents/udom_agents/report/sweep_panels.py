@@ -12,11 +12,11 @@ from matplotlib.transforms import offset_copy
 
 from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import Figure, number
-from udom_agents.lab.sweep.grid import Axis
 from udom_agents.lab.sweep.running import Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_env.engine.design import Statistic
 from udom_env.engine.records import Array
+from udom_env.grid import Axis
 
 INK, MUTED, BLUE, ACCENT = "#1f2630", "#5b6470", "#2166ac", "#d9480f"
 SERIES = "series"

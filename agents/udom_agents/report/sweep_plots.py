@@ -14,12 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Page
 
 from udom_agents.lab.sweep.cells import OPTIMUM, RETURN
-from udom_agents.lab.sweep.grid import Axis
 from udom_agents.lab.sweep.running import Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_agents.report import sweep_panels as panels
 from udom_agents.report.sweep_panels import Readings, label
 from udom_agents.report.sweep_text import player_of
+from udom_env.grid import Axis
 
 _MOST_LINES = 8
 _MOST_FACETS = 24

@@ -12,11 +12,11 @@ from typing import Any, NoReturn
 
 from udom_agents.lab.play import Effort
 from udom_agents.lab.sweep.cells import columns_of
-from udom_agents.lab.sweep.grid import Grid
 from udom_agents.players import make_agent
 from udom_agents.players.loading import is_run
 from udom_agents.training.runs import checkpoint_of
 from udom_env.engine.design import Statistic
+from udom_env.grid import Grid
 
 _LONGEST_NAME = 60
 
