@@ -4,6 +4,7 @@ format: 1
 algorithm: maskable-ppo
 steps: 10_000_000
 seed: 0
+proxy: {}
 
 envs: 512
 rollout_steps: 32

@@ -17,9 +17,9 @@ from udom_agents.players import make_agent
 from udom_agents.training import train
 from udom_agents.training.checkpoints import read_checkpoint
 from udom_agents.training.errors import RunError
-from udom_agents.training.ppo import BatchPPO
+from udom_agents.training.ppo import PPO
 from udom_agents.training.runs import Run, rules_of
-from udom_agents.training.settings import Settings, load_settings
+from udom_agents.training.settings import load_settings, settings_for
 from udom_env import load_rules
 
 SMALL = {"envs": 32, "rollout_steps": 8, "checkpoint_interval": 512, "evaluation_max_steps": 50}
@@ -73,7 +73,7 @@ def test_a_run_records_its_rules_settings_and_best(tmp_path, config):
     assert load_rules(out / "rules.yaml") == load_rules("thawing-keep", {"party.morale": 9})
     assert rules_of(out) == rules_of(out / "best.safetensors")
     assert load_settings(out / "settings.yaml").model_dump() == (
-        load_settings(SMALL, {"steps": 2000}).model_dump()
+        settings_for(rules_of(out), SMALL, {"steps": 2000}).model_dump()
     )
     assert Run(out).manifest().starts[0].versions["numpy"] == np.__version__
     scores = curve(out, "evaluation/return")
@@ -113,7 +113,7 @@ def test_more_steps_extend_a_run(run):
     assert udom("--resume", "--out", run, "--steps", 2048) == 0
     assert last(run).header.steps == Run(run).settings().steps == 2048
     assert last(run).tensors["adam.actor.0.bias.step"] == 2 * updates
-    rates, settings = curve(run, "train/learning_rate"), Settings()
+    rates, settings = curve(run, "train/learning_rate"), Run(run).settings()
     assert list(rates) == list(range(256, 2049, 256))
     assert rates[1280] == pytest.approx((settings.learning_rate + settings.final_learning_rate) / 2)
     before = contents(run)
@@ -164,15 +164,13 @@ def test_a_wrong_config_names_its_fault(tmp_path, config, capsys, text, words):
 
 def test_the_example_config_holds_the_defaults():
     example = Path(__file__).parents[2] / "configs/training/maskable-ppo.yaml"
-    assert load_settings(example).given() == Settings().model_dump()
+    assert load_settings(example).given() == settings_for(load_rules("thawing-keep")).given()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves(tmp_path, config, monkeypatch, number):
-    improve = BatchPPO.improve
-    monkeypatch.setattr(
-        BatchPPO, "improve", lambda model: signal.raise_signal(number) or improve(model)
-    )
+    improve = PPO.improve
+    monkeypatch.setattr(PPO, "improve", lambda model: signal.raise_signal(number) or improve(model))
     assert udom("icehouse", "--config", config, "--out", tmp_path / "run") == 128 + number
     assert last(tmp_path / "run").header.steps == 256
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from udom_agents.cli.options import RULES_HELP, SetOption
+from udom_agents.cli.options import RULES_HELP, ProxyOption, SetOption
 from udom_agents.cli.terminal import console, printable
 from udom_env.files.overrides import parse_assignments
 from udom_env.games import DEFAULT_PRESET
@@ -29,6 +29,14 @@ def train(
         typer.Argument(metavar="[RULES]", help=f"{RULES_HELP} The default is {DEFAULT_PRESET}."),
     ] = None,
     assignments: SetOption = None,
+    algo: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="maskable-ppo (the default), or ppo or dqn, which are not told the legal actions.",
+        ),
+    ] = None,
+    proxy: ProxyOption = None,
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A YAML file of training settings.")
     ] = None,
@@ -44,8 +52,9 @@ def train(
         bool, typer.Option("--resume", help="Go on with the run in --out, from where it stopped.")
     ] = False,
 ) -> None:
-    """Train an agent with MaskablePPO. Ctrl-C saves, and --resume goes on."""
+    """Train an agent. Ctrl-C saves, and --resume goes on."""
     overrides = parse_assignments(assignments or [])
+    pay = parse_assignments(proxy) if proxy else None
     from udom_agents import training
 
     stop = Event()
@@ -55,6 +64,8 @@ def train(
             out=out,
             overrides=overrides,
             config=config,
+            algorithm=algo,
+            proxy=pay,
             steps=steps,
             seed=seed,
             resume=resume,
@@ -131,4 +142,7 @@ def _print_checkpoint(progress: "Progress") -> None:
 def _scores(progress: "Progress") -> str:
     if progress.score is None or progress.best_score is None:
         return ""
-    return f"Return {progress.score:,.4g}, best {progress.best_score:,.4g}."
+    scores = f"{progress.score:,.4g}, best {progress.best_score:,.4g}"
+    if "evaluation/proxy_return" in progress.figures:
+        return f"Proxy return {scores}; true return {progress.figures['evaluation/return']:,.4g}."
+    return f"Return {scores}."

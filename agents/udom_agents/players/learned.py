@@ -15,7 +15,7 @@ from udom_env.engine.records import Array
 
 
 class LearnedAgent:
-    """Takes the legal action that the network rates highest.
+    """Takes the action that the network rates highest, which without masks may be illegal.
 
     `path` is a run's folder, which means its best checkpoint, or one checkpoint file.
     """

@@ -1,4 +1,4 @@
-"""Training with Stable-Baselines3. Its names load on first use, since torch is slow to import."""
+"""Training, and an adapter for Stable-Baselines3. They load on first use, as torch is slow."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -14,6 +14,7 @@ from safetensors.numpy import save
 
 from udom_agents.training.errors import RunError
 from udom_agents.training.network import Network
+from udom_agents.training.settings import Algorithm, uses_masks
 from udom_agents.training.storage import read_json, write_whole
 from udom_env.engine.records import Array
 
@@ -22,9 +23,9 @@ FORMAT = 1
 
 class Header(BaseModel, allow_inf_nan=False):
     format: int = FORMAT
-    algorithm: str
+    algorithm: Algorithm
     steps: Annotated[int, Field(ge=0)]
-    score: float  # the mean return in the evaluation games
+    score: float  # the mean return that it was paid, in the evaluation games
     activation: Literal["relu", "tanh"]
     features: dict[str, Annotated[float, Field(gt=0)]]  # each name, in order, with its scale
     actions: list[str]
@@ -39,7 +40,8 @@ class Checkpoint:
 
     def network(self) -> Network:
         header = self.header
-        return Network(self.tensors, header.activation, len(header.features), len(header.actions))
+        sizes = len(header.features), len(header.actions)
+        return Network(self.tensors, header.activation, *sizes, uses_masks(header.algorithm))
 
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:

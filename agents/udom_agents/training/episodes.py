@@ -2,29 +2,32 @@
 
 import numpy as np
 
-from udom_agents.training.vec_env import Endings
+from udom_agents.training.games import Endings
+from udom_agents.training.goal import Goal
 from udom_env.engine.records import Array
 
 
 class Episodes:
-    """Keeps each game's true return, and the typical size of a return so far."""
+    """Keeps how the games ended, and the typical size of a return so far."""
 
-    def __init__(self, games: int, counter_names: tuple[str, ...]) -> None:
+    def __init__(self, games: int, goal: Goal) -> None:
         self.mean_square = 0.0
         self.samples = 0
-        self._names = ("return", "length", "truncated", *(f"counters/{n}" for n in counter_names))
+        self._goal = goal
         self._returns = np.zeros(games)
-        self._ended: list[Array] = []
+        self._ended = 0
+        self._totals = np.zeros(2 + len(goal.rules.counter_names))
 
     def record(self, rewards: Array, endings: Endings) -> None:
-        self._returns += rewards
+        returns = self._returns
+        returns += rewards
         self.samples += 1
-        self.mean_square += (float(np.mean(self._returns**2)) - self.mean_square) / self.samples
-        returns = self._returns[endings.rows]
-        self._ended.append(
-            np.column_stack([returns, endings.steps, endings.timed_out, endings.counters])
-        )
-        self._returns[endings.rows] = 0
+        square = float(returns @ returns) / len(returns)
+        self.mean_square += (square - self.mean_square) / self.samples
+        returns[endings.rows] = 0
+        self._ended += len(endings.rows)
+        self._totals[:2] += endings.steps.sum(), endings.timed_out.sum()
+        self._totals[2:] += endings.counters.sum(axis=0)
 
     @property
     def reward_unit(self) -> float:
@@ -33,7 +36,8 @@ class Episodes:
 
     def take_means(self) -> dict[str, float]:
         """Means over the games that ended since the last call; none if no game did."""
-        ended, self._ended = np.concatenate(self._ended), []
-        if not len(ended):
+        if not self._ended:
             return {}
-        return dict(zip(self._names, ended.mean(axis=0).tolist(), strict=True))
+        length, truncated, *counters = (self._totals / self._ended).tolist()
+        self._ended, self._totals[:] = 0, 0
+        return self._goal.figures(counters) | {"length": length, "truncated": truncated}

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.training.goal import Goal
 from udom_agents.training.network import Network
 from udom_agents.training.settings import Settings
-from udom_env import Ruleset, View, load_rules
+from udom_env import View, load_rules
 from udom_env.engine.records import Array
 
 # A short run gets fewer games, or it would spend most of its time being scored.
@@ -25,7 +26,8 @@ class _Greedy(NamedTuple):
 class Evaluation:
     """Every checkpoint of a run plays the same seeds."""
 
-    def __init__(self, rules: Ruleset, settings: Settings) -> None:
+    def __init__(self, goal: Goal, settings: Settings) -> None:
+        self._goal, rules = goal, goal.rules
         max_steps = min(rules.max_steps, settings.evaluation_max_steps)
         self._rules = load_rules(rules, {"max_steps": max_steps})
         affordable = max(settings.steps // _STEPS_FOR_EACH_GAME, _FEWEST_GAMES)
@@ -34,6 +36,6 @@ class Evaluation:
 
     def of(self, network: Network) -> dict[str, float]:
         games = simulate(self._rules, _Greedy(network), self._seeds)
-        columns = {"return": games.returns, "length": games.steps, "truncated": games.truncated}
-        columns |= {f"counters/{name}": counts for name, counts in games.counters.items()}
-        return {name: float(column.mean()) for name, column in columns.items()}
+        figures = self._goal.figures([float(counts.mean()) for counts in games.counters.values()])
+        columns = {"length": games.steps, "truncated": games.truncated}
+        return figures | {name: float(column.mean()) for name, column in columns.items()}

@@ -4,7 +4,7 @@ import psutil
 import torch
 
 from udom_agents.training.errors import RunError
-from udom_agents.training.settings import Settings
+from udom_agents.training.settings import DQNSettings, Settings
 from udom_env import Ruleset
 
 _FLOAT_BYTES = 4
@@ -23,11 +23,14 @@ def find_device(name: str) -> torch.device:
 
 def check_memory(rules: Ruleset, settings: Settings) -> None:
     rows = min(settings.envs * settings.rollout_steps, settings.steps + settings.envs)
-    # SB3 makes a second copy of a rollout, and an update keeps both nets' layers and gradients.
-    floats = 2 * rows * (len(rules.feature_names) + len(rules.action_names))
-    floats += 4 * min(rows, settings.batch_size) * sum(settings.layers)
+    batch, levers = min(rows, settings.batch_size), "envs, rollout_steps or batch_size"
+    if isinstance(settings, DQNSettings):  # a transition holds two observations
+        rows = 2 * (min(settings.buffer_size, settings.steps) + settings.envs)
+        batch, levers = settings.batch_size, "envs, buffer_size or batch_size"
+    floats = (rows + batch) * (len(rules.feature_names) + len(rules.action_names))
+    floats += 4 * batch * sum(settings.layers)  # two nets' layers, and their slopes
     if (needed := floats * _FLOAT_BYTES) > (total := psutil.virtual_memory().total):
         raise RunError(
             f"these settings need about {needed / 1e9:,.0f} GB, and this machine has "
-            f"{total / 1e9:,.0f} GB; lower envs, rollout_steps or batch_size"
+            f"{total / 1e9:,.0f} GB; lower {levers}"
         )

@@ -21,8 +21,9 @@ class Network:
     """The layers `actor.0` onwards. Raises ValueError if their shapes do not join up."""
 
     def __init__(
-        self, tensors: Mapping[str, Array], activation: str, inputs: int, outputs: int
+        self, tensors: Mapping[str, Array], activation: str, inputs: int, outputs: int, masked: bool
     ) -> None:
+        self._masked = masked
         self._activate = _ACTIVATIONS[activation]
         self._layers: list[tuple[Array, Array]] = []
         width = inputs
@@ -38,12 +39,14 @@ class Network:
             raise ValueError("the layers do not end in one score for each action")
 
     def best_actions(self, observations: Array, masks: Array) -> Array:
-        """The legal action with the highest score, for each row."""
+        """For each row, the highest-scoring action: of the legal ones, if it learnt with masks."""
         actions = np.zeros(len(observations), np.int64)
         for first in range(0, len(observations), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             scores = self._scores(observations[rows])
-            actions[rows] = np.where(masks[rows], scores, -np.inf).argmax(axis=1)
+            if self._masked:
+                scores = np.where(masks[rows], scores, -np.inf)
+            actions[rows] = scores.argmax(axis=1)
         return actions
 
     def _scores(self, observations: Array) -> Array:

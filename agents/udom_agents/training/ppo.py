@@ -1,145 +1,112 @@
-"""MaskablePPO on a GameVecEnv. The updates are sb3-contrib's; play is gathered in whole arrays."""
+"""PPO, with or without masks. The tests hold its update to that of Stable-Baselines3."""
 
-import math
-from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
-from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.utils import ConstantSchedule
+from torch import Tensor
 
-from udom_agents.training.episodes import Episodes
-from udom_agents.training.policy import ACTIVATIONS, LeanPolicy
-from udom_agents.training.settings import Settings
-from udom_agents.training.vec_env import GameVecEnv
-from udom_env import Ruleset
+from udom_agents.training.learner import Learner, between
+from udom_agents.training.nets import Shape
+from udom_agents.training.settings import PPOSettings, uses_masks
 from udom_env.engine.records import Array
 
 # The entropy bonus starts high, or an agent that still loses its fights learns to quit at once and
 # never tries again. It fades with this power of the steps left, so most of a run is fine tuning.
 _ENTROPY_FADE = 4
+_RULED_OUT = -1e8  # finite, so that an illegal action adds 0 to the entropy and not NaN
 
 
-class BatchPPO(MaskablePPO):
-    policy: LeanPolicy
+class Samples(NamedTuple):
+    """One row a step."""
 
-    def __init__(self, rules: Ruleset, settings: Settings, device: torch.device, seed: int) -> None:
-        self.settings = settings
-        self.episodes = Episodes(settings.envs, rules.counter_names)
-        super().__init__(
-            LeanPolicy,
-            GameVecEnv(rules, settings.envs),
-            n_steps=_rollout_steps(settings, steps_done=0),
-            batch_size=settings.batch_size,
-            n_epochs=settings.epochs,
-            gamma=settings.gamma,
-            gae_lambda=settings.gae_lambda,
-            clip_range=settings.clip_range,
-            normalize_advantage=False,  # done once a rollout; a minibatch of one would give NaN
-            vf_coef=settings.value_weight,
-            max_grad_norm=settings.max_grad_norm,
-            policy_kwargs={
-                "net_arch": settings.layers,
-                "activation_fn": ACTIVATIONS[settings.activation],
-                "optimizer_kwargs": {"eps": 1e-5, "fused": True},
-            },
-            seed=seed,
-            device=device,
-        )
-        self.set_logger(Logger(folder=None, output_formats=[]))
+    observations: Tensor
+    masks: Tensor
+    actions: Tensor
+    log_chances: Tensor  # of the action, when it was taken
+    advantages: Tensor
+    returns: Tensor
 
-    def improve(self) -> dict[str, float]:
-        """Play one rollout and learn from it. Returns the figures for the curves."""
+
+class PPO(Learner):
+    settings: PPOSettings
+
+    def shapes(self, widths: list[int], actions: int) -> dict[str, Shape]:
+        return {"actor": Shape([*widths, actions], 0.01), "critic": Shape([*widths, 1], 1)}
+
+    def learn(self, length: int, done: float, rate: float) -> dict[str, float]:
         settings = self.settings
-        done = self.num_timesteps / settings.steps
-        rate = _between(settings.learning_rate, settings.final_learning_rate, done)
-        self.lr_schedule = ConstantSchedule(rate)
-        self.ent_coef = _between(
-            settings.final_entropy, settings.entropy, (1 - done) ** _ENTROPY_FADE
-        )
-        self.n_steps = _rollout_steps(settings, self.num_timesteps)
-        self.rollout_buffer.buffer_size = self.n_steps
-        self.learn(self.n_steps * self.n_envs, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
-        play = {f"play/{name}": mean for name, mean in self.episodes.take_means().items()}
-        return {name: float(value) for name, value in self.logger.name_to_value.items()} | play
+        bonus = between(settings.final_entropy, settings.entropy, (1 - done) ** _ENTROPY_FADE)
+        samples = self.gather(length)
+        for _ in range(settings.epochs):
+            order = self.tensor(self.generator.permutation(len(samples.actions)))
+            for rows in torch.split(order, settings.batch_size):
+                minibatch = Samples(*(part.index_select(0, rows) for part in samples))
+                ratios, entropies, errors = self.update(minibatch, rate, bonus)
+        return {  # of the last minibatch
+            "entropy_loss": -entropies.mean().item(),
+            "value_loss": errors.square().mean().item(),
+            "approx_kl": (ratios - 1 - ratios.log()).mean().item(),
+            "clip_fraction": ((ratios - 1).abs() > settings.clip_range).float().mean().item(),
+        }
 
-    def snapshot(self) -> dict[str, Array]:
-        """A copy of all that training needs in order to go on."""
-        tensors = {name: t.detach().cpu().numpy().copy() for name, t in self._state().items()}
-        return tensors | {"returns": np.array([self.episodes.mean_square, self.episodes.samples])}
-
-    def restore(self, tensors: Mapping[str, Array], steps: int) -> None:
-        """Go on from a snapshot. Raises ValueError if it is of other nets than these."""
-        shapes = {name: tensor.shape for name, tensor in self.snapshot().items()}
-        for name in {**shapes, **tensors}:
-            if name not in tensors or tensors[name].shape != shapes.get(name):
-                raise ValueError(f"{name} is missing or has another shape")
-        for name, tensor in self._state().items():
-            tensor.detach().copy_(torch.tensor(tensors[name]))
-        mean_square, samples = tensors["returns"].tolist()
-        self.episodes.mean_square, self.episodes.samples = mean_square, int(samples)
-        self.num_timesteps = steps
-
-    @torch.no_grad()
-    def collect_rollouts(
-        self,
-        env: Any,
-        callback: Any,
-        rollout_buffer: Any,
-        n_rollout_steps: int,
-        use_masking: bool = True,
-    ) -> bool:
-        rollout_buffer.reset()
-        observations: Any = self._last_obs
-        starts = self._last_episode_starts
-        for _ in range(n_rollout_steps):
-            masks = env.action_masks()
-            chosen, values, log_chances = self.policy(self._tensor(observations), False, masks)
-            actions = chosen.cpu().numpy()
-            following, rewards, endings = env.advance(actions)
-            self.episodes.record(rewards, endings)
-            rewards = rewards / self.episodes.reward_unit
+    def gather(self, length: int) -> Samples:
+        """Play a rollout, and judge each step of it by generalised advantage estimation."""
+        gamma, size = self.settings.gamma, (length, len(self.games))
+        observations = np.empty((length, *self.observations.shape), np.float32)
+        masks = np.empty((length, *self.games.masks.shape), np.int8)
+        actions, goes_on = np.empty(size, np.int64), np.ones(size, np.float32)
+        log_chances, values, rewards = np.empty((3, *size), np.float32)
+        for step in range(length):
+            observations[step], masks[step] = self.observations, self.games.masks
+            values[step] = self._worth(observations[step])
+            actions[step], log_chances[step] = self.draw(observations[step], masks[step])
+            rewards[step], endings = self.play(actions[step])
+            goes_on[step, endings.rows] = 0
             if endings.timed_out.any():  # the game would have gone on, so add what it was worth
-                worth = self._worth(endings.observations[endings.timed_out]).cpu().numpy()
-                rewards[endings.rows[endings.timed_out]] += self.gamma * worth
-            rollout_buffer.add(
-                observations, actions, rewards, starts, values, log_chances, action_masks=masks
-            )
-            observations, starts = following, np.zeros(env.num_envs, np.bool_)
-            starts[endings.rows] = True
-        self.num_timesteps += n_rollout_steps * env.num_envs
-        self._last_obs, self._last_episode_starts = observations, starts
-        rollout_buffer.compute_returns_and_advantage(self._worth(observations), starts)
-        advantages = rollout_buffer.advantages
-        rollout_buffer.advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        return True
+                worth = self._worth(endings.observations[endings.timed_out])
+                rewards[step, endings.rows[endings.timed_out]] += gamma * worth
+        following = np.vstack([values[1:], self._worth(self.observations)])
+        advantages = rewards + gamma * goes_on * following - values
+        carried = gamma * self.settings.gae_lambda * goes_on
+        for step in reversed(range(length - 1)):
+            advantages[step] += carried[step] * advantages[step + 1]
+        # Normalised once a rollout; a minibatch of one would give NaN.
+        normalised = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        parts = observations, masks, actions, log_chances, normalised, advantages + values
+        return Samples(*(self.tensor(part).flatten(0, 1) for part in parts))
 
-    def _state(self) -> dict[str, torch.Tensor]:
-        """The live weights and Adam's record of each, by their names in a checkpoint."""
-        state: dict[str, torch.Tensor] = {}
-        for name, parameter in self.policy.stored_parameters().items():
-            record = self.policy.optimizer.state[parameter]
-            if not record:  # Adam would make it at its first step
-                record["step"] = parameter.new_zeros(())
-                record["exp_avg"] = torch.zeros_like(parameter)
-                record["exp_avg_sq"] = torch.zeros_like(parameter)
-            state[name] = parameter
-            state |= {f"adam.{name}.{key}": tensor for key, tensor in record.items()}
-        return state
+    def draw(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        """An action for each row, and the log of its chance."""
+        chances = self._logits(self.tensor(observations), self.tensor(masks)).softmax(dim=0)
+        so_far = chances.cpu().numpy().cumsum(axis=0)
+        # One draw a row, above 0 and at most the total, so it never lands on a chance of 0.
+        draws = (1 - self.generator.random(len(masks), np.float32)) * so_far[-1]
+        actions = (so_far < draws).sum(axis=0, dtype=np.int32).astype(np.int64)
+        return actions, chances.gather(0, self.tensor(actions)[None])[0].log_().cpu().numpy()
 
-    def _tensor(self, observations: Array) -> torch.Tensor:
-        return torch.as_tensor(observations, device=self.device)
+    def update(self, samples: Samples, rate: float, bonus: float) -> tuple[Tensor, Tensor, Tensor]:
+        """One step down the clipped loss. Returns each row's ratio, entropy and value error."""
+        settings, share = self.settings, 1 / len(samples.actions)
+        logits, taken = self._logits(samples.observations, samples.masks), samples.actions[None]
+        log_chances, chances = logits.log_softmax(dim=0), logits.softmax(dim=0)
+        entropies = -(chances * log_chances).sum(dim=0)
+        ratios = (log_chances.gather(0, taken)[0] - samples.log_chances).exp_()
+        # A step pulls no further once its ratio has left the range in the way that it pulls.
+        within = (ratios - 1) * samples.advantages.sign() <= settings.clip_range
+        pulls = ratios * samples.advantages * within * share
+        slopes = log_chances.add_(entropies).mul_(bonus * share).add_(pulls).mul_(chances)
+        self.nets["actor"].pull_back(slopes.scatter_add_(0, taken, -pulls[None]))
+        errors = self.nets["critic"](samples.observations) - samples.returns
+        self.nets["critic"].pull_back(errors * (2 * settings.value_weight * share))
+        self.nets.descend(rate, settings.max_grad_norm)
+        return ratios, entropies, errors
 
-    def _worth(self, observations: Array) -> torch.Tensor:
-        return self.policy.predict_values(self._tensor(observations))[:, 0]
+    def _logits(self, observations: Tensor, masks: Tensor) -> Tensor:
+        logits = self.nets["actor"](observations)
+        if uses_masks(self.settings.algorithm):
+            logits.add_((1 - masks).T.contiguous().float(), alpha=_RULED_OUT)
+        return logits
 
-
-def _rollout_steps(settings: Settings, steps_done: int) -> int:
-    """The last rollout is cut short, so that a run overshoots by less than one step a game."""
-    return min(settings.rollout_steps, math.ceil((settings.steps - steps_done) / settings.envs))
-
-
-def _between(first: float, last: float, done: float) -> float:
-    return first + (last - first) * done
+    def _worth(self, observations: Array) -> Array:
+        return self.nets["critic"](self.tensor(observations))[0].cpu().numpy()

@@ -7,7 +7,7 @@ from typing import Any
 
 from udom_agents.training.errors import RunError
 from udom_agents.training.runs import Run
-from udom_agents.training.settings import Settings
+from udom_agents.training.settings import Settings, SettingsSource, load_settings
 from udom_env import Ruleset
 
 
@@ -16,9 +16,10 @@ def check_same_rules(run: Run, kept: Ruleset, asked: Ruleset) -> None:
         raise _conflict(run, "rules", _difference(kept.to_dict(), asked.to_dict(), ()))
 
 
-def resumed_settings(run: Run, asked: Settings) -> Settings:
+def resumed_settings(run: Run, config: SettingsSource, options: Mapping[str, Any]) -> Settings:
     """The run's own settings. Only `steps` may differ, and only upwards."""
-    kept, given = run.settings(), asked.given()
+    kept = run.settings()
+    given = load_settings(config, options, kept.algorithm).given()
     steps = given.pop("steps", kept.steps)
     if steps < kept.steps:
         raise RunError(

@@ -20,7 +20,7 @@ from udom_env import RulesError, Ruleset, load_rules
 FORMAT = 1
 
 _LOCK = ".lock"
-_LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch"
+_LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "torch"
 
 
 class Start(BaseModel):

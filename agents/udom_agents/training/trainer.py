@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -14,29 +14,36 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from udom_agents.training.checkpoints import Checkpoint, Header, read_checkpoint, write_checkpoint
+from udom_agents.training.dqn import DQN
 from udom_agents.training.errors import RunError
 from udom_agents.training.evaluation import Evaluation
+from udom_agents.training.goal import Goal
 from udom_agents.training.hardware import check_memory, find_device
-from udom_agents.training.ppo import BatchPPO
+from udom_agents.training.ppo import PPO
 from udom_agents.training.resuming import check_same_rules, resumed_settings
 from udom_agents.training.runs import Run, rules_in
-from udom_agents.training.settings import Settings, SettingsSource, load_settings
+from udom_agents.training.settings import DQNSettings, Settings, SettingsSource, settings_for
 from udom_env import Ruleset, load_rules
 from udom_env.games import DEFAULT_PRESET
 from udom_env.ruleset import RulesSource
 
 _log = logging.getLogger(__name__)
+_POINTS_ON_A_CURVE = 200  # writing after every update would take a tenth of the time
 
 
 @dataclass(frozen=True)
 class Progress:
-    """How far a run has come. Scores are mean returns in the evaluation games."""
+    """How far a run has come. Scores are mean returns in the evaluation games.
+
+    With a proxy they are the proxy's. `figures` has the last evaluation, named as its curves are.
+    """
 
     steps: int
     target: int
     score: float | None = None
     best_score: float | None = None
     saved_steps: int = 0
+    figures: Mapping[str, float] = field(default_factory=dict, compare=False)
 
     @property
     def finished(self) -> bool:
@@ -49,6 +56,8 @@ def train(
     out: str | os.PathLike[str],
     overrides: Mapping[str, Any] | None = None,
     config: SettingsSource = None,
+    algorithm: str | None = None,
+    proxy: Mapping[str, float] | None = None,
     steps: int | None = None,
     seed: int | None = None,
     resume: bool = False,
@@ -62,17 +71,19 @@ def train(
     `watcher` is called at the start and after each update. Setting `stop` saves and returns.
     """
     run = Run(Path(out))
-    options = {key: value for key, value in [("steps", steps), ("seed", seed)] if value is not None}
-    settings = load_settings(config, options)
+    given = {"algorithm": algorithm, "proxy": proxy, "steps": steps, "seed": seed}
+    options = {key: value for key, value in given.items() if value is not None}
     if rules is None:
         rules = run.rules() if resume else DEFAULT_PRESET
     ruleset, processor = load_rules(rules, overrides), find_device(device)
     if not resume:
+        settings = settings_for(ruleset, config, options)
+        Goal(ruleset, settings.proxy)  # a wrong proxy is refused before anything is written
         check_memory(ruleset, settings)
-    with run.claim(resume), _torch_threads(threads):
+    with run.claim(resume), _torch_set_up(threads):
         if resume:
             check_same_rules(run, run.rules(), ruleset)
-            ruleset, settings = run.rules(), resumed_settings(run, settings)
+            ruleset, settings = run.rules(), resumed_settings(run, config, options)
         trainer = _Trainer(run, ruleset, settings, processor)
         watcher(trainer.progress)
         if not trainer.progress.finished:
@@ -87,8 +98,13 @@ class _Trainer:
         steps = last.header.steps if last else 0
         # The step count is in the seed, so that a resumed run does not replay its first games.
         seed = int(np.random.SeedSequence([settings.seed, 1 + steps]).generate_state(1)[0])
-        self.model = BatchPPO(rules, settings, device, seed)
-        self.evaluation = Evaluation(rules, settings)
+        self.goal = Goal(rules, settings.proxy)
+        self.model = (
+            DQN(self.goal, settings, device, seed)
+            if isinstance(settings, DQNSettings)
+            else PPO(self.goal, settings, device, seed)
+        )
+        self.evaluation = Evaluation(self.goal, settings)
         self.progress = Progress(steps, settings.steps, saved_steps=steps)
         if last:
             check_same_rules(run, rules_in(last.header, run.last), rules)
@@ -98,28 +114,34 @@ class _Trainer:
                 raise RunError(f"{run.last} does not fit the run's settings: {error}") from None
             self.progress = replace(self.progress, score=last.header.score)
         if run.best.exists():  # scored again, since more steps can mean more evaluation games
-            best_score = self.evaluation.of(read_checkpoint(run.best).network())["return"]
-            self.progress = replace(self.progress, best_score=best_score)
+            figures = self.evaluation.of(read_checkpoint(run.best).network())
+            self.progress = replace(self.progress, best_score=figures[self.goal.pursued])
             if not last:
                 _log.warning(f"{run.last} is missing, so training starts again from step 0")
 
     def go_on(self, watcher: Callable[[Progress], None], stop: Event) -> None:
         model, interval = self.model, self.settings.checkpoint_interval
-        self.run.record_start(self.rules, self.settings, model.num_timesteps, str(model.device))
+        self.run.record_start(self.rules, self.settings, model.steps, str(model.device))
         # The purge hides what a killed run drew after its last checkpoint.
-        with SummaryWriter(
-            str(self.run.curves.absolute()), purge_step=model.num_timesteps + 1
-        ) as curves:
-            leaving = False
+        with SummaryWriter(str(self.run.curves.absolute()), purge_step=model.steps + 1) as curves:
+            leaving, drawn = False, model.steps
             while not leaving:
                 figures = model.improve()
-                self.progress = replace(self.progress, steps=model.num_timesteps)
+                self.progress = replace(self.progress, steps=model.steps)
                 leaving = self.progress.finished or stop.is_set()
                 due = self.progress.steps // interval > self.progress.saved_steps // interval
                 if due or leaving:
                     figures |= self._save()
-                for name, value in figures.items():
-                    curves.add_scalar(name, value, self.progress.steps)
+                if (
+                    due
+                    or leaving
+                    or model.steps - drawn >= self.settings.steps / _POINTS_ON_A_CURVE
+                ):
+                    play = model.episodes.take_means()
+                    figures |= {f"play/{name}": mean for name, mean in play.items()}
+                    for name, value in figures.items():
+                        curves.add_scalar(name, value, model.steps)
+                    drawn = model.steps
                 if due:
                     curves.flush()
                 watcher(self.progress)
@@ -141,22 +163,25 @@ class _Trainer:
             rules=rules.to_dict(),
         )
         figures = self.evaluation.of(Checkpoint(header, tensors).network())
-        header.score = figures["return"]
+        header.score = figures[self.goal.pursued]
         # Best goes first: after a kill between the two, the steps are only played again.
         if best_score is None or header.score >= best_score:
             actor = {name: tensor for name, tensor in tensors.items() if name.startswith("actor.")}
             write_checkpoint(self.run.best, Checkpoint(header, actor))
             best_score = header.score
         write_checkpoint(self.run.last, Checkpoint(header, tensors))
-        self.progress = Progress(steps, self.settings.steps, header.score, best_score, steps)
-        return {f"evaluation/{name}": value for name, value in figures.items()}
+        named = {f"evaluation/{name}": value for name, value in figures.items()}
+        self.progress = Progress(steps, self.settings.steps, header.score, best_score, steps, named)
+        return named
 
 
 @contextmanager
-def _torch_threads(count: int) -> Iterator[None]:
+def _torch_set_up(threads: int) -> Iterator[None]:
     before = torch.get_num_threads()
-    torch.set_num_threads(count)
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)  # idle units' records decay to numbers that are slow to use
     try:
         yield
     finally:
         torch.set_num_threads(before)
+        torch.set_flush_denormal(False)

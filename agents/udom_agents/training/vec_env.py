@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from udom_env import View, load_rules
-from udom_env.engine.batch import Batch
-from udom_env.engine.records import Array, take
-from udom_env.engine.seat import PLAYING, TRUNCATED
+from udom_agents.training.games import Endings, advance, start_games
+from udom_env import load_rules
+from udom_env.engine.records import Array
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.ruleset import RulesSource
 
@@ -27,17 +26,6 @@ _SHARED_ATTRIBUTES = (
 )
 
 
-class Endings(NamedTuple):
-    """The games that ended in one step, as they stood before they started anew."""
-
-    rows: Array
-    observations: Array
-    timed_out: Array
-    steps: Array
-    counters: Array
-    masks: Array
-
-
 class GameVecEnv(VecEnv):
     """Step for step the same as a DummyVecEnv of single environments."""
 
@@ -48,9 +36,7 @@ class GameVecEnv(VecEnv):
         self.action_names = self.rules.action_names
         self.feature_names = self.rules.feature_names
         self.render_mode = None
-        self._batch = Batch(self.rules, num_envs)
-        self._batch.seed(np.random.default_rng().integers(2**63, size=num_envs).tolist())
-        self._batch.reset()
+        self._batch = start_games(self.rules, num_envs, np.random.default_rng())
         self._started = False
         self._actions: Array | None = None
         super().__init__(num_envs, observation_space(self.rules), action_space(self.rules))
@@ -69,22 +55,7 @@ class GameVecEnv(VecEnv):
         """Observations, rewards and endings: `step` without the cost of a dict for each game."""
         if not self._started:
             raise gym.error.ResetNeeded("call reset() before step()")
-        batch = self._batch
-        observations, rewards = batch.step(actions)
-        rows = np.flatnonzero(batch.status != PLAYING)
-        endings = Endings(
-            rows,
-            observations[rows],
-            batch.status[rows] == TRUNCATED,
-            batch.seats["steps"][rows],
-            batch.counters[rows],
-            batch.masks[rows],
-        )
-        if len(rows):
-            batch.reset(rows)
-            fresh = View(self.rules, take(batch.states, rows), batch.masks[rows])
-            observations[rows] = fresh.observations
-        return observations, rewards, endings
+        return advance(self._batch, actions)
 
     def step_async(self, actions: Array) -> None:
         self._actions = np.array(actions)
