@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.lab.tactics import TacticCounter
 from udom_agents.training.goal import Goal
 from udom_agents.training.network import Network
 from udom_agents.training.settings import Settings
@@ -12,6 +13,7 @@ from udom_env.engine.records import Array
 # A short run gets fewer games, or it would spend most of its time being scored.
 _STEPS_FOR_EACH_GAME = 200
 _FEWEST_GAMES = 100
+_WATCHED_GAMES = 500  # counting tactics costs several times what playing does
 # Apart from the seeds that people type, so that `udom evaluate` plays games that chose nothing.
 _SEED_OFFSET = 2**64
 
@@ -35,7 +37,12 @@ class Evaluation:
         self._seeds = game_seeds(settings.seed + _SEED_OFFSET, count)
 
     def of(self, network: Network) -> dict[str, float]:
-        games = simulate(self._rules, _Greedy(network), self._seeds)
+        agent, watched = _Greedy(network), self._seeds[:_WATCHED_GAMES]
+        tactics = TacticCounter(self._rules, len(watched))
+        games = simulate(self._rules, agent, watched, tactics)
+        if len(watched) < len(self._seeds):
+            games = simulate(self._rules, agent, self._seeds)
         figures = self._goal.figures([float(counts.mean()) for counts in games.counters.values()])
+        figures |= {f"tactics/{name}": mean for name, mean in tactics.means().items()}
         columns = {"length": games.steps, "truncated": games.truncated}
         return figures | {name: float(column.mean()) for name, column in columns.items()}

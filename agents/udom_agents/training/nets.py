@@ -56,7 +56,7 @@ class Net:
         values, self._inputs = observations.T, []
         for depth, layer in enumerate(self._layers):
             self._inputs.append(self._activation.apply(values) if depth else values)
-            values = torch.addmm(layer.bias, layer.weight, values)
+            values = (layer.weight @ values).add_(layer.bias)
         return values
 
     def pull_back(self, slope: Tensor) -> None:
