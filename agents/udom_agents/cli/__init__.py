@@ -8,6 +8,7 @@ from typing import Any
 
 import typer
 
+from udom_agents.cli.benchmark import benchmark
 from udom_agents.cli.check import check
 from udom_agents.cli.compare import compare
 from udom_agents.cli.evaluate import evaluate
@@ -42,7 +43,7 @@ _PANELS: dict[str, list[Any]] = {
     "Write rules": [list_, new, import_, generate, check, map_, schema],
     "Play": [play, watch, replay],
     "Find where rules break": [probe, sweep, compare],
-    "Train and score agents": [solve, train, evaluate],
+    "Train and score agents": [solve, train, evaluate, benchmark],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

@@ -1,0 +1,104 @@
+"""Scoring one player: exactly where that can be done, and else on games that chose nothing."""
+
+import math
+from collections.abc import Callable
+
+from udom_agents.lab.benchmark.records import Machine, Reference, Score
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.play import Effort
+from udom_agents.lab.simulate import Games, game_seeds, simulate
+from udom_agents.lab.tactics import TacticCounter
+from udom_agents.players import Agent
+from udom_agents.players.explorer import Explorer
+from udom_agents.players.learned import LearnedAgent
+from udom_agents.players.optimal import OptimalAgent
+from udom_agents.players.planner import Planner
+from udom_agents.players.random import RandomAgent
+from udom_agents.players.scripted import ScriptedAgent, every_script
+from udom_env import Ruleset, TooLargeError
+from udom_env.ruleset import with_levels
+from udom_env.solver import policy_value, solve
+
+BEST_SCRIPT = "best-script"
+SCORING_SEED = 0  # `udom evaluate` plays the same games
+_CHOOSING_SEED = 1
+_MOST_CHAIN_STATES = 2_000_000
+_WATCHED_GAMES = 2_000  # counting tactics costs several times what playing does
+_GAMES_TO_CHOOSE_A_SCRIPT = 4_000
+
+
+def reference_of(rules: Ruleset, episodes: int, max_states: int) -> Reference:
+    def without_optimum(reason: str, solved: bool = False) -> Reference:
+        return Reference(machine=Machine.here(), solved=solved, why_none=reason)
+
+    if rules.hidden:
+        return without_optimum("part of the game is hidden from the player")
+    try:
+        solution = solve(rules, max_states=max_states)
+    except TooLargeError:
+        return without_optimum("it is too large to solve")
+    if solution.loop:
+        return without_optimum("a loop in it pays for ever", solved=True)
+    if solution.likely_truncated:
+        return without_optimum("best play often outlasts max_steps", solved=True)
+    best = _scored(*_watched(rules, OptimalAgent(solution), episodes), solution.optimum)
+    return Reference(machine=best.machine, solved=True, optimum=best.value, best_play=best)
+
+
+def score_of(rules: Ruleset, make: Callable[[], Agent], episodes: int, solved: bool) -> Score:
+    """Where levels are dealt, the games are on those held out."""
+    agent = make()
+    if rules.family:
+        rules = with_levels(rules, rules.family.held_out.start, len(rules.family.held_out))
+    if isinstance(agent, Planner) or (isinstance(agent, Explorer) and not solved):
+        episodes = min(episodes, Effort.planner_episodes)
+    if isinstance(agent, Planner):
+        agent.share_out(episodes)
+    games, tactics = _watched(rules, agent, episodes)
+    # An exact value has no step limit. That is no matter to a game that is stuck on an illegal
+    # move, which goes no further, but one that is cut off in play might have earned more.
+    cut_short = not games.counters["illegal_actions"][games.truncated].all()
+    exact = _exact_value(rules, agent) if solved and not cut_short else None
+    if exact is None and episodes > len(games.returns):
+        # A new agent, since one with a memory would take these games for those that it has played.
+        games = simulate(rules, make(), game_seeds(SCORING_SEED, episodes))
+    return _scored(games, tactics, exact)
+
+
+def best_script(rules: Ruleset, episodes: int) -> str:
+    """Chosen on other games than those that score it, and on training levels."""
+    seeds = game_seeds(_CHOOSING_SEED, min(episodes, _GAMES_TO_CHOOSE_A_SCRIPT))
+    scripts = every_script(rules)
+    return max(scripts, key=lambda name: simulate(rules, scripts[name], seeds).returns.mean())
+
+
+def _exact_value(rules: Ruleset, agent: Agent) -> float | None:
+    """None unless the agent is known to go by the state alone, and reaches few enough states."""
+    if not isinstance(agent, RandomAgent | ScriptedAgent | LearnedAgent):
+        return None
+    policy = agent.probabilities if isinstance(agent, RandomAgent) else agent.act
+    try:
+        value = policy_value(rules, policy, max_states=_MOST_CHAIN_STATES)
+    except TooLargeError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _scored(games: Games, tactics: dict[str, float], exact: float | None = None) -> Score:
+    figure = Figure.mean_of(games.returns) if exact is None else Figure(exact)
+    return Score(
+        machine=Machine.here(),
+        value=figure.value,
+        interval=figure.interval,
+        games=len(games.returns),
+        truncated=games.truncated.mean(),
+        illegal_actions=games.counters["illegal_actions"].mean(),
+        tactics=tactics,
+    )
+
+
+def _watched(rules: Ruleset, agent: Agent, episodes: int) -> tuple[Games, dict[str, float]]:
+    """The first of the scoring games, with the tactics in them."""
+    seeds = game_seeds(SCORING_SEED, min(episodes, _WATCHED_GAMES))
+    tactics = TacticCounter(rules, len(seeds))
+    return simulate(rules, agent, seeds, tactics), tactics.means()

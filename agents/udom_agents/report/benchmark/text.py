@@ -1,0 +1,181 @@
+"""The leaderboard in words and tables, for a Markdown page or a terminal."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from rich import box
+from rich.console import JustifyMethod
+from rich.table import Table
+
+from udom_agents.cli.terminal import printable
+from udom_agents.lab.benchmark.aggregates import Comparison
+from udom_agents.lab.benchmark.records import Machine, Score
+from udom_agents.lab.benchmark.results import Benchmark, Board, Standing
+from udom_agents.lab.figures import Figure, number, percent
+from udom_env.files.names import counted
+
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~#@]|\b_+|_+\b|:(?=//)|(?<=www)\.")
+_ESTIMATE = "\N{ALMOST EQUAL TO}"
+
+Row = dict[str, str]  # by heading
+
+
+class Section(NamedTuple):
+    title: str
+    note: str = ""
+    rows: Sequence[Row] = ()
+
+    @property
+    def headings(self) -> list[str]:
+        """Of the columns that hold anything."""
+        every = dict.fromkeys(heading for row in self.rows for heading in row)
+        return [heading for heading in every if any(row.get(heading) for row in self.rows)]
+
+
+def sections(benchmark: Benchmark, compared: Sequence[Comparison]) -> list[Section]:
+    suite = benchmark.suite
+    opening = (
+        f"Learners train from {counted(suite.seeds, 'seed')}. A score runs from 0% for random play "
+        f"to 100% for the optimum. Returns are exact, but for those marked {_ESTIMATE}: these are "
+        "means of fresh games, with a 95% margin. Illegal moves are for each game, and time-outs "
+        "are a share of the games."
+    )
+    found = [Section(f"Benchmark: {suite.name}", opening), *map(_comparison, compared)]
+    found += map(_board, benchmark.boards)
+    if failures := benchmark.failures:
+        rows = [{"Job": job, "Why": reason} for job, reason in failures]
+        found.append(Section("Failures", "The same command tries these again.", rows))
+    return [*found, Section("Machines", " ".join(map(_machine, benchmark.machines)))]
+
+
+def _comparison(comparison: Comparison) -> Section:
+    def interval(figure: Figure | None) -> str:
+        return " to ".join(map(percent, figure.interval)) if figure and figure.interval else ""
+
+    rows = [
+        {
+            "Agent": it.agent,
+            "IQM": percent(it.iqm.value) if it.iqm else "failed",
+            "95% interval": interval(it.iqm),
+            "Mean": percent(it.mean.value) if it.mean else "failed",
+            "Its interval": interval(it.mean),
+        }
+        for it in comparison.aggregates
+    ]
+    note = (
+        f"Scores in {', '.join(comparison.environments)}, for the agents that played all of them. "
+        "IQM is the interquartile mean. Intervals are from a stratified bootstrap of the seeds."
+    )
+    return Section(f"Over {counted(len(comparison.environments), 'environment')}", note, rows)
+
+
+def _board(board: Board) -> Section:
+    def rank(standing: Standing) -> tuple[bool, float]:
+        return not standing.complete, -fmean([it.value for it in standing.scores] or [0])
+
+    rows = [_standing(board, it) for it in sorted(board.standings, key=rank)]
+    return Section(board.environment.label, " ".join(_about(board)), rows)
+
+
+def _about(board: Board) -> Iterator[str]:
+    place = board.environment
+    if place.home:
+        yield f"Learners were trained on {place.home.label}, and never saw these rules."
+    if board.optimum is not None:
+        yield f"The optimum is {number(board.optimum)}."
+    if board.random:
+        yield f"Random play earns {_mean_return([board.random])}."
+        if board.scale is None:
+            yield "That is as good as best play, so there are no scores."
+    if board.reference and board.reference.why_none:
+        yield f"There is no optimum to score against, since {board.reference.why_none}."
+    if board.failure:
+        yield "There are no scores, since a job that they need failed."
+    if place.rules.family:
+        yield f"The games are on {len(place.rules.family.held_out):,} held-out levels."
+
+
+def _standing(board: Board, standing: Standing) -> Row:
+    scores, runs, name = standing.scores, standing.runs, standing.entrant.label
+    failed = len(standing.results) - len(scores)
+    row = dict.fromkeys(("Agent", "Score", "Return", "Seeds' range", "Illegal", "Time-outs"), "")
+    if scores:
+        values = [score.value for score in scores]
+        scaled = board.scaled(fmean(values))
+        name += f" ({scores[0].script})" if scores[0].script else ""
+        row["Score"] = "" if scaled is None else percent(scaled)
+        row["Return"] = _mean_return(scores)
+        if len(values) > 1:
+            row["Seeds' range"] = f"{number(min(values))} to {number(max(values))}"
+        row["Illegal"] = number(fmean(score.illegal_actions for score in scores))
+        row["Time-outs"] = percent(fmean(score.truncated for score in scores))
+    for tactic in board.environment.tactics:
+        row[tactic] = number(fmean(score.tactics[tactic] for score in scores)) if scores else ""
+    at_home = runs and board.environment.home is None
+    return row | {
+        "Agent": name,
+        "Steps": short_count(fmean(run.steps for run in runs)) if at_home else "",
+        "Time": f"{fmean(run.seconds for run in runs):,.0f} s" if at_home else "",
+        "Failed": f"{failed} of {len(standing.results)}" if failed else "",
+    }
+
+
+def _mean_return(scores: Sequence[Score]) -> str:
+    """Seeds play the same games, so their margins are averaged and not taken to cancel."""
+    mean = number(fmean(score.value for score in scores))
+    if all(score.figure.exact for score in scores):
+        return mean
+    margin = fmean(score.figure.bounds[1] - score.value for score in scores)
+    return f"{_ESTIMATE}{mean} \N{PLUS-MINUS SIGN}{number(margin)}"
+
+
+def short_count(count: float) -> str:
+    unit, size = next(it for it in (("M", 1e6), ("k", 1e3), ("", 0)) if abs(count) >= it[1])
+    return f"{float(f'{count / (size or 1):.3g}'):g}{unit}"
+
+
+def _machine(machine: Machine) -> str:
+    parts = [machine.processor, f"{machine.cores} cores", f"{machine.memory_gb} GB"]
+    hardware = ", ".join(filter(None, [*parts, machine.accelerator, machine.system]))
+    return f"{hardware}, with {', '.join(map(' '.join, machine.versions.items()))}."
+
+
+def markdown(found: Iterable[Section]) -> str:
+    blocks = []
+    for index, section in enumerate(found):
+        blocks += [f"{'##' if index else '#'} {_escaped(section.title)}", _escaped(section.note)]
+        if headings := section.headings:
+            rows = [headings, *([row.get(it, "") for it in headings] for row in section.rows)]
+            cells = [[_escaped(cell) for cell in row] for row in rows]
+            cells.insert(1, ["---" if _is_words(it) else "---:" for it in headings])
+            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in cells))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _escaped(text: str) -> str:
+    def backslashed(match: re.Match[str]) -> str:
+        return "".join(f"\\{letter}" for letter in match[0])
+
+    return _MARKDOWN_SYNTAX.sub(backslashed, " ".join(printable(text).split()))
+
+
+def _is_words(heading: str) -> bool:
+    return heading in ("Agent", "Job", "Why")
+
+
+def for_terminal(found: Iterable[Section]) -> Iterator[str | Table]:
+    for section in found:
+        yield printable(f"{section.title}. {section.note}")
+        if headings := section.headings:
+            table = Table(
+                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
+            )
+            for it in headings:
+                justify: JustifyMethod = "left" if _is_words(it) else "right"
+                table.add_column(printable(it), justify=justify, overflow="fold")
+            for row in section.rows:
+                table.add_row(*(printable(row.get(it, "")) for it in headings))
+            yield from ("", table)
+        yield ""

@@ -1,0 +1,15 @@
+# A first look, in under a minute: two small games, and very short training.
+format: 1
+seeds: 2
+episodes: 2_000
+environments: [udom/Fight-v0, udom/DelveSmall-v0]
+agents:
+  - random
+  - best-script
+  - optimal
+  - agent: maskable-ppo
+    steps: 150_000
+    config: &brief {envs: 128, rollout_steps: 16, batch_size: 512, entropy: 0.1, gamma: 0.99}
+  - agent: ppo
+    steps: 150_000
+    config: *brief
