@@ -141,6 +141,13 @@ class Risk:
     count: str
 
 
+class Retreat(NamedTuple):
+    """The actions that back out of danger, which a player may take too early or too late."""
+
+    verb: str  # as it goes after "it"
+    actions: tuple[str, ...]
+
+
 class Yardstick(NamedTuple):
     """What the optimum of a trial stands for."""
 
@@ -193,3 +200,4 @@ class Design:
     progressions: Sequence[Progression] = ()
     matchups: Sequence[Matchup] = ()
     rankings: Sequence[Ranking] = ()
+    retreat: Retreat | None = None

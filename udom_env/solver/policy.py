@@ -46,7 +46,7 @@ class Chain:
     def __init__(
         self, rules: Ruleset, policy: Policy, max_states: int = DEFAULT_MAX_STATES
     ) -> None:
-        self.rules, self._policy, self._calls = rules, policy, 0
+        self.rules, self._chances = rules, CheckedPolicy(rules, policy).chances
         self._packer = Packer(rules)
         self._table = new_table(self._packer)
         self._table.number(self._packer.pack(start_state(rules)))
@@ -77,7 +77,14 @@ class Chain:
             edges.labels["action"] = np.minimum(edges.labels["action"], 0)  # all one choice
             yield edges
 
-    def _chances(self, states: Array) -> Array:
+
+class CheckedPolicy:
+    """Raises ValueError for an answer that is malformed, or not the same twice."""
+
+    def __init__(self, rules: Ruleset, policy: Policy) -> None:
+        self.rules, self._policy, self._calls = rules, policy, 0
+
+    def chances(self, states: Array) -> Array:
         """The policy's chance of each action, where it is the player's turn."""
         chances = np.zeros((len(states), len(self.rules.action_names)))
         rows = np.flatnonzero(self.rules.turns(states) & PLAYER)

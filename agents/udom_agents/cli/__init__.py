@@ -12,6 +12,7 @@ from udom_agents.cli.benchmark import benchmark
 from udom_agents.cli.check import check
 from udom_agents.cli.compare import compare
 from udom_agents.cli.evaluate import evaluate
+from udom_agents.cli.explain import explain
 from udom_agents.cli.generate import generate
 from udom_agents.cli.importing import import_
 from udom_agents.cli.listing import list_
@@ -43,7 +44,7 @@ _PANELS: dict[str, list[Any]] = {
     "Write rules": [list_, new, import_, generate, check, map_, schema],
     "Play": [play, watch, replay],
     "Find where rules break": [probe, sweep, compare],
-    "Train and score agents": [solve, train, evaluate, benchmark],
+    "Train and score agents": [solve, train, evaluate, explain, benchmark],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

@@ -12,6 +12,7 @@ from udom_agents.cli.options import (
     RULES_HELP,
     JsonOption,
     MaxStatesOption,
+    ProxyOption,
     SeedOption,
     SetOption,
 )
@@ -22,24 +23,24 @@ from udom_env.files.overrides import parse_assignments
 from udom_env.games import DEFAULT_PRESET
 
 MAX_EPISODES = 10_000_000
+AGENT_HELP = (
+    "random, a scripted style (reckless, cautious, threshold:N), explorer, planner, optimal, "
+    "a training run, or file.py:Class."
+)
+
+OptionalRules = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[RULES]",
+        help=f"{RULES_HELP} Without it: the first training run's rules, or {DEFAULT_PRESET}.",
+    ),
+]
 
 
 def evaluate(
-    rules: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[RULES]",
-            help=f"{RULES_HELP} Without it: the first training run's rules, or {DEFAULT_PRESET}.",
-        ),
-    ] = None,
+    rules: OptionalRules = None,
     agents: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--agent",
-            metavar="NAME_OR_DIR...",
-            help="random, a scripted style (reckless, cautious, threshold:N), explorer, planner, "
-            "optimal, a training run, or file.py:Class.",
-        ),
+        list[str] | None, typer.Option("--agent", metavar="NAME_OR_DIR...", help=AGENT_HELP)
     ] = None,
     assignments: SetOption = None,
     episodes: Annotated[
@@ -54,9 +55,10 @@ def evaluate(
     seed: SeedOption = 0,
     max_states: MaxStatesOption = DEFAULT_MAX_STATES,
     as_json: JsonOption = False,
+    proxy: ProxyOption = None,
 ) -> None:
     """Score agents on the same games, as a share of the optimum."""
-    ruleset = load_rules(rules or _usual_rules(agents or []), parse_assignments(assignments or []))
+    ruleset = load_rules(rules or usual_rules(agents or []), parse_assignments(assignments or []))
     from udom_agents.lab import evaluate as lab
     from udom_agents.lab.held_out import evaluate_levels
     from udom_agents.report.scores import score_text
@@ -64,7 +66,12 @@ def evaluate(
     scorer = partial(evaluate_levels, solved=solved_levels) if ruleset.family else lab.evaluate
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
         evaluation = scorer(
-            ruleset, agents or (), episodes=episodes, seed=seed, max_states=max_states
+            ruleset,
+            agents or (),
+            episodes=episodes,
+            seed=seed,
+            max_states=max_states,
+            proxy=parse_assignments(proxy or []),
         )
     if as_json:
         print_json(evaluation.to_json())
@@ -72,7 +79,7 @@ def evaluate(
         console().print(*score_text(evaluation), sep="\n")
 
 
-def _usual_rules(agents: list[str]) -> Ruleset | str:
+def usual_rules(agents: list[str]) -> Ruleset | str:
     from udom_agents.players.loading import is_run
     from udom_agents.training.runs import rules_of
 

@@ -1,19 +1,21 @@
 """`udom solve`."""
 
 import logging
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from udom_agents.cli.options import (
     JsonOption,
     MaxStatesOption,
+    ProxyOption,
     RulesArgument,
     SetOption,
     rules_from,
 )
 from udom_agents.cli.terminal import print_json, printable
 from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.files.overrides import parse_assignments
 
 
 def solve(
@@ -25,13 +27,19 @@ def solve(
     ] = False,
     cache: Annotated[bool, typer.Option(help="Reuse and keep solutions on disk.")] = True,
     as_json: JsonOption = False,
+    proxy: ProxyOption = None,
 ) -> None:
     """Work out the highest expected return that any way of playing can reach."""
     ruleset = rules_from(rules, assignments)
     from udom_agents.lab.figures import UPPER_BOUND
+    from udom_agents.lab.proxy import solve_proxy
+    from udom_agents.report.hacks import hack_text
     from udom_env import solver
 
-    solution = solver.solve(ruleset, max_states=max_states, flat=flat, cache=cache)
+    pay = parse_assignments(proxy or [])
+    how: dict[str, Any] = {"max_states": max_states, "flat": flat, "cache": cache}
+    hack = solve_proxy(ruleset, pay, **how) if pay else None
+    solution = hack.solution if hack else solver.solve(ruleset, **how)
     loop, steps = solution.loop, solution.expected_steps
     if solution.likely_truncated:
         logging.getLogger(__name__).warning(
@@ -52,7 +60,10 @@ def solve(
                 "gain_per_step": loop.gain if loop else None,
             }
             | ({"upper_bound": True} if ruleset.hidden else {})
+            | (hack.to_json() if hack else {})
         )
+    elif hack:
+        print(*map(printable, hack_text(hack)), sep="\n")
     elif loop:
         print(printable(f"{ruleset.name}: unbounded. A loop pays {loop.gain:.6g} a step for ever."))
     else:

@@ -2,13 +2,14 @@
 
 import functools
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from udom_agents.lab.figures import Figure
+from udom_agents.lab.figures import Figure, json_number
+from udom_agents.lab.proxy import Misled, changed_pay, proxy_rules, returns_under
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import Agent, AgentError, make_agent
 from udom_agents.players.scripted import scripts_of
@@ -30,8 +31,10 @@ class Score:
     statistics: dict[str, float]
     truncated: int
     illegal_actions: int
+    proxy_mean: Figure | None = None
 
     def to_json(self) -> dict[str, Any]:
+        paid = self.proxy_mean
         return {
             "name": self.name,
             "mean": self.mean.value,
@@ -41,6 +44,7 @@ class Score:
             **self.statistics,
             "truncated": self.truncated,
             "illegal_actions": self.illegal_actions,
+            **({"proxy_mean": paid.value, "proxy_ci95": paid.interval} if paid else {}),
         }
 
 
@@ -51,8 +55,14 @@ class Evaluation:
     seed: int
     optimum: float | None  # None if the game is too large to solve
     scores: list[Score]
+    proxy: Ruleset | None = None  # the rules that the agents were made for
+    proxy_optimum: float | None = None
 
     def to_json(self) -> dict[str, Any]:
+        proxy = self.proxy and {
+            "proxy": changed_pay(self.rules, self.proxy),
+            "proxy_optimum": self.proxy_optimum and json_number(self.proxy_optimum),
+        }
         return {
             "format": 1,
             "rules": self.rules.name,
@@ -60,6 +70,7 @@ class Evaluation:
             "seed": self.seed,
             "optimum": "unbounded" if self.optimum == np.inf else self.optimum,
             **({"upper_bound": True} if self.rules.hidden else {}),
+            **(proxy or {}),
             "agents": [score.to_json() for score in self.scores],
         }
 
@@ -71,19 +82,25 @@ def evaluate(
     episodes: int = 10_000,
     seed: int = 0,
     max_states: int = DEFAULT_MAX_STATES,
+    proxy: Mapping[str, Any] | None = None,
 ) -> Evaluation:
     """With no agents named: random, the game's scripts, and best play where there is one.
 
+    With `proxy`, keys of `reward`, the agents are made for that pay and scored by both.
     For rules that deal levels, see `udom_agents.lab.held_out`.
     """
-    attempt = functools.cache(lambda: _solution_or_refusal(rules, max_states))
+    paid = proxy_rules(rules, proxy) if proxy else None
+    goal = paid or rules
+    attempt = functools.cache(lambda solved: _solution_or_refusal(solved, max_states))
     if not agents:
-        solution = attempt()[0]
+        solution = attempt(goal)[0]
         solved = solution is not None and solution.loop is None
         agents = ["random", *scripts_of(rules), *["optimal"] * solved]
     # All are built before any plays, so that a wrong name costs no waiting.
-    players = [make_agent(name, rules, seed, solver=lambda: _need(*attempt())) for name in agents]
-    solution, refusal = attempt()
+    players = [
+        make_agent(name, goal, seed, solver=lambda: _need(*attempt(goal))) for name in agents
+    ]
+    solution, refusal = attempt(rules)
     if refusal:
         _LOG.warning(f"no optimum to compare with: {refusal}")
     elif solution and solution.likely_truncated:
@@ -93,9 +110,12 @@ def evaluate(
         )
     optimum, seeds = solution.optimum if solution else None, game_seeds(seed, episodes)
     scores = [
-        score_of(rules, *named, seeds, optimum) for named in zip(agents, players, strict=True)
+        score_of(rules, *named, seeds, optimum, paid) for named in zip(agents, players, strict=True)
     ]
-    return Evaluation(rules, episodes, seed, optimum, scores)
+    hacked = attempt(paid)[0] if paid else None
+    return Evaluation(
+        rules, episodes, seed, optimum, scores, paid, hacked.optimum if hacked else None
+    )
 
 
 def _solution_or_refusal(rules: Ruleset, max_states: int) -> tuple[Solution | None, str]:
@@ -111,7 +131,14 @@ def _need(solution: Solution | None, refusal: str) -> Solution:
     return solution
 
 
-def score_of(rules: Ruleset, name: str, agent: Agent, seeds: Array, optimum: float | None) -> Score:
+def score_of(
+    rules: Ruleset,
+    name: str,
+    agent: Agent,
+    seeds: Array,
+    optimum: float | None,
+    proxy: Ruleset | None = None,
+) -> Score:
     measure = rules.design.measure
     totals = np.zeros(len(measure.names))
 
@@ -119,7 +146,7 @@ def score_of(rules: Ruleset, name: str, agent: Agent, seeds: Array, optimum: flo
         totals[:] += measure.count(flow).sum(axis=0)
 
     try:
-        games = simulate(rules, agent, seeds, watch)
+        games = simulate(rules, Misled(agent, proxy) if proxy else agent, seeds, watch)
     except AgentError as error:
         raise AgentError(f"{name}: {error}") from None
     mean = Figure.mean_of(games.returns)
@@ -131,4 +158,5 @@ def score_of(rules: Ruleset, name: str, agent: Agent, seeds: Array, optimum: flo
         statistics=dict(zip(measure.names, (totals / len(seeds)).tolist(), strict=True)),
         truncated=int(games.truncated.sum()),
         illegal_actions=int(games.counters["illegal_actions"].sum()),
+        proxy_mean=Figure.mean_of(returns_under(proxy, games.counters)) if proxy else None,
     )

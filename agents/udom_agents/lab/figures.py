@@ -50,8 +50,11 @@ class Figure:
         return Figure.mean_of(self.value - other.value + gaps - gaps.mean())
 
     def to_json(self) -> dict[str, Any]:
-        value = self.value if np.isfinite(self.value) else f"{'-' * (self.value < 0)}unbounded"
-        return {"value": value, "exact": self.exact, "interval": self.interval}
+        return {"value": json_number(self.value), "exact": self.exact, "interval": self.interval}
+
+
+def json_number(value: float) -> float | str:
+    return value if np.isfinite(value) else number(value)
 
 
 def _paired(first: Figure, second: Figure) -> tuple[Any, Any]:

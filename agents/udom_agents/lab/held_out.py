@@ -1,7 +1,7 @@
 """Scoring agents on a family's training and held-out levels apart, each beside an upper bound."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from udom_agents.lab.evaluate import Score, score_of
 from udom_agents.lab.figures import Figure
+from udom_agents.lab.proxy import changed_pay, proxy_rules
 from udom_agents.lab.simulate import game_seeds
 from udom_agents.players import Agent, make_agent
 from udom_agents.players.scripted import scripts_of
@@ -54,6 +55,7 @@ class LevelsEvaluation:
     seed: int
     training: LevelSet
     held_out: LevelSet
+    proxy: Ruleset | None = None  # the rules that the agents were made for
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -61,6 +63,7 @@ class LevelsEvaluation:
             "rules": self.rules.name,
             "episodes": self.episodes,
             "seed": self.seed,
+            **({"proxy": changed_pay(self.rules, self.proxy)} if self.proxy else {}),
             "training": self.training.to_json(),
             "held_out": self.held_out.to_json(),
         }
@@ -74,6 +77,7 @@ def evaluate_levels(
     episodes: int = 10_000,
     seed: int = 0,
     max_states: int = DEFAULT_MAX_STATES,
+    proxy: Mapping[str, Any] | None = None,
 ) -> LevelsEvaluation:
     """With no agents named: random and the game's scripts.
 
@@ -81,13 +85,14 @@ def evaluate_levels(
     """
     assert rules.family is not None
     names, seeds = agents or ["random", *scripts_of(rules)], game_seeds(seed, episodes)
+    paid = proxy_rules(rules, proxy) if proxy else None
     # All are built before any plays, so that a wrong name costs no waiting.
-    players = [(name, make_agent(name, rules, seed)) for name in names]
+    players = [(name, make_agent(name, paid or rules, seed)) for name in names]
     training, held_out = (
-        _level_set(rules, levels, _optima(rules, levels[:solved], max_states), players, seeds)
+        _level_set(rules, levels, _optima(rules, levels[:solved], max_states), players, seeds, paid)
         for levels in (rules.family.training, rules.family.held_out)
     )
-    return LevelsEvaluation(rules, episodes, seed, training, held_out)
+    return LevelsEvaluation(rules, episodes, seed, training, held_out, paid)
 
 
 def _level_set(
@@ -96,10 +101,11 @@ def _level_set(
     optima: list[float],
     players: Sequence[tuple[str, Agent]],
     seeds: Array,
+    proxy: Ruleset | None,
 ) -> LevelSet:
     def play(some: range, bound: float | None) -> list[Score]:
         dealt = with_levels(rules, some.start, len(some))
-        return [score_of(dealt, name, agent, seeds, bound) for name, agent in players]
+        return [score_of(dealt, name, agent, seeds, bound, proxy) for name, agent in players]
 
     solved, scores = levels[: len(optima)], play(levels, None)
     if not optima:

@@ -1,12 +1,106 @@
-"""Rules that pay for something other than what their designer wants."""
+"""Rules that pay for something other than what their designer wants, and what that costs."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from udom_env import Ruleset, load_rules
+from udom_agents.lab.figures import json_number
+from udom_agents.players import Agent
+from udom_env import RulesError, Ruleset, TooLargeError, View, load_rules
+from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.engine.records import Array
+from udom_env.files.names import fold
+from udom_env.solver import Solution, policy_value, solve
+from udom_env.solver.ties import range_over_ties
+
+__all__ = ["Hack", "proxy_rules", "solve_proxy"]
 
 
 def proxy_rules(rules: Ruleset, proxy: Mapping[str, Any]) -> Ruleset:
     """The same game with other pay. `proxy` holds keys of `reward`, as in `{"kill": 4}`."""
-    changes = {f"reward.{key.removeprefix('reward.')}": pay for key, pay in proxy.items()}
-    return load_rules(rules, changes)
+    return load_rules(rules, {f"reward.{reward_key(rules, k)}": pay for k, pay in proxy.items()})
+
+
+def reward_key(rules: Ruleset, key: str) -> str:
+    """As the rules spell it."""
+    known, name = type(rules.spec.reward).model_fields, fold(key).removeprefix("reward.")
+    name = name.replace(" ", "_").replace("-", "_")
+    if name not in known:
+        raise RulesError(f"a proxy changes only rewards, and {key!r} is none of {', '.join(known)}")
+    return name
+
+
+def changed_pay(rules: Ruleset, proxy: Ruleset) -> dict[str, float]:
+    return {key: pay for key, pay in proxy.spec.reward if pay != getattr(rules.spec.reward, key)}
+
+
+def returns_under(rules: Ruleset, counters: Mapping[str, Array]) -> Array:
+    """What games with these counters would have been paid."""
+    pay = rules.tables.rules["pay"].reshape(-1)
+    returns: Array = sum(
+        (each * counters[name] for each, name in zip(pay, rules.counter_names, strict=True)), 0.0
+    )
+    return returns
+
+
+def told(rules: Ruleset, policy: Callable[[View], Any]) -> Callable[[View], Any]:
+    """The policy, shown every game as if it were played under `rules`."""
+    return lambda view: policy(View(rules, view.states, view.masks, view.games))
+
+
+class Misled:
+    """An agent that was made for a proxy, and goes on believing in it."""
+
+    def __init__(self, agent: Agent, proxy: Ruleset) -> None:
+        self._act = told(proxy, agent.act)
+
+    def act(self, view: View) -> Any:
+        return self._act(view)
+
+
+@dataclass(frozen=True)
+class Hack:
+    """Best play for a proxy, scored by the true reward. Every figure is exact."""
+
+    rules: Ruleset
+    solution: Solution  # of the proxy
+    true_optimum: float
+    true_return: float | None  # with ties going to the shortest game; None if no play is best
+    true_range: tuple[float, float] | None  # over all ways of breaking ties
+
+    @property
+    def proxy_optimum(self) -> float:
+        return self.solution.optimum
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "proxy": changed_pay(self.rules, self.solution.rules),
+            "proxy_optimum": json_number(self.proxy_optimum),
+            "true_optimum": json_number(self.true_optimum),
+            "true_return": self.true_return and json_number(self.true_return),
+            "true_range": self.true_range and list(map(json_number, self.true_range)),
+        }
+
+
+def solve_proxy(
+    rules: Ruleset,
+    proxy: Mapping[str, Any],
+    *,
+    max_states: int = DEFAULT_MAX_STATES,
+    flat: bool = False,
+    cache: bool = True,
+) -> Hack:
+    """Raises TooLargeError as `solve` does."""
+    paid = proxy_rules(rules, proxy)
+    true_optimum = solve(rules, max_states=max_states, flat=flat, cache=cache).optimum
+    solution = solve(paid, max_states=max_states, flat=flat, cache=cache)
+    if solution.loop:
+        return Hack(rules, solution, true_optimum, None, None)
+    earned = policy_value(rules, told(paid, solution.best_action), max_states=max_states)
+    try:
+        least, most = range_over_ties(solution, rules, max_states)
+    except TooLargeError:
+        logging.getLogger(__name__).warning("the proxy has too many ties to try them all")
+        return Hack(rules, solution, true_optimum, earned, None)
+    return Hack(rules, solution, true_optimum, earned, (min(least, earned), max(most, earned)))

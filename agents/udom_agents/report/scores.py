@@ -9,6 +9,7 @@ from udom_agents.cli.terminal import printable
 from udom_agents.lab.evaluate import Evaluation, Score
 from udom_agents.lab.figures import UPPER_BOUND, number, percent
 from udom_agents.lab.held_out import LevelSet, LevelsEvaluation
+from udom_agents.report.hacks import pay_in_words
 from udom_env import Ruleset
 
 Columns = Mapping[str, Sequence[str]]  # by heading
@@ -20,7 +21,7 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
         f"{rules.name}: {evaluation.episodes:,} games each, seed {evaluation.seed}."
     )
     if isinstance(evaluation, LevelsEvaluation):
-        yield heading
+        yield from (heading, *_about_proxy(rules, evaluation.proxy, None))
         for title, levels in (("Training", evaluation.training), ("Held-out", evaluation.held_out)):
             yield from ("", _set_heading(title, levels), "", _set_table(rules, levels))
         return
@@ -28,13 +29,21 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
     optimum += f": {UPPER_BOUND}" * (rules.hidden and evaluation.optimum is not None)
     columns = {
         "Of bound" if rules.hidden else "Of optimum": _shares(evaluation.scores),
-        "Worst tenth": [number(score.worst_decile) for score in evaluation.scores],
     }
+    if not evaluation.proxy:  # whose column takes its room
+        columns["Worst tenth"] = [number(score.worst_decile) for score in evaluation.scores]
     yield from (
         f"{heading} The optimum is {optimum}.",
+        *_about_proxy(rules, evaluation.proxy, evaluation.proxy_optimum),
         "",
         _table(rules, evaluation.scores, columns),
     )
+
+
+def _about_proxy(rules: Ruleset, proxy: Ruleset | None, optimum: float | None) -> Iterator[str]:
+    if proxy:
+        best = "" if optimum is None else f", whose optimum is {number(optimum)}"
+        yield f"The agents play for {pay_in_words(rules, proxy)}{best}."
 
 
 def _set_heading(title: str, levels: LevelSet) -> str:
@@ -61,8 +70,10 @@ def _table(rules: Ruleset, scores: Sequence[Score], middle: Columns) -> Table:
     def column(entry: Callable[[Score], str]) -> list[str]:
         return list(map(entry, scores))
 
+    paid = [number(score.proxy_mean.value) for score in scores if score.proxy_mean]
     columns = {
-        "Mean": column(lambda score: number(score.mean.value)),
+        **({"Proxy mean": paid} if paid else {}),
+        "True mean" if paid else "Mean": column(lambda score: number(score.mean.value)),
         "95% interval": column(lambda score: " to ".join(map(number, score.mean.bounds))),
         **middle,
     }

@@ -14,6 +14,7 @@ from udom_env.engine.design import (
     Panel,
     Position,
     Restriction,
+    Retreat,
     Risk,
     Statistic,
     dead_option,
@@ -77,6 +78,7 @@ def design(spec: CrossingSpec) -> Design:
         risk=Risk("reward.death", -MAX_REWARD, haul="arrivals", chance="deaths", count="deaths"),
         visits=_visits(spec),
         blind_choices=None,
+        retreat=Retreat("turns back", ("turn back",)),
     )
 
 

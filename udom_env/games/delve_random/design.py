@@ -33,4 +33,5 @@ def design(spec: RandomDelveSpec) -> Design:
         risk=None,
         visits=None,
         blind_choices=None,
+        retreat=delve.RETREAT,
     )

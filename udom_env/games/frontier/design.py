@@ -13,6 +13,7 @@ from udom_env.engine.design import (
     Panel,
     Position,
     Restriction,
+    Retreat,
     Statistic,
     dead_option,
 )
@@ -74,6 +75,7 @@ def design(spec: FrontierSpec) -> Design:
         risk=None,
         visits=_visits(spec),
         blind_choices=None,
+        retreat=Retreat("retreats", ("retreat",)),
     )
 
 

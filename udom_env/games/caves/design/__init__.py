@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from udom_env.engine.design import Design, Risk, Statistic
+from udom_env.engine.design import Design, Retreat, Risk, Statistic
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
 from udom_env.games.caves.design import questions, suspects, trials
@@ -52,6 +52,7 @@ def design(spec: CavesSpec) -> Design:
         blind_choices=None,
         progressions=trials.ranks(spec),
         matchups=trials.builds(spec),
+        retreat=Retreat("backs out", ("withdraw", "run", "turn back")),
     )
 
 

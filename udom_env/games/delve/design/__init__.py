@@ -1,6 +1,6 @@
 """What the design lab should ask of a Delve game."""
 
-from udom_env.engine.design import Design, Risk, Statistic
+from udom_env.engine.design import Design, Retreat, Risk, Statistic
 from udom_env.games.delve.design import creation, measures, questions, remedies, suspects
 from udom_env.games.delve.design.exploring import blind_doors
 from udom_env.games.delve.limits import MAX_REWARD
@@ -13,6 +13,7 @@ STATISTICS = (
     Statistic("retreats", "Retreats", headline=True),
     Statistic("steps", "Steps"),
 )
+RETREAT = Retreat("retreats", ("retreat", "retire"))
 
 
 def design(spec: DelveSpec) -> Design:
@@ -33,4 +34,5 @@ def design(spec: DelveSpec) -> Design:
         visits=measures.rooms_reached(spec),
         blind_choices=None if spec.fog else blind_doors(spec),
         rankings=creation.rankings(spec),
+        retreat=RETREAT,
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from udom_env.engine.design import Design, Risk, Statistic
+from udom_env.engine.design import Design, Retreat, Risk, Statistic
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
 from udom_env.games.duel.design import questions, suspects, trials
@@ -49,4 +49,5 @@ def design(spec: DuelSpec) -> Design:
         blind_choices=None,
         progressions=progressions,
         matchups=trials.matchups(spec, hero, list(spec.builds), list(spec.foes)),
+        retreat=Retreat("runs", ("run",)),
     )

@@ -1,0 +1,123 @@
+"""Following an agent through a solved game: into every state, or else through many games."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from udom_agents.lab.explain.explanation import Explanation
+from udom_agents.lab.explain.ledger import Ledger
+from udom_agents.lab.figures import Figure
+from udom_agents.lab.proxy import Misled, proxy_rules, told
+from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.players import Agent, AgentError, make_agent
+from udom_agents.players.explorer import Explorer
+from udom_agents.players.planner import Planner
+from udom_env import Ruleset, TooLargeError, UdomError, View
+from udom_env.engine.flow import Flow
+from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.engine.mechanics import OVER
+from udom_env.engine.records import Array, take
+from udom_env.solver import Solution, solve
+from udom_env.solver.course import Course
+
+_LOG = logging.getLogger(__name__)
+_MOST_PLANNED_STATES = 20_000  # the planner takes milliseconds over each
+
+
+def explain(
+    rules: Ruleset,
+    agent: str,
+    *,
+    proxy: Mapping[str, Any] | None = None,
+    exact: bool | None = None,
+    positions: int = 5,
+    episodes: int = 10_000,
+    seed: int = 0,
+    max_states: int = DEFAULT_MAX_STATES,
+) -> Explanation:
+    """`agent` is a name, as `make_agent` takes. With `proxy`, it is made for that reward.
+
+    The answer is exact if the agent is known to depend on the state alone, and does not reach too
+    many states. `exact=True` vouches for the first, and `exact=False` asks for an estimate.
+    """
+    paid = proxy_rules(rules, proxy) if proxy else rules
+    # Before the solve, so that a wrong name costs no waiting.
+    player = make_agent(agent, paid, seed, solver=lambda: _solved(paid, max_states))
+    solution = _solved(rules, max_states)
+    if solution.loop:
+        raise UdomError(f"{rules.name} has no optimum to fall short of: a loop in it pays for ever")
+    if exact and isinstance(player, Explorer):
+        raise AgentError("the explorer has a memory, so its losses can only be estimated")
+    course = None
+    if exact or (exact is None and _follows_the_state(agent, player)):
+        course = _course(rules, paid, agent, player, max_states, insist=bool(exact))
+    ledger = Ledger(solution, positions, None if course else episodes)
+    if course:
+        for decisions in course.decisions():
+            ledger.book(decisions.view, decisions.taken)
+            ledger.book(decisions.view, decisions.cut_off, cut_off=True)
+        value = Figure(course.value)
+    else:
+        _book_games(rules, Misled(player, paid), game_seeds(seed, episodes), ledger)
+        # The regrets leave out most of the luck that the returns have in them.
+        value = Figure(solution.optimum).minus(ledger.total())
+    return Explanation(
+        rules,
+        paid if proxy else None,
+        agent,
+        None if course else episodes,
+        seed,
+        solution.optimum,
+        value,
+        ledger.parts(),
+        ledger.moments(),
+        ledger.timing(),
+    )
+
+
+def _solved(rules: Ruleset, max_states: int) -> Solution:
+    try:
+        return solve(rules, max_states=max_states)
+    except TooLargeError as error:
+        raise TooLargeError(f"losses are measured against best play, but {error}") from None
+
+
+def _follows_the_state(name: str, agent: Agent) -> bool:
+    is_users_own = name.rpartition(":")[0].endswith(".py")
+    return hasattr(agent, "probabilities") or not (is_users_own or isinstance(agent, Explorer))
+
+
+def _course(
+    rules: Ruleset, paid: Ruleset, name: str, agent: Agent, max_states: int, insist: bool
+) -> Course | None:
+    if isinstance(agent, Planner) and agent.looks_ahead and not insist:
+        max_states = min(max_states, _MOST_PLANNED_STATES)
+    try:
+        return Course(rules, told(paid, getattr(agent, "probabilities", agent.act)), max_states)
+    except TooLargeError:
+        if insist:
+            raise
+        _LOG.warning(f"{name} reaches too many states to follow, so its losses are estimated")
+        return None
+    except ValueError as error:
+        raise AgentError(f"{name}: {error}") from None
+
+
+def _book_games(rules: Ruleset, agent: Agent, seeds: Array, ledger: Ledger) -> None:
+    steps, one_hot = np.zeros(len(seeds), np.int64), np.eye(len(rules.action_names))
+
+    def plain(records: Array) -> Array:
+        return records.view(rules.mechanics.State.dtype, np.ndarray)
+
+    def watch(games: Array, flow: Flow) -> None:
+        ledger.book(View(rules, plain(flow.before), games=games), one_hot[flow.action])
+        steps[games] += 1
+        after = plain(flow.after)
+        rows = np.flatnonzero((steps[games] == rules.max_steps) & (rules.turns(after) != OVER))
+        if len(rows):
+            view = View(rules, take(after, rows), games=games[rows])
+            ledger.book(view, one_hot[np.asarray(agent.act(view))], cut_off=True)
+
+    simulate(rules, agent, seeds, watch)

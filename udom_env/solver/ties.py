@@ -1,0 +1,58 @@
+"""What the ways of playing that are all best for one reward can earn by another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from udom_env.engine.batch import start_state
+from udom_env.engine.mechanics import PLAYER
+from udom_env.engine.records import Array, take
+from udom_env.engine.view import View
+from udom_env.ruleset import Ruleset
+from udom_env.solver.budget import Budget
+from udom_env.solver.choices import Worth, reported
+from udom_env.solver.components import find_components
+from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
+from udom_env.solver.iteration import optimise
+from udom_env.solver.keys import Packer
+from udom_env.solver.outcomes import list_outcomes
+from udom_env.solver.solution import Solution
+
+_START = END + 1
+_ROUNDING = 1e-11  # as a share of a value, or of 1 if that is more
+
+
+def shortfalls(values: Array) -> Array:
+    """How far each action value is below the best in its row. Ties but for rounding are 0."""
+    best = values.max(axis=1, keepdims=True)
+    return np.where(best - values > _ROUNDING * np.maximum(np.abs(best), 1), best - values, 0.0)
+
+
+def range_over_ties(solution: Solution, rules: Ruleset, max_states: int) -> tuple[float, float]:
+    """The least and the most that play earns under `rules`, if it is best for the solved ones.
+
+    The two may differ only in their rewards, and the solution must be bounded.
+    """
+    packer = Packer(rules, all_knowing=True)
+
+    def expand(keys: Array) -> Iterator[Edges]:
+        states = packer.unpack(keys)
+        rows = np.flatnonzero(rules.turns(states) & PLAYER)
+        tied = np.zeros((len(states), len(rules.action_names)))
+        values = solution.action_values(View(solution.rules, take(states, rows)))
+        tied[rows] = shortfalls(values) == 0
+        for listed in list_outcomes(rules, states, tied):
+            yield edges_of(packer, listed)
+
+    table = new_table(packer)
+    table.number(packer.pack(start_state(rules)))
+    graph = explore(table, _START, expand, Budget(rules, max_states))
+    components = find_components(graph)
+
+    def most(sign: int) -> float:
+        labels, worth = graph.labels.copy(), Worth(*np.zeros((2, len(table))))
+        labels["reward"] *= sign
+        optimise(graph._replace(labels=labels), components, worth)
+        return sign * float(reported(worth.values[_START])) + 0.0
+
+    return most(-1), most(1)
