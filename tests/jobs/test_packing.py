@@ -25,18 +25,18 @@ class Mine:
 def test_code_travels_with_the_neighbours_that_it_imports_and_no_others(tmp_path):
     home = tmp_path / "home"
     (home / "packed_parts").mkdir(parents=True)
-    (home / "packed_parts" / "__init__.py").touch()
-    (home / "packed_parts" / "taste.py").write_text("FAVOURITE = 7")
+    (home / "packed_parts" / "taste.py").write_text("from .deep import FAVOURITE")
+    (home / "packed_parts" / "deep.py").write_text("FAVOURITE = 7")
     (home / "unrelated.py").touch()
     (home / "mine.py").write_text(AGENT)
     packed = pickle.loads(pickle.dumps(pack_agent(f"{home}/mine.py:Mine")))
     assert list(dict(packed.files)) == [
         "mine.py",
-        "packed_parts/__init__.py",
         "packed_parts/taste.py",
+        "packed_parts/deep.py",
     ]
     assert packed.name_here() == packed.name
-    (home / "packed_parts" / "taste.py").write_text("FAVOURITE = 8")
+    (home / "packed_parts" / "deep.py").write_text("FAVOURITE = 8")
     assert pack_agent(packed.name).digest != packed.digest
     assert packed.make(load_rules("one-fight")).favourite == 7
 

@@ -1,8 +1,6 @@
-import sys
-from contextlib import redirect_stdout
-
 import pytest
 
+from udom_agents.lab.jobs import Workers, open_crew
 from udom_agents.lab.sweep import workers
 from udom_agents.lab.sweep.cells import measure
 from udom_agents.report import sweep_plots
@@ -13,14 +11,12 @@ def measured(monkeypatch):
     """Cells are measured in this process, which saves starting workers. Lists their numbers."""
     numbers = []
 
-    def run_here(jobs, workers=None):
-        for job in jobs:
-            numbers.append(job.number)
-            with redirect_stdout(sys.stderr):  # as in a worker
-                cell = measure(job)
-            yield job.number, cell
+    def measure_here(job):
+        numbers.append(job.number)
+        return measure(job)
 
-    monkeypatch.setattr(workers, "run_locally", run_here)
+    monkeypatch.setattr(workers, "open_crew", lambda *_, **__: open_crew(Workers()))
+    monkeypatch.setattr(workers, "measure", measure_here)
     return numbers
 
 

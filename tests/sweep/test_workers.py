@@ -6,14 +6,13 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import Future
 from pathlib import Path
 
 import psutil
 import pytest
 
+from udom_agents.lab.jobs import pack_agent
 from udom_agents.lab.play import Effort
-from udom_agents.lab.sweep import workers
 from udom_agents.lab.sweep.cells import Job, measure
 from udom_env import load_rules
 
@@ -56,7 +55,7 @@ def test_a_death_or_an_exception_costs_one_cell_and_workers_change_no_result(udo
     assert len(others) == 3
     for cell in others:
         rules = load_rules("one-fight", cell["settings"])
-        alone = measure(Job(0, rules, "odd.py:Odd", Effort(episodes=50)))
+        alone = measure(Job(0, rules, pack_agent("odd.py:Odd"), Effort(episodes=50)))
         assert cell["status"] == "estimated"
         assert {key: cell["figures"][key]["value"] for key in alone.figures} == {
             key: figure.value for key, figure in alone.figures.items()
@@ -96,21 +95,3 @@ def _ends(process):
         time.sleep(0.02)
     process.kill()
     return False
-
-
-@pytest.mark.parametrize(("room_for", "at_once"), [(0.5, 1), (2.5, 2), (9, 3)])
-def test_only_as_many_cells_start_as_memory_holds(room_for, at_once):
-    started = []
-
-    class Worker:
-        def submit(self, function, job):
-            started.append(job)
-            future = Future()
-            future.set_result(None)
-            return future
-
-    jobs = [Job(number, load_rules("icehouse"), None, Effort()) for number in range(5)]
-    results = workers._share_out(jobs, [Worker()] * 3, room_for * workers._bytes_for(jobs[0]))
-    next(results)
-    assert len(started) == at_once
-    assert len(list(results)) == 4

@@ -21,6 +21,7 @@ from udom_agents.cli.options import (
     rules_from,
 )
 from udom_agents.cli.terminal import console, print_json, printable
+from udom_agents.cli.workers import RayOption
 from udom_env.engine.game import DEFAULT_MAX_STATES
 
 _INTERRUPTED = 130
@@ -51,6 +52,7 @@ def sweep(
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Cells to work on at once. The default is all cores.")
     ] = None,
+    ray: RayOption = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where to write. The default is a folder in reports/."),
@@ -67,12 +69,15 @@ def sweep(
     from udom_agents.lab.sweep.grid import make_grid
 
     grid = make_grid(rules_from(rules, assignments), variations)
+    from joblib import cpu_count
+
+    from udom_agents.lab.jobs import Workers
     from udom_agents.lab.play import Effort
     from udom_agents.lab.sweep.folder import open_folder
     from udom_agents.lab.sweep.plan import Plan
     from udom_agents.lab.sweep.running import Work
     from udom_agents.lab.sweep.target import parse_target
-    from udom_agents.lab.sweep.workers import run_locally
+    from udom_agents.lab.sweep.workers import run_cells
     from udom_agents.report.sweep_data import sweep_csv, sweep_json
     from udom_agents.report.sweep_plots import sweep_plots
     from udom_agents.report.sweep_text import sweep_text
@@ -83,11 +88,11 @@ def sweep(
     with redirect_stdout(sys.stderr):  # this builds the agent, and a user's own may print
         plan = Plan(grid, agent, effort)
     aim = None if target is None else parse_target(target, plan)
-    work = Work(plan)
+    work, workers = Work(plan), Workers(jobs or cpu_count(), ray)
     with open_folder(out or plan.usual_folder, plan) as folder:
         try:
             with _progress_shown() as show:
-                result = work.run(folder, functools.partial(run_locally, workers=jobs), show)
+                result = work.run(folder, functools.partial(run_cells, workers=workers), show)
             files = [folder.write("sweep.csv", sweep_csv(result).encode())]
             files += [folder.write(name, picture) for name, picture in sweep_plots(result, aim)]
         except KeyboardInterrupt:

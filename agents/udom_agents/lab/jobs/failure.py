@@ -1,9 +1,13 @@
 """A job that goes wrong is a result like any other."""
 
+import sys
 import traceback
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from udom_env import UdomError
 
@@ -22,8 +26,10 @@ DIED = Failure("its worker process died: it crashed, was killed or ran out of me
 
 
 def attempt(work: Callable[[T], R], task: T) -> R | Failure:
+    """Do one job, in the same way wherever it runs: more threads would sum in another order."""
     try:
-        return work(task)
+        with threadpool_limits(1), redirect_stdout(sys.stderr):
+            return work(task)
     except UdomError as error:
         return Failure(str(error))
     except (Exception, SystemExit) as error:

@@ -1,6 +1,5 @@
 """Running jobs on this machine's cores."""
 
-import contextlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -22,29 +21,40 @@ class _Job(NamedTuple, Generic[T]):
     bytes_needed: float
 
 
-def run_locally(
-    work: Callable[[T], R],
-    tasks: Sequence[T],
-    most_workers: int,
-    bytes_for: Callable[[T], float],
-    warm_up: Callable[[], object] | None,
-) -> Generator[tuple[int, R | Failure], None, None]:
-    memory = _SHARE_OF_FREE_MEMORY * psutil.virtual_memory().available
-    count = min(most_workers, len(tasks), max(1, int(memory / _BYTES_A_WORKER)))
-    jobs = [_Job(number, task, bytes_for(task)) for number, task in enumerate(tasks)]
-    died = []
-    with contextlib.ExitStack() as stack:
-        crew = [stack.enter_context(contextlib.closing(Process())) for _ in range(count)]
-        if warm_up and count > 1:
-            wait([crew[0].submit(warm_up)])
-        for job, result in _share_out(work, jobs, crew, memory):
+class LocalCrew:
+    """Processes start as they are needed, and only as many as memory holds."""
+
+    def __init__(self, most: int, warm_up: Callable[[], object] | None) -> None:
+        self._memory = _SHARE_OF_FREE_MEMORY * psutil.virtual_memory().available
+        self._most = min(most, max(1, int(self._memory / _BYTES_A_WORKER)))
+        self._warm_up = warm_up
+        self._processes: list[Process] = []
+
+    def run(
+        self, work: Callable[[T], R], tasks: Sequence[T], bytes_for: Callable[[T], float]
+    ) -> Generator[tuple[int, R | Failure], None, None]:
+        self._start(min(self._most, len(tasks)))
+        jobs = [_Job(number, task, bytes_for(task)) for number, task in enumerate(tasks)]
+        died = []
+        for job, result in _share_out(work, jobs, self._processes, self._memory):
             if result is DIED:
                 died.append(job)
             else:
                 yield job.number, result
         # Alone this time, in case it was the others that left it no memory.
-        for job, result in _share_out(work, died, crew[:1], memory):
+        for job, result in _share_out(work, died, self._processes[:1], self._memory):
             yield job.number, result
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
+
+    def _start(self, count: int) -> None:
+        while len(self._processes) < count:
+            self._processes.append(Process())
+        if self._warm_up and count > 1:
+            wait([self._processes[0].submit(self._warm_up)])
+            self._warm_up = None
 
 
 def _share_out(

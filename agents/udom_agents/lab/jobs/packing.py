@@ -1,17 +1,19 @@
 """An agent with the files that it needs, for a worker that has another disk."""
 
+import ast
 import functools
 import hashlib
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from modulefinder import ModuleFinder
 from pathlib import Path
 
 from udom_agents.players import Agent, make_agent
 from udom_agents.players.loading import is_run
 from udom_env import Ruleset
 from udom_env.solver import Solution
+
+_ON_EVERY_WORKER = ("udom_env", "udom_agents")  # in a clone, these may be neighbours too
 
 _Files = tuple[tuple[str, bytes], ...]
 
@@ -52,7 +54,7 @@ def pack_agent(name: str) -> PackedAgent:
     """
     code = Path(name.rpartition(":")[0])
     if code.suffix == ".py" and code.is_file():
-        paths = [code, *_imported_neighbours(code)]
+        paths = _with_neighbours(code)
     elif is_run(name):
         from udom_agents.training.runs import checkpoint_of  # slow to import
 
@@ -64,12 +66,34 @@ def pack_agent(name: str) -> PackedAgent:
     return PackedAgent(name, str(folder), files)
 
 
-def _imported_neighbours(code: Path) -> list[Path]:
-    # In a clone, our own packages may be neighbours too, but every worker has those.
-    finder = ModuleFinder([str(code.parent)], excludes=["udom_env", "udom_agents"])
-    finder.run_script(str(code))
-    files = (vars(module)["__file__"] for module in finder.modules.values())
-    return sorted({Path(file) for file in files if file} - {code})
+def _with_neighbours(code: Path) -> list[Path]:
+    """The file, and those in or below its folder that it imports, directly or not."""
+    found = [code]
+    for path in found:  # which grows as it is read
+        for module in _imports_of(path, code.parent):
+            for file in (module.with_suffix(".py"), module / "__init__.py"):
+                if file.is_file() and file not in found:
+                    found.append(file)
+    return found
+
+
+def _imports_of(path: Path, folder: Path) -> Iterator[Path]:
+    """Where in the folder each module would be, and each package on the way to it."""
+    try:
+        nodes = ast.walk(ast.parse(path.read_bytes()))
+    except (SyntaxError, ValueError):
+        return  # Python will say so if the file is ever run
+    for node in nodes:
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        lead = []
+        if isinstance(node, ast.ImportFrom):
+            package = path.relative_to(folder).parts[: -node.level] if node.level else ()
+            lead = [*package, *(node.module.split(".") if node.module else ())]
+        for alias in node.names:
+            names = [*lead, *alias.name.split(".")]
+            if names[0] not in _ON_EVERY_WORKER:
+                yield from (folder.joinpath(*names[: n + 1]) for n in range(len(names)))
 
 
 def _holds(path: Path, content: bytes) -> bool:

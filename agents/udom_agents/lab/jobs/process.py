@@ -12,7 +12,7 @@ from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class Process:
@@ -37,7 +37,7 @@ class Process:
 
     def _new_pool(self) -> Any:
         pool = ProcessPoolExecutor(
-            1, initializer=_follow_parent, initargs=(self._lifeline,), env=ONE_THREAD
+            1, initializer=_follow_parent, initargs=(self._lifeline,), env=_ONE_THREAD
         )
         with _ctrl_c_ignored():
             pool.submit(os.getpid)  # starts the process

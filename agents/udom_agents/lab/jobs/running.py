@@ -1,14 +1,13 @@
 """Where jobs run. Nothing about a result depends on it."""
 
-import sys
-from collections.abc import Callable, Generator, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from typing import Protocol
 
-from threadpoolctl import threadpool_limits
-
+from udom_agents.lab.jobs.connection import connected
 from udom_agents.lab.jobs.failure import Failure, R, T, attempt
-from udom_agents.lab.jobs.local import run_locally
+from udom_agents.lab.jobs.local import LocalCrew
 from udom_env import UdomError
 
 
@@ -24,6 +23,15 @@ class Workers:
             raise UdomError(f"jobs must be at least 1, not {self.jobs}")
 
 
+class Crew(Protocol):
+    """Workers that stay from one batch of jobs to the next, with whatever they have cached."""
+
+    def run(
+        self, work: Callable[[T], R], tasks: Sequence[T], bytes_for: Callable[[T], float]
+    ) -> Generator[tuple[int, R | Failure], None, None]:
+        """As `run_jobs`. Jobs start only while the memory that `bytes_for` expects is free."""
+
+
 def run_jobs(
     work: Callable[[T], R],
     tasks: Sequence[T],
@@ -36,20 +44,36 @@ def run_jobs(
     """Each task's index and `work(task)`, as it is finished. Closing the generator ends the jobs.
 
     `work` is a module-level function. Tasks and results are values that pickle, and never paths:
-    a worker may have another disk. A job has one thread, and what it prints goes to stderr.
-
-    One job at a time runs in this process, unless `isolate` asks to outlive a crash. Jobs start
-    only while the memory that `bytes_for` expects of them is free. `warm_up` runs in one local
-    worker before the others begin, so that they load what it compiled.
+    a worker may have another disk. A job has one thread, and what it prints stays off stdout.
     """
-    if not tasks:
-        return
+    if tasks:
+        with open_crew(workers, isolate=isolate, warm_up=warm_up) as crew:
+            yield from crew.run(work, tasks, bytes_for)
+
+
+@contextmanager
+def open_crew(
+    workers: Workers, *, isolate: bool = False, warm_up: Callable[[], object] | None = None
+) -> Iterator[Crew]:
+    """One job at a time runs in this process, unless `isolate` asks to outlive a crash.
+
+    `warm_up` runs in one local worker before the others begin, so that they load what it compiled.
+    """
     if workers.ray is not None:
-        raise UdomError("Ray clusters are not supported yet")
+        with connected(workers.ray):
+            from udom_agents.lab.jobs.cluster import ClusterCrew  # needs Ray, which is an extra
+
+            yield ClusterCrew()
     elif workers.jobs > 1 or isolate:
-        yield from run_locally(work, tasks, workers.jobs, bytes_for, warm_up)
+        with closing(LocalCrew(workers.jobs, warm_up)) as crew:
+            yield crew
     else:
+        yield _ThisProcess()
+
+
+class _ThisProcess:
+    def run(
+        self, work: Callable[[T], R], tasks: Sequence[T], bytes_for: Callable[[T], float]
+    ) -> Generator[tuple[int, R | Failure], None, None]:
         for index, task in enumerate(tasks):
-            with threadpool_limits(1), redirect_stdout(sys.stderr):
-                result = attempt(work, task)
-            yield index, result
+            yield index, attempt(work, task)

@@ -1,17 +1,16 @@
 """Measuring one cell. A job and its result are plain data, so it can be done anywhere."""
 
-import traceback
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
+from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play
-from udom_agents.players import make_agent
 from udom_agents.players.explorer import Explorer
 from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
-from udom_env import Ruleset, TooLargeError, UdomError
+from udom_env import Ruleset, TooLargeError
 from udom_env.engine.design import Statistic
 from udom_env.solver import Solution
 
@@ -25,7 +24,7 @@ Status = Literal["exact", "estimated", "unbounded", "failed"]
 class Job(NamedTuple):
     number: int  # of the cell
     rules: Ruleset
-    agent: str | None
+    agent: PackedAgent | None
     effort: Effort
 
 
@@ -41,18 +40,6 @@ def columns_of(rules: Ruleset, agent: str | None) -> list[Statistic]:
 
 
 def measure(job: Job) -> Cell:
-    """A cell that goes wrong is a result like any other."""
-    try:
-        return _measure(job)
-    except UdomError as error:
-        return Cell("failed", note=str(error))
-    except (Exception, SystemExit) as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{place.filename}, line {place.lineno}"
-        return Cell("failed", note=f"{type(error).__name__}: {error} ({where})")
-
-
-def _measure(job: Job) -> Cell:
     best = best_play(job.rules, job.effort)
     loop = best.solution.loop if isinstance(best, SolvedPlay) else None
     figures = {OPTIMUM.key: best.value}
@@ -70,14 +57,14 @@ def _measure(job: Job) -> Cell:
     return Cell("exact" if exact else "estimated", figures, _caveat(best))
 
 
-def _play_of(name: str, best: BestPlay) -> Play:
+def _play_of(packed: PackedAgent, best: BestPlay) -> Play:
     def solution() -> Solution:
         if not isinstance(best, SolvedPlay):
             raise TooLargeError("too large to solve, so there is no optimal agent")
         return best.solution
 
     rules, effort = best.rules, best.effort
-    agent = make_agent(name, rules, effort.seed, solver=solution)
+    agent = packed.make(rules, effort.seed, solver=solution)
     if isinstance(agent, OptimalAgent):
         return best
     has_optimal = isinstance(best, SolvedPlay) and not best.solution.loop

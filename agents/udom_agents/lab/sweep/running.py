@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from udom_agents.lab.jobs import pack_agent
 from udom_agents.lab.sweep.cells import Cell, Job
 from udom_agents.lab.sweep.errors import SweepError
 from udom_agents.lab.sweep.folder import Folder
@@ -40,11 +41,10 @@ class Work:
         self._plan, self._settings = plan, plan.grid.settings()
         self._jobs: list[Job] = []
         self._invalid: dict[int, Cell] = {}
+        agent = pack_agent(plan.agent) if plan.agent else None
         for number, settings in enumerate(self._settings):
             try:
-                self._jobs.append(
-                    Job(number, plan.grid.rules_at(settings), plan.agent, plan.effort)
-                )
+                self._jobs.append(Job(number, plan.grid.rules_at(settings), agent, plan.effort))
             except RulesError as error:
                 self._invalid[number] = Cell("failed", note=cause_of(plan.grid.rules, error))
         if not self._jobs:

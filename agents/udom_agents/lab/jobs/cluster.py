@@ -1,0 +1,108 @@
+"""Running jobs on the Ray cluster that this process has joined."""
+
+import functools
+import hashlib
+import logging
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.exceptions import RayError, RayTaskError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+import udom_agents
+import udom_env
+from udom_agents.lab.jobs.connection import ClusterError
+from udom_agents.lab.jobs.failure import DIED, Failure, R, T, attempt
+
+_RETRIES = 3  # after a worker or its node dies; a job that raises is not tried again
+_SPARE_JOBS = 16  # queued beyond the CPUs: none goes idle, and an autoscaler sees the demand
+_SECONDS_BETWEEN_LOOKS = 5  # at the cluster's size
+
+_log = logging.getLogger(__name__)
+
+
+class ClusterCrew:
+    """Building this checks that every node that can take a job has the same udom-env."""
+
+    def __init__(self) -> None:
+        nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+        _check_releases(nodes)
+        # A job that asked for more than any node has would wait for ever.
+        self._most_bytes = min((node["Resources"].get("memory", 0) for node in nodes), default=0)
+
+    def run(
+        self, work: Callable[[T], R], tasks: Sequence[T], bytes_for: Callable[[T], float]
+    ) -> Generator[tuple[int, R | Failure], None, None]:
+        remote = ray.remote(num_cpus=1, max_retries=_RETRIES)(_attempt_if_alike)
+        waiting, cpus = deque(enumerate(tasks)), None
+        running: dict[Any, int] = {}
+        try:
+            while waiting or running:
+                cpus, before = ray.cluster_resources().get("CPU", 0), cpus
+                if cpus == 0 and before != 0:
+                    _log.warning("The cluster has no CPUs. Waiting for a node to join it.")
+                while waiting and len(running) < cpus + _SPARE_JOBS:
+                    index, task = waiting.popleft()
+                    job = remote.options(memory=int(min(bytes_for(task), self._most_bytes)))
+                    running[job.remote(_release(), work, task)] = index
+                for done in ray.wait(list(running), timeout=_SECONDS_BETWEEN_LOOKS)[0]:
+                    yield running.pop(done), _result_of(done)
+        finally:
+            for unfinished in running:
+                ray.cancel(unfinished, force=True)
+
+
+def _attempt_if_alike(release: str, work: Callable[[T], R], task: T) -> R | Failure:
+    """A node may have joined since the first check."""
+    if _release() != release:
+        return Failure(f"its node has udom-env {_release()}, and this machine {release}")
+    return attempt(work, task)
+
+
+def _result_of(job: Any) -> Any:
+    try:
+        return ray.get(job)
+    except RayTaskError as error:
+        return Failure(f"its node could not run it: {_last_line(error)}")
+    except RayError:
+        return DIED
+
+
+def _check_releases(nodes: Sequence[dict[str, Any]]) -> None:
+    ask = ray.remote(num_cpus=0)(_tell_release)
+    places = (NodeAffinitySchedulingStrategy(node["NodeID"], soft=False) for node in nodes)
+    answers = [ask.options(scheduling_strategy=place).remote() for place in places]
+    for node, answer in zip(nodes, answers, strict=True):
+        try:
+            release = ray.get(answer)
+        except RayTaskError as error:
+            release = f"missing or broken ({_last_line(error)})"
+        except RayError:
+            continue  # it has just died, and will get no job
+        if release != _release():
+            raise ClusterError(
+                f"udom-env is {_release()} here, but on the node {node['NodeName']} it is "
+                f"{release}; install the same one on every node"
+            )
+
+
+def _tell_release() -> str:
+    return _release()
+
+
+@functools.cache
+def _release() -> str:
+    """Two clones at different commits have the same version, so the code itself is compared."""
+    digest = hashlib.sha256()
+    for package in (udom_env, udom_agents):
+        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return f"{version('udom-env')}+{digest.hexdigest()[:8]}"
+
+
+def _last_line(error: RayTaskError) -> str:
+    return str(error).strip().splitlines()[-1]
