@@ -18,7 +18,7 @@ import psutil
 import pytest
 
 ADDRESS = "127.0.0.1:6379"
-QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+QUIET = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_REPORT_URL": "none"}
 HEAD = [sys.executable, "-m", "ray.scripts.scripts", "start", "--head", "--block", "--port=6379"]
 HEAD += ["--node-ip-address=127.0.0.1", "--include-dashboard=false", "--disable-usage-stats"]
 HEAD += ["--num-cpus=1", "--object-store-memory=100000000"]

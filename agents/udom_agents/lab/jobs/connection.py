@@ -4,8 +4,9 @@ import importlib.util
 import logging
 import os
 import socket
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 
 import psutil
 
@@ -44,15 +45,15 @@ def connected(address: str) -> Iterator[None]:
         return
     _check_is_on_a_node(address)
     try:
-        # Ray would print its workers' output, and its news of dead nodes, among our results.
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except ConnectionError as error:
         cause = " ".join(str(error.__cause__ or error).split())
         raise ClusterError(f"cannot join a Ray cluster at {address}: {cause}") from None
-    try:
-        yield
-    finally:
-        ray.shutdown()
+    with redirect_stdout(sys.stderr):  # or Ray's news of dead nodes would be among the results
+        try:
+            yield
+        finally:
+            ray.shutdown()
 
 
 def _check_answers(address: str) -> None:
