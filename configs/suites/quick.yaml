@@ -8,8 +8,5 @@ agents:
   - best-script
   - optimal
   - agent: maskable-ppo
-    steps: 150_000
-    config: &brief {envs: 128, rollout_steps: 16, batch_size: 512, entropy: 0.1, gamma: 0.99}
-  - agent: ppo
-    steps: 150_000
-    config: *brief
+    steps: 300_000
+    config: {envs: 256, rollout_steps: 16, batch_size: 512, entropy: 3, learning_rate: 5e-3}

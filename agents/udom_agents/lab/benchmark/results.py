@@ -80,8 +80,6 @@ class Benchmark:
     suite: Suite
     boards: Sequence[Board]
     machines: Sequence[Machine]  # each that did a job, once
-    jobs: int
-    reused: int
 
     @property
     def failures(self) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from udom_agents.lab.benchmark.jobs import Job, Scoring, Solving, Training, do
 from udom_agents.lab.benchmark.records import Record, Reference, Run, Score
 from udom_agents.lab.benchmark.results import Benchmark, Board, Result, Standing
 from udom_agents.lab.benchmark.suite import OPTIMAL, RANDOM, Entrant, Environment, Suite
-from udom_agents.lab.jobs import Failure, PackedAgent, Workers, pack_agent, run_jobs
+from udom_agents.lab.jobs import Crew, Failure, PackedAgent, Workers, open_crew, pack_agent
 from udom_agents.training.settings import Settings
 
 _SEEDED_PLAYERS = ("planner", "explorer")
@@ -34,25 +34,20 @@ def run_suite(
     watcher: Callable[[Step], None] = lambda step: None,
 ) -> Benchmark:
     """Does the jobs that the folder lacks. A failure is not stored, so it is tried again."""
-    work = _Work(suite, folder, workers, device, watcher)
-    work.finish("Training and solving", work.first_jobs())
-    work.finish("Scoring", work.scoring_jobs())
+    work = _Work(suite, folder, device, watcher)
+    with open_crew(workers, isolate=True) as crew:
+        work.finish("Training and solving", work.first_jobs(), crew)
+        work.finish("Scoring", work.scoring_jobs(), crew)
     return work.benchmark()
 
 
 class _Work:
     def __init__(
-        self,
-        suite: Suite,
-        folder: Folder,
-        workers: Workers,
-        device: str,
-        watcher: Callable[[Step], None],
+        self, suite: Suite, folder: Folder, device: str, watcher: Callable[[Step], None]
     ) -> None:
-        self._suite, self._folder, self._workers = suite, folder, workers
+        self._suite, self._folder = suite, folder
         self._device, self._watcher = device, watcher
         self._found: dict[str, Record | Failure] = {}  # by digest
-        self._reused = 0
 
     def first_jobs(self) -> Iterator[tuple[Job, str]]:
         for place in self._suite.environments:
@@ -72,7 +67,7 @@ class _Work:
                 if job:
                     yield job, _in_words(entrant, result.seed)
 
-    def finish(self, stage: str, wanted: Iterable[tuple[Job, str]]) -> None:
+    def finish(self, stage: str, wanted: Iterable[tuple[Job, str]], crew: Crew) -> None:
         distinct = {job.digest: (job, words) for job, words in wanted}
         waiting = []
         for job, words in distinct.values():
@@ -82,9 +77,8 @@ class _Work:
                 waiting.append((job, words))
         waiting.sort(key=lambda named: -named[0].cost)
         stored = len(distinct) - len(waiting)
-        self._reused += stored
         self._watcher(Step(stage, stored, len(distinct)))
-        with closing(run_jobs(do, [job for job, _ in waiting], self._workers)) as ended:
+        with closing(crew.run(do, [job for job, _ in waiting], bytes_for=lambda job: 0)) as ended:
             for done, (index, outcome) in enumerate(ended, stored + 1):
                 job, words = waiting[index]
                 if isinstance(outcome, Failure):
@@ -98,7 +92,7 @@ class _Work:
         records = (self._found[digest] for digest in sorted(self._found))
         machines = {repr(it.machine): it.machine for it in records if isinstance(it, Record)}
         boards = [self._board(place) for place in self._suite.environments]
-        return Benchmark(self._suite, boards, [*machines.values()], len(self._found), self._reused)
+        return Benchmark(self._suite, boards, [*machines.values()])
 
     def _board(self, place: Environment) -> Board:
         standings = []

@@ -160,11 +160,18 @@ class _Reader:
             return {}
         config = self._folder / entry.config if isinstance(entry.config, str) else entry.config
         steps = {"steps": entry.steps} if entry.steps else {}
-        return load_settings(config, {"algorithm": algorithm} | steps).given()
+        given = load_settings(config, steps, algorithm).given()
+        if given.setdefault("algorithm", algorithm) != algorithm:
+            raise BenchmarkError(
+                f"this agent is {algorithm}, but its config is for {given['algorithm']}"
+            )
+        return given
 
     def _fixed_player(self, name: str) -> PackedAgent:
         scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
         built_in = [*GENERAL_AGENTS, BEST_SCRIPT, *scripts]
+        if fold(name).startswith(f"{BEST_SCRIPT}:"):
+            raise BenchmarkError(f"the agent {BEST_SCRIPT!r} takes no setting")
         if fold(name).partition(":")[0] in built_in:
             return PackedAgent(fold(name))
         path = (self._folder / name).absolute()

@@ -22,7 +22,9 @@ def write_reports(
         "aggregates.csv": data.aggregates_csv(compared),
         "curves.csv": data.curves_csv(benchmark),
     }
-    files = [folder.write(name, content.encode()) for name, content in texts.items()]
+    files = [
+        folder.write(name, content.encode(errors="replace")) for name, content in texts.items()
+    ]
     for name, draw in {"curves.png": plots.curves, "tactics.png": plots.tactics}.items():
         (folder.path / name).unlink(missing_ok=True)  # an earlier suite's must not pass for ours
         if picture := draw(benchmark):

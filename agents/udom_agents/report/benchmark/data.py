@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from udom_agents.lab.benchmark.aggregates import RESAMPLES, Comparison
@@ -65,10 +66,11 @@ def _board_json(benchmark: Benchmark, board: Board) -> dict[str, Any]:
 
 def _standing_json(benchmark: Benchmark, board: Board, standing: Standing) -> dict[str, Any]:
     player = standing.entrant.player
+    about: dict[str, Any]
     if isinstance(player, Settings):
         about = {"settings": player.model_dump(mode="json", exclude={"seed"})}
     else:
-        about = {"player": player.name, "player_digest": player.digest}
+        about = {"player": Path(player.name).name, "player_digest": player.digest}
     results = []
     for result in standing.results:
         run, row = result.run, _result_row(board, result)
@@ -76,7 +78,7 @@ def _standing_json(benchmark: Benchmark, board: Board, standing: Standing) -> di
             row["tactics"] = result.score.tactics
         if run:
             row["machine"] = benchmark.machines.index(run.machine)
-            row |= run.model_dump(include={"checkpoint_steps", "checkpoint_sha256"})
+            row["checkpoint_steps"] = run.checkpoint_steps
             row["curve"] = [
                 {"steps": steps, "seconds": seconds, **figures}
                 for steps, seconds, figures in _curve(board, run)

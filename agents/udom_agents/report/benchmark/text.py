@@ -88,7 +88,7 @@ def _about(board: Board) -> Iterator[str]:
     if board.random:
         yield f"Random play earns {_mean_return([board.random])}."
         if board.scale is None:
-            yield "That is as good as best play, so there are no scores."
+            yield "That cannot be told from best play, so there are no scores."
     if board.reference and board.reference.why_none:
         yield f"There is no optimum to score against, since {board.reference.why_none}."
     if board.failure:
