@@ -1,0 +1,226 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from udom_env.text import read_reply
+
+NAMES = [
+    "retreat",
+    "retire",
+    "attack",
+    "force",
+    "focus",
+    "stand",
+    "enter room 1",
+    "enter room 10",
+    "enter hall",
+    "enter hall of kings",
+    "enter hermit's cell",
+    "enter the café",
+    "enter no man's land",
+    "wait",
+]
+LEGAL = [number for number, name in enumerate(NAMES) if name != "stand"]
+
+
+def read(reply):
+    verdict, actions = read_reply(reply, {n: [it] for n, it in enumerate(NAMES)}, LEGAL)
+    return verdict, [NAMES[action] for action in actions]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "attack",
+        "  ATTACK!\r\n",
+        "\ufeffAttack.",
+        "\uff41\uff54\uff54\uff41\uff43\uff4b",
+        '"attack"',
+        "“Attack”",
+        "**attack**",
+        "__attack__",
+        "`attack`",
+        "```\nattack\n```",
+        "2",
+        "2.",
+        "[2]",
+        "2. attack",
+        "2) Attack",
+        "Option 2",
+        "Move: attack",
+        "move=2",
+        "Move: 2 (attack)",
+        "Move: attack (2)",
+        "Move: 2. attack",
+        "Move: <attack>",
+        "**Move:** attack",
+        "**Move**: *Attack*",
+        "__Move:__ attack",
+        "> Final answer: `attack`",
+        "Action - attack",
+        "## Move\n\nattack",
+        "Move:\nattack",
+        "The wolves are weak. Move: attack",
+        "So my move: attack",
+        "Move: attack the wolves",
+        "Move: attack\nThen I will enter the hall.",
+        "## Decision\nRetreat is wasteful, so I attack.",
+        "Move: attack rime wolves",
+        "Move: attack (retreat would waste the trip)",
+        "Move: attack. Retreat would waste the trip.",
+        "Move: attack, not retreat",
+        "Move: attack\nIf this goes badly I can retreat instead.",
+        "Move: attack\nI attack instead of choosing retreat.",
+        "Move: retreat\nNo, 9 Morale is plenty.\nMove: attack",
+        'I must end with "Move: NAME".\n\nMove: attack',
+        "I could retreat, or force.\r\n\r\nMove: attack\r\n",
+        '{"move": "attack"}',
+        '{"action": 2}',
+        '{"reasoning": "retreat is safe, but \\"force\\" is not", "Move": "Attack"}',
+        '{"move": "attack", "why": "I will retreat later"}',
+        '```json\n{\n  "action": "attack"\n}\n```',
+        '{"name": "play", "arguments": {"move": "attack"}}',
+        "{'move': 'attack'}",
+        "<move>attack</move>",
+        "<answer>\nattack\n</answer>",
+        "<think>Move: retreat</think>attack",
+        "I will retreat... no.</think>\n\nAttack.",
+        "$\\boxed{\\text{attack}}$",
+        "I attack.",
+        "I'll attack the wolves.",
+        "I\u2019m going to attack.",
+        "Let's attack!",
+        "I could retreat, but I will attack.",
+        "I won't retreat. I choose **attack**.",
+        "Rather than retreat, I attack.",
+        "I attack rather than retreat.",
+        "Should I retreat? No: attack.",
+        "Don't retreat, attack!",
+        "The best move is attack, because focus may backfire.",
+        "Attack is best here.",
+        "Attack the wolves.",
+        "I'll attack. If it survives, I'll retreat.",
+        "- retreat: safe\n- force: risky\n- attack: sure\n\nI'll go with attack.",
+        "Retreat is safe and force is a gamble.\n\n**Attack**",
+        "attack\n\nIt has one Toughness left.",
+    ],
+)
+def test_ways_of_saying_one_move(reply):
+    assert read(reply) == ("legal", ["attack"])
+
+
+@pytest.mark.parametrize(
+    ("reply", "name"),
+    [
+        ("Move: enter room 10", "enter room 10"),
+        ("Move: Enter Room 1.", "enter room 1"),
+        ("Move: enter_room_1", "enter room 1"),
+        ("Move: room 10", "enter room 10"),
+        ("I enter the hall.", "enter hall"),
+        ("I enter the Hall of Kings.", "enter hall of kings"),
+        ("Move: enter hermit\u2019s cell", "enter hermit's cell"),
+        ("{'move': 'enter hermit's cell'}", "enter hermit's cell"),
+        (json.dumps({"move": "enter the café"}), "enter the café"),
+        ("Move: enter cafe\u0301", "enter the café"),
+        ("I will enter no man's land.", "enter no man's land"),
+        ("Move: Focus maneuver", "focus"),
+        ("Move: wait", "wait"),
+        ("Wait, I will retreat.", "retreat"),
+    ],
+)
+def test_names_that_are_easy_to_confuse(reply, name):
+    assert read(reply) == ("legal", [name])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Move: attack or retreat",
+        "Move: attack, retreat",
+        "Move: attack/retreat",
+        "Move: 0. attack",
+        "Move: attack (0)",
+        "Move: attack\nMove: retreat",
+        "Move: attack\nActually, retreat.",
+        "attack\nretreat",
+        "Action: attack\nThat is too risky. I will retreat.",
+        "attack or retreat",
+        "I attack and then retreat.",
+        "I will attack. I will retreat.",
+        "I will attack, or retreat.",
+        "Legal moves:\n0. retreat\n2. attack",
+        '{"move": "attack", "action": "retreat"}',
+        '{"move": "attack", "alternative": {"move": "retreat"}}',
+    ],
+)
+def test_two_moves_are_never_guessed_between(reply):
+    assert read(reply) == ("ambiguous", ["retreat", "attack"])
+
+
+def test_a_number_that_also_ends_a_name_may_mean_either():
+    assert read("Move: 1") == ("ambiguous", ["retire", "enter room 1"])
+    assert read("Move: 1. retire") == ("legal", ["retire"])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "Move:",
+        "Move: NAME",
+        "Move: dance",
+        "Move: 99",
+        "Decision: Retreat is a bad idea here.",
+        "Answer: if I attack I die",
+        "Move: 0 or 2",
+        "Move: -2",
+        "Move: 2.5",
+        "Move: enter room 7",
+        "Move: enter hall of mirrors",
+        "Move: do not retreat",
+        "Move: anything but retreat",
+        "I will attack.\nMove: dance",
+        "I will not retreat.",
+        "Retreat is a bad idea.",
+        "Retreat now would be foolish.",
+        "The wolves attack the party.",
+        "Should I attack?",
+        "attack?",
+        "I have 2 Morale left.",
+        "2 of my PCs are dead",
+        "<think>I will attack, unless",
+        '{"move": null}',
+    ],
+)
+def test_what_names_no_move(reply):
+    assert read(reply) == ("unreadable", [])
+
+
+@pytest.mark.parametrize("reply", ["stand", "Move: 5", "I could attack, but I will stand."])
+def test_an_illegal_move_is_not_swapped_for_a_legal_one(reply):
+    assert read(reply) == ("illegal", ["stand"])
+
+
+@settings(max_examples=50)
+@given(st.text().filter(lambda it: "<" not in it), st.sampled_from(LEGAL))
+def test_the_line_that_is_asked_for_wins_over_any_text_before_it(before, action):
+    assert read(f"{before}\nThat settles it.\nMove: {NAMES[action]}") == ("legal", [NAMES[action]])
+
+
+@given(
+    st.lists(
+        st.text(st.characters(categories="LNPS"), min_size=1), min_size=1, unique_by=str.casefold
+    )
+)
+def test_any_name_is_read_as_itself_or_not_at_all(rooms):
+    names = {number: [f"enter {room}"] for number, room in enumerate(rooms)}
+    for number, (name,) in names.items():
+        assert number in read_reply(f"Move: {name}", names, names).actions
+
+
+@pytest.mark.parametrize("filler", ["a ", " ", "\n", "*", '"move":', "move ", "I will ", ". "])
+def test_a_long_reply_is_read(filler):
+    assert read(f"{filler * 5_000}\nSo be it.\nMove: attack") == ("legal", ["attack"])
+    assert read(filler * 5_000)[0] == "unreadable"

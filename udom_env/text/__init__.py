@@ -1,0 +1,6 @@
+"""Any game as text, for a player that reads and writes. No model is called here."""
+
+from udom_env.text.replies import Reading, read_reply
+from udom_env.text.wrapper import TextGame
+
+__all__ = ["Reading", "TextGame", "read_reply"]

@@ -1,0 +1,185 @@
+"""The Gymnasium wrapper."""
+
+import string
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, SupportsFloat, get_args
+
+import gymnasium as gym
+import numpy as np
+
+from udom_env.engine.batch import Batch
+from udom_env.engine.narration import situation, tell_step
+from udom_env.engine.seat import PLAYING, TERMINATED
+from udom_env.engine.snapshots import restore
+from udom_env.envs.single import GameEnv
+from udom_env.render.letters import amount, plain
+from udom_env.render.moment import return_so_far
+from udom_env.ruleset import Ruleset
+from udom_env.text.replies import Reading, read_reply
+
+ShowRules = Literal["first", "always", "never"]
+
+_NOT_PLAYED = -1
+_ASCII = string.ascii_letters + string.digits + string.punctuation + " \n"
+_REPLY_LENGTH = 10_000  # of the action space; `step` reads a reply of any length
+_ROOM_FOR_A_TURN = 20_000
+_MENTIONS_OF_A_NAME = 20
+_HOW_TO_REPLY = 'Think first if you wish. End your reply with one line, "Move: NAME".'
+
+
+class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs):
+    """Observations are prompts, and actions are replies in free text.
+
+    A reply that does not name one legal move changes nothing, pays 0 and gets feedback. After
+    `retries` of those in a row, the next one has a random legal move played for it. So every game
+    ends, and no reply is a way out of a bad position.
+
+    `show_rules` says which observations start with `rules_text`.
+    """
+
+    def __init__(
+        self, env: gym.Env[Any, Any], show_rules: ShowRules = "first", retries: int = 2
+    ) -> None:
+        gym.utils.RecordConstructorArgs.__init__(self, show_rules=show_rules, retries=retries)
+        if not isinstance(env, gym.Env) or not isinstance(env.unwrapped, GameEnv):
+            raise TypeError(f"TextGame wraps one udom environment, from gym.make, not {env}")
+        if show_rules not in get_args(ShowRules):
+            choices = ", ".join(get_args(ShowRules))
+            raise ValueError(f"unknown show_rules {show_rules!r}; choose from {choices}")
+        if retries < 0:
+            raise ValueError(f"retries must be 0 or more, not {retries}")
+        super().__init__(env)
+        self.env: gym.Env[Any, Any]
+        self._game, self._show_rules, self._retries = env.unwrapped, show_rules, retries
+        rules = self._game.rules
+        self.rules_text = _rules_text(rules)
+        # Made of what is public, so that the spaces give away nothing under fog.
+        names = "".join((*rules.action_names, *rules.feature_names))
+        known = self.rules_text + names
+        letters = "".join(sorted({*_ASCII, *known, *known.upper(), *known.title()}))
+        self._longest = len(self.rules_text) + _ROOM_FOR_A_TURN + _MENTIONS_OF_A_NAME * len(names)
+        self._letters = frozenset(letters)
+        self.observation_space = gym.spaces.Text(self._longest, charset=letters)
+        self.action_space = gym.spaces.Text(_REPLY_LENGTH, min_length=0, charset=letters)
+        self._info: dict[str, Any] | None = None  # the game's last, while one is in progress
+        self._refused_in_a_row = self._refused = self._forced = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[str, dict[str, Any]]:
+        _, self._info = self.env.reset(seed=seed, options=options)
+        self._refused_in_a_row = self._refused = self._forced = 0
+        prompt = self._prompt((), self._show_rules != "never")
+        return prompt, self._with_counts(self._info, "", _NOT_PLAYED)
+
+    def step(self, action: str) -> tuple[str, SupportsFloat, bool, bool, dict[str, Any]]:
+        if self._info is None:
+            raise gym.error.ResetNeeded("no game is in progress: call reset() first")
+        if not isinstance(action, str):
+            raise ValueError(f"an action is the text of a reply, not {type(action).__name__}")
+        batch, with_rules = self._batch(), self._show_rules == "always"
+        names, legal = _names(batch), _legal(batch)
+        reading = read_reply(action, names, legal)
+        if reading.verdict == "legal":
+            move, news = reading.actions[0], []
+        else:
+            self._refused += 1
+            self._refused_in_a_row += 1
+            if self._refused_in_a_row <= self._retries:
+                prompt = self._prompt([f"{_feedback(reading, names)} Nothing happens."], with_rules)
+                info = self._with_counts(self._info, reading.verdict, _NOT_PLAYED)
+                return prompt, 0.0, False, False, info
+            self._forced += 1
+            move = int(self.np_random.choice(legal))
+            news = [f"{_feedback(reading, names)} A random move is played: {names[move][0]}."]
+        news += tell_step(batch, move)
+        _, reward, terminated, truncated, info = self.env.step(move)
+        over = terminated or truncated
+        self._info, self._refused_in_a_row = None if over else info, 0
+        info = self._with_counts(info, reading.verdict, move)
+        return self._prompt(news, with_rules, over), reward, terminated, truncated, info
+
+    def moves(self) -> dict[int, str]:
+        """The legal moves by number, as the last observation lists them."""
+        return _moves(self._batch())
+
+    def _batch(self) -> Batch:
+        batch = Batch(self._game.rules, 1)
+        restore(batch, [self._game.get_state()])
+        return batch
+
+    def _prompt(self, news: Sequence[str], with_rules: bool, over: bool = False) -> str:
+        batch = self._batch()
+        head = f"{self.rules_text}\n\n" * with_rules
+        tail = "" if over else self._spelled(f"\n\n{_menu(batch)}")
+        middle = self._spelled("\n\n".join(filter(None, [_lines(news), _standing(batch, over)])))
+        return head + middle[-(self._longest - len(head) - len(tail)) :] + tail
+
+    def _spelled(self, text: str) -> str:
+        """Only a name that fog hid can have letters outside the space. Those are escaped."""
+        return text.translate({ord(it): ascii(it)[1:-1] for it in set(text) - self._letters})
+
+    def _with_counts(self, info: Mapping[str, Any], verdict: str, played: int) -> dict[str, Any]:
+        return {
+            **info,
+            "action_mask": info["action_mask"].copy(),
+            "verdict": verdict,
+            "played": played,
+            "refused_replies": self._refused,
+            "forced_moves": self._forced,
+        }
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "\n".join(map(plain, lines))
+
+
+def _rules_text(rules: Ruleset) -> str:
+    return _lines(
+        [
+            f"You play the {rules.game.player} in a tabletop game. Aim for the highest score.",
+            *rules.game.module("briefing").rules(rules.spec),
+            f"The game is cut off after {rules.max_steps:,} moves.",
+        ]
+    )
+
+
+def _standing(batch: Batch, over: bool) -> str:
+    rules, lines = batch.rules, [situation(batch)]
+    if batch.status[0] == PLAYING:
+        state = batch.states.view(np.recarray)[0]
+        lines += rules.game.module("briefing").details(rules.spec, state)
+    ending = "The game is cut off here. " * (over and batch.status.item() != TERMINATED)
+    steps, score = batch.seats["steps"].item(), amount(return_so_far(batch))
+    return _lines([*lines, f"{ending}Moves made: {steps:,}. Score: {score}."])
+
+
+def _menu(batch: Batch) -> str:
+    moves = (f"{number}. {name}" for number, name in _moves(batch).items())
+    return _lines(["Legal moves:", *moves, _HOW_TO_REPLY])
+
+
+def _legal(batch: Batch) -> list[int]:
+    return np.flatnonzero(batch.masks[0]).tolist()
+
+
+def _moves(batch: Batch) -> dict[int, str]:
+    names = _names(batch)
+    return {action: names[action][0] for action in _legal(batch)}
+
+
+def _names(batch: Batch) -> dict[int, list[str]]:
+    """What each action stands for just now, and then its usual name."""
+    rules, state = batch.rules, batch.states.view(np.recarray)[0]
+    now = rules.game.module("display").board(rules.spec, state).moves
+    return {action: [now.get(action, name), name] for action, name in enumerate(rules.action_names)}
+
+
+def _feedback(reading: Reading, names: Mapping[int, Sequence[str]]) -> str:
+    """The reply itself is never echoed."""
+    named = " or ".join(f'"{names[action][0]}"' for action in reading.actions)
+    if reading.verdict == "illegal":
+        return f"{named} is not a legal move now."
+    if reading.verdict == "ambiguous":
+        return f"Your reply could mean {named}; name one move."
+    return "No move was found in your reply."
