@@ -11,8 +11,10 @@ import typer
 from udom_agents.cli.benchmark import benchmark
 from udom_agents.cli.check import check
 from udom_agents.cli.compare import compare
+from udom_agents.cli.dataset import dataset
 from udom_agents.cli.evaluate import evaluate
 from udom_agents.cli.explain import explain
+from udom_agents.cli.export import export
 from udom_agents.cli.generate import generate
 from udom_agents.cli.importing import import_
 from udom_agents.cli.listing import list_
@@ -45,6 +47,7 @@ _PANELS: dict[str, list[Any]] = {
     "Play": [play, watch, replay],
     "Find where rules break": [probe, sweep, compare],
     "Train and score agents": [solve, train, evaluate, explain, benchmark],
+    "Work with other tools": [dataset, export],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

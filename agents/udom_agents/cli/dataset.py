@@ -1,0 +1,69 @@
+"""`udom dataset`."""
+
+import importlib.util
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from udom_agents.cli.options import (
+    MaxStatesOption,
+    RulesArgument,
+    SeedOption,
+    SetOption,
+    rules_from,
+)
+from udom_agents.cli.terminal import printable
+from udom_env import UdomError
+from udom_env.engine.game import DEFAULT_MAX_STATES
+
+MAX_EPISODES = 1_000_000
+
+
+def dataset(
+    rules: RulesArgument,
+    agent: Annotated[
+        str, typer.Option(metavar="NAME_OR_DIR", help="Who plays; as for udom evaluate.")
+    ],
+    assignments: SetOption = None,
+    episodes: Annotated[int, typer.Option(min=1, max=MAX_EPISODES, help="Games to play.")] = 1_000,
+    dataset_id: Annotated[
+        str | None,
+        typer.Option("--id", metavar="ID", help="Without it: udom/RULES/AGENT-v0."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder of datasets. Without it: Minari's own."),
+    ] = None,
+    seed: SeedOption = 0,
+    max_states: MaxStatesOption = DEFAULT_MAX_STATES,
+) -> None:
+    """Record an agent's games as a Minari dataset, for offline learning."""
+    ruleset = rules_from(rules, assignments)
+    if not all(map(importlib.util.find_spec, ("minari", "h5py"))):
+        raise UdomError('this needs Minari; in a clone of udom-env, run pip install ".[minari]"')
+    from minari.storage import get_dataset_path
+
+    from udom_agents.lab.dataset import usual_id, write_dataset
+    from udom_env.render.letters import amount
+
+    dataset_id = usual_id(ruleset, agent) if dataset_id is None else dataset_id
+    written = write_dataset(
+        ruleset,
+        agent,
+        out or get_dataset_path(),
+        dataset_id,
+        episodes=episodes,
+        seed=seed,
+        max_states=max_states,
+    )
+    mean, random = amount(written.mean_return), amount(written.random)
+    optimum = "" if written.optimum is None else f", and the optimum {amount(written.optimum)}"
+    opener = (
+        f"MinariDataset({str(written.folder / 'data')!r})"
+        if out
+        else f"load_dataset({dataset_id!r})"
+    )
+    print(printable(f"Wrote {written.folder}: episodes {episodes:,}, steps {written.steps:,}."))
+    print(f"The mean return is {mean}; random play gets {random}{optimum}.")
+    print(printable(f"Open it with minari.{opener}."))
