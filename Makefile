@@ -2,11 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 OLDEST := .venv/oldest
+RLLIB := .venv/rllib
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 # Each `make run` gets its own folder, since training never overwrites a run.
 RUN := runs/$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install run test test-bounds test-oldest lint
+.PHONY: install run test test-bounds test-oldest test-cluster test-rllib lint
 
 install: $(INSTALLED)
 
@@ -21,7 +22,7 @@ run: $(INSTALLED)
 	$(BIN)/python evaluate.py --agent random reckless cautious threshold $(RUN) optimal
 
 test: $(INSTALLED)
-	$(PYTEST)
+	$(PYTEST) --ignore tests/cluster --ignore tests/rllib
 
 # Compiled code otherwise reads and writes past an array's end in silence. This compiles every game again.
 test-bounds: $(INSTALLED)
@@ -35,6 +36,20 @@ $(OLDEST)/.installed: Makefile $(INSTALLED)
 
 test-oldest: $(OLDEST)/.installed
 	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest -n auto --maxprocesses 4 tests/envs
+
+# This and the next start Ray, in a network namespace that has only loopback. They need Linux.
+test-cluster: $(INSTALLED)
+	$(BIN)/python -m pytest tests/cluster
+
+# What the rllib extra adds to .venv. It is kept apart, since RLlib pins an older Gymnasium.
+$(RLLIB)/.installed: Makefile $(INSTALLED)
+	rm -rf $(RLLIB)
+	$(BIN)/python -m pip install --quiet --no-deps --target $(RLLIB) \
+		gymnasium==1.2.2 dm-tree lz4 ormsgpack pandas pyarrow tensorboardX wrapt
+	touch $@
+
+test-rllib: $(RLLIB)/.installed
+	PYTHONPATH=$(abspath $(RLLIB)) $(BIN)/python -m pytest tests/rllib
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
