@@ -4,6 +4,7 @@ At this size autograd and per-layer optimizers cost more than the arithmetic. Va
 one column a sample, so that work across a few actions runs along whole rows.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -13,6 +14,7 @@ import torch
 from torch import Tensor
 
 _MOMENTUM, _SQUARE_MOMENTUM, _ADAM_EPSILON = 0.9, 0.999, 1e-5
+_SIZES_KEPT = 4  # of batches, whose working memory is used again
 
 
 class _Activation(NamedTuple):
@@ -50,23 +52,32 @@ class Net:
     def __init__(self, layers: Sequence[_Layer], activation: str) -> None:
         self._layers, self._activation = layers, _ACTIVATIONS[activation]
         self._inputs: list[Tensor] = []
+        self._spaces = functools.lru_cache(_SIZES_KEPT)(self._new_spaces)
 
     def __call__(self, observations: Tensor) -> Tensor:
         """From one row a sample to one column a sample."""
-        values, self._inputs = observations.T, []
-        for depth, layer in enumerate(self._layers):
-            self._inputs.append(self._activation.apply(values) if depth else values)
-            values = (layer.weight @ values).add_(layer.bias)
-        return values
+        *hidden, last = self._layers
+        self._inputs = [observations.T]
+        for layer, (values, _) in zip(hidden, self._spaces(len(observations)), strict=True):
+            torch.mm(layer.weight, self._inputs[-1], out=values)
+            self._inputs.append(self._activation.apply(values.add_(layer.bias)))
+        return (last.weight @ self._inputs[-1]).add_(last.bias)
 
     def pull_back(self, slope: Tensor) -> None:
         """Set each weight's slope, from the loss's slope in the outputs of the last call."""
+        spaces = self._spaces(slope.shape[1])
         for depth in reversed(range(len(self._layers))):
             layer, inputs = self._layers[depth], self._inputs[depth]
             torch.mm(slope, inputs.T, out=layer.weight_slope)
             torch.sum(slope, dim=1, keepdim=True, out=layer.bias_slope)
             if depth:
-                slope = self._activation.pull_back(layer.weight.T @ slope, inputs)
+                slope = torch.mm(layer.weight.T, slope, out=spaces[depth - 1][1])
+                self._activation.pull_back(slope, inputs)
+
+    def _new_spaces(self, samples: int) -> list[tuple[Tensor, ...]]:
+        """For each hidden layer's values and slopes. Fresh memory costs more than filling it."""
+        biases = (layer.bias for layer in self._layers[:-1])
+        return [bias.new_empty(2, len(bias), samples).unbind() for bias in biases]
 
 
 class Nets:

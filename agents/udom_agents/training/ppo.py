@@ -9,6 +9,7 @@ from torch import Tensor
 from udom_agents.training.learner import Learner, between
 from udom_agents.training.nets import Shape
 from udom_agents.training.settings import PPOSettings, uses_masks
+from udom_env.engine.jit import kernel
 from udom_env.engine.records import Array
 
 # The entropy bonus starts high, or an agent that still loses its fights learns to quit at once and
@@ -79,11 +80,10 @@ class PPO(Learner):
     def draw(self, observations: Array, masks: Array) -> tuple[Array, Array]:
         """An action for each row, and the log of its chance."""
         chances = self._logits(self.tensor(observations), self.tensor(masks)).softmax(dim=0)
-        so_far = chances.cpu().numpy().cumsum(axis=0)
-        # One draw a row, above 0 and at most the total, so it never lands on a chance of 0.
-        draws = (1 - self.generator.random(len(masks), np.float32)) * so_far[-1]
-        actions = (so_far < draws).sum(axis=0, dtype=np.int32).astype(np.int64)
-        return actions, chances.gather(0, self.tensor(actions)[None])[0].log_().cpu().numpy()
+        draws = self.generator.random(len(masks), np.float32)
+        actions, taken = np.zeros(len(masks), np.int64), np.ones(len(masks), np.float32)
+        _pick(chances.cpu().numpy(), draws, actions, taken)
+        return actions, np.log(taken)
 
     def update(self, samples: Samples, rate: float, bonus: float) -> tuple[Tensor, Tensor, Tensor]:
         """One step down the clipped loss. Returns each row's ratio, entropy and value error."""
@@ -105,8 +105,20 @@ class PPO(Learner):
     def _logits(self, observations: Tensor, masks: Tensor) -> Tensor:
         logits = self.nets["actor"](observations)
         if uses_masks(self.settings.algorithm):
-            logits.add_((1 - masks).T.contiguous().float(), alpha=_RULED_OUT)
+            logits.sub_(torch.empty_like(logits).copy_(masks.T).sub_(1), alpha=_RULED_OUT)
         return logits
 
     def _worth(self, observations: Array) -> Array:
         return self.nets["critic"](self.tensor(observations))[0].cpu().numpy()
+
+
+@kernel
+def _pick(chances: Array, draws: Array, actions: Array, taken: Array) -> None:
+    """The last possible action that each draw reaches, so rounding cannot pick one of no chance."""
+    for action in range(len(chances)):
+        for game in range(len(draws)):
+            chance = chances[action, game]
+            reached = (draws[game] >= 0) & (chance > 0)
+            actions[game] = action if reached else actions[game]
+            taken[game] = chance if reached else taken[game]
+            draws[game] -= chance
