@@ -44,7 +44,9 @@ def test_every_file_tells_the_solvers_figures(bench):
     iqm = stats.trim_mean(scores, 0.25)
     aggregates = {row["agent"]: row for row in rows_of("aggregates.csv")}
     assert float(aggregates["maskable-ppo"]["iqm"]) == pytest.approx(iqm)
-    assert f"| maskable-ppo | {iqm:.1%} |" in Path("out/leaderboard.md").read_text()
+    page = Path("out/leaderboard.md").read_text()
+    assert f"| maskable-ppo | {iqm:.1%} |" in page
+    assert f"| 100.0% | {np.mean(scores[:2]):.1%} |\n| icehouse |" in page
     learned = [row for row in rows_of("leaderboard.csv") if row["checkpoint"]]
     assert [float(row["score"]) for row in learned] == pytest.approx(scores)
     assert {"regret", "tactics/retreats"} <= {row["figure"] for row in rows_of("curves.csv")}

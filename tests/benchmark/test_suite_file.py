@@ -49,7 +49,7 @@ def test_files_are_found_beside_the_suite_and_never_in_the_working_folder(tmp_pa
         ("icehouse", load_rules("delve:icehouse")),
         ("udom/Fight-v0", load_rules("one-fight")),
     ]
-    assert {(it.player.algorithm, it.player.envs) for it in suite.entrants} == {("ppo", 7)}
+    assert {(it.label, it.player.envs) for it in suite.entrants} == {("ppo", 7)}
 
 
 def test_an_environments_own_settings_go_over_the_agents(tmp_path):
@@ -81,7 +81,7 @@ def test_an_environments_own_settings_go_over_the_agents(tmp_path):
         ("{rules: one-fight, set: {party.moral: 3}}", "random", "did you mean 'morale'?"),
         ("{rules: one-fight, tactics: retreets}", "random", "did you mean 'retreats'?"),
         ("{rules: one-fight, also_score_under: icehouse}", "ppo", "their actions differ"),
-        ("one-fight", "[random, Random]", "line 2: two agents are called 'Random'"),
+        ("one-fight", "[random, Random]", "line 2: two agents are called 'random'"),
         ("one-fight", "maskable_ppo", "did you mean 'maskable-ppo'?"),
         ("one-fight", "missing.py:Agent", "missing.py: no such file"),
         ("one-fight", "best-script:3", "takes no setting"),

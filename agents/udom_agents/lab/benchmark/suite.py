@@ -90,7 +90,7 @@ class _Reader:
         entrants: list[Entrant] = []
         for index, agent in enumerate(file.agents):
             with self._at("agents", index):
-                label = agent.label or agent.agent
+                label = agent.label or _built_in(agent.agent) or agent.agent
                 if any(fold(label) == fold(other.label) for other in entrants):
                     raise BenchmarkError(f"two agents are called {label!r}; give one a label")
                 entrants += self._entrants(agent, label)
@@ -136,12 +136,12 @@ class _Reader:
         homes = [_named(name, homes) for name in entry.only] if entry.only else homes
         places = [it for it in self._environments.values() if (it.home or it) in homes]
         if (algorithm := fold(entry.agent)) not in ALGORITHMS:
+            player = self._fixed_player(entry.agent)
             if entry.config or entry.steps or entry.per_environment:
                 raise BenchmarkError(
                     f"{entry.agent!r} does not train, so it takes no config, steps or "
                     f"per_environment; the learners are {', '.join(ALGORITHMS)}"
                 )
-            player = self._fixed_player(entry.agent)
             for place in places:
                 _check_plays(player, place)
                 yield Entrant(label, place, player)
@@ -168,19 +168,27 @@ class _Reader:
         return given
 
     def _fixed_player(self, name: str) -> PackedAgent:
-        scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
-        built_in = [*GENERAL_AGENTS, BEST_SCRIPT, *scripts]
         if fold(name).startswith(f"{BEST_SCRIPT}:"):
             raise BenchmarkError(f"the agent {BEST_SCRIPT!r} takes no setting")
-        if fold(name).partition(":")[0] in built_in:
-            return PackedAgent(fold(name))
+        if built_in := _built_in(name):
+            return PackedAgent(built_in)
         path = (self._folder / name).absolute()
         if not path.exists() and not name.rpartition(":")[0].endswith(".py"):
             raise BenchmarkError(
                 f"{name!r} is not an algorithm, an agent, a training run beside the suite or "
-                f"file.py:Class; {suggest(name, [*ALGORITHMS, *built_in])}"
+                f"file.py:Class; {suggest(name, _built_in_names())}"
             )
         return pack_agent(str(path))
+
+
+def _built_in_names() -> list[str]:
+    scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
+    return [*ALGORITHMS, *GENERAL_AGENTS, BEST_SCRIPT, *scripts]
+
+
+def _built_in(name: str) -> str | None:
+    """In its usual spelling. None for a path, whose case may matter."""
+    return fold(name) if fold(name).partition(":")[0] in _built_in_names() else None
 
 
 def _named(name: str, environments: Sequence[Environment]) -> Environment:

@@ -85,7 +85,7 @@ def _draw_returns(panel: Axes, benchmark: Benchmark, board: Board) -> None:
             _draw_level(panel, benchmark, standing, level)
     if board.scale:
         floor, ceiling = board.scale
-        linear = 10 ** math.ceil(math.log10(_LINEAR_SHARE * (ceiling - floor)))
+        linear = 10 ** round(math.log10(_LINEAR_SHARE * (ceiling - floor)))
         panel.set_yscale("symlog", linthresh=linear, linscale=0.7)
         panel.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     _label(panel, board, "Return" if board.optimum is None else "Regret")
@@ -98,6 +98,7 @@ def _draw_tactic(panel: Axes, benchmark: Benchmark, board: Board, name: str) -> 
     if board.reference and board.reference.best_play:
         level = board.reference.best_play.tactics[name]
         panel.axhline(level, color=INK, linewidth=0.9, label="optimal")
+    panel.update_datalim([(0, 0)])  # so that a small change looks small
     _label(panel, board, printable(name))
 
 

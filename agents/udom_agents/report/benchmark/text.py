@@ -17,6 +17,7 @@ from udom_agents.lab.figures import Figure, number, percent
 from udom_env.files.names import counted
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~#@]|\b_+|_+\b|:(?=//)|(?<=www)\.")
+_CORNER = ""  # a heading that no agent can have as its label
 _ESTIMATE = "\N{ALMOST EQUAL TO}"
 
 Row = dict[str, str]  # by heading
@@ -43,6 +44,7 @@ def sections(benchmark: Benchmark, compared: Sequence[Comparison]) -> list[Secti
         "are a share of the games."
     )
     found = [Section(f"Benchmark: {suite.name}", opening), *map(_comparison, compared)]
+    found += [_overview(benchmark)] * (len(benchmark.boards) > 1)
     found += map(_board, benchmark.boards)
     if failures := benchmark.failures:
         rows = [{"Job": job, "Why": reason} for job, reason in failures]
@@ -69,6 +71,23 @@ def _comparison(comparison: Comparison) -> Section:
         "IQM is the interquartile mean. Intervals are from a stratified bootstrap of the seeds."
     )
     return Section(f"Over {counted(len(comparison.environments), 'environment')}", note, rows)
+
+
+def _overview(benchmark: Benchmark) -> Section:
+    def cell(board: Board, standing: Standing | None) -> str:
+        if standing is None or not standing.complete:
+            return "failed" if standing else ""
+        mean = fmean(score.value for score in standing.scores)
+        mark = _ESTIMATE * any(not score.figure.exact for score in standing.scores)
+        scaled = board.scaled(mean)
+        return mark + (number(mean) if scaled is None else percent(scaled))
+
+    rows = [
+        {_CORNER: board.environment.label}
+        | {agent: cell(board, board.standing_of(agent)) for agent in benchmark.suite.agents}
+        for board in benchmark.boards
+    ]
+    return Section("At a glance", "Mean scores, or mean returns where there are no scores.", rows)
 
 
 def _board(board: Board) -> Section:
@@ -162,7 +181,7 @@ def _escaped(text: str) -> str:
 
 
 def _is_words(heading: str) -> bool:
-    return heading in ("Agent", "Job", "Why")
+    return heading in (_CORNER, "Agent", "Job", "Why")
 
 
 def for_terminal(found: Iterable[Section]) -> Iterator[str | Table]:
