@@ -4,7 +4,6 @@ import os
 
 # Ray reads these as it is imported.
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-os.environ["RAY_USAGE_STATS_REPORT_URL"] = "none"  # or it still reports that reports are off
 # On Linux too: without this, Ray swaps 127.0.0.1 for the address of its route to a public server.
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 
