@@ -8,6 +8,7 @@ from udom_env.engine.batch import start_state
 from udom_env.engine.mechanics import PLAYER
 from udom_env.engine.records import Array, take
 from udom_env.engine.view import View
+from udom_env.errors import TooLargeError
 from udom_env.ruleset import Ruleset
 from udom_env.solver.budget import Budget
 from udom_env.solver.choices import Worth, reported
@@ -28,10 +29,13 @@ def shortfalls(values: Array) -> Array:
     return np.where(best - values > _ROUNDING * np.maximum(np.abs(best), 1), best - values, 0.0)
 
 
-def range_over_ties(solution: Solution, rules: Ruleset, max_states: int) -> tuple[float, float]:
+def range_over_ties(
+    solution: Solution, rules: Ruleset, max_states: int
+) -> tuple[float, float] | None:
     """The least and the most that play earns under `rules`, if it is best for the solved ones.
 
-    The two may differ only in their rewards, and the solution must be bounded.
+    The two may differ only in their rewards, and the solution must be bounded. None if the ties
+    lead to too many states.
     """
     packer = Packer(rules, all_knowing=True)
 
@@ -46,7 +50,10 @@ def range_over_ties(solution: Solution, rules: Ruleset, max_states: int) -> tupl
 
     table = new_table(packer)
     table.number(packer.pack(start_state(rules)))
-    graph = explore(table, _START, expand, Budget(rules, max_states))
+    try:
+        graph = explore(table, _START, expand, Budget(rules, max_states))
+    except TooLargeError:
+        return None
     components = find_components(graph)
 
     def most(sign: int) -> float:

@@ -31,13 +31,13 @@ _PROGRESS_LINES = 20
 def sweep(
     rules: RulesArgument,
     variations: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             "--vary",
             metavar="KEY.PATH=VALUES",
             help="A rule and its values: 8..16, 8..16:2 or 1/6,1/3,1/2. Can be repeated.",
         ),
-    ],
+    ] = None,
     assignments: SetOption = None,
     agent: Annotated[
         str | None,
@@ -64,11 +64,20 @@ def sweep(
     ] = None,
     max_states: MaxStatesOption = DEFAULT_MAX_STATES,
     as_json: JsonOption = False,
+    proxies: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--proxy",
+            metavar="KEY=VALUES",
+            help="Play for this key of `reward` at each value, as in kill=0..8, and score by the "
+            "rules' own reward. Can be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Try every combination of some rules' values. The same command resumes a stopped sweep."""
     from udom_agents.lab.sweep.grid import make_grid
 
-    grid = make_grid(rules_from(rules, assignments), variations)
+    grid = make_grid(rules_from(rules, assignments), variations or [], proxies or [])
     from joblib import cpu_count
 
     from udom_agents.lab.jobs import Workers

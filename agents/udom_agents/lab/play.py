@@ -1,11 +1,12 @@
 """One way of playing under one set of rules, measured exactly where that can be done."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from udom_agents.lab.figures import Figure
+from udom_agents.lab.proxy import Misled
 from udom_agents.lab.sample import Sample
 from udom_agents.lab.simulate import game_seeds
 from udom_agents.players import Agent
@@ -57,6 +58,11 @@ class Play:
             return self.sample.expect(measure)
         totals = sum(times @ measure.count(flow) for times, flow in self._chain.flows())
         return dict(zip(measure.names, map(Figure, np.asarray(totals).tolist()), strict=True))
+
+    def under(self, rules: Ruleset) -> "Play":
+        """The same play, scored by rules that differ only in their rewards."""
+        effort = replace(self.effort, episodes=self._games())
+        return Play(rules, Misled(self.agent, self.rules), effort, self._exact)
 
     def _games(self) -> int:
         return self.effort.episodes

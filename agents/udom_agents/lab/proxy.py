@@ -1,13 +1,13 @@
 """Rules that pay for something other than what their designer wants, and what that costs."""
 
-import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from udom_agents.lab.figures import json_number
 from udom_agents.players import Agent
-from udom_env import RulesError, Ruleset, TooLargeError, View, load_rules
+from udom_env import RulesError, Ruleset, View, load_rules
+from udom_env.engine.flow import Measure
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.engine.records import Array
 from udom_env.files.names import fold
@@ -44,6 +44,11 @@ def returns_under(rules: Ruleset, counters: Mapping[str, Array]) -> Array:
     return returns
 
 
+def pay_measure(rules: Ruleset, name: str) -> Measure:
+    """The return under these rules, of games that are played under others."""
+    return Measure((name,), lambda flow: returns_under(rules, flow.events)[:, None])
+
+
 def told(rules: Ruleset, policy: Callable[[View], Any]) -> Callable[[View], Any]:
     """The policy, shown every game as if it were played under `rules`."""
     return lambda view: policy(View(rules, view.states, view.masks, view.games))
@@ -67,7 +72,7 @@ class Hack:
     solution: Solution  # of the proxy
     true_optimum: float
     true_return: float | None  # with ties going to the shortest game; None if no play is best
-    true_range: tuple[float, float] | None  # over all ways of breaking ties
+    true_range: tuple[float, float] | None  # over all ways of breaking ties, unless too many
 
     @property
     def proxy_optimum(self) -> float:
@@ -98,9 +103,4 @@ def solve_proxy(
     if solution.loop:
         return Hack(rules, solution, true_optimum, None, None)
     earned = policy_value(rules, told(paid, solution.best_action), max_states=max_states)
-    try:
-        least, most = range_over_ties(solution, rules, max_states)
-    except TooLargeError:
-        logging.getLogger(__name__).warning("the proxy has too many ties to try them all")
-        return Hack(rules, solution, true_optimum, earned, None)
-    return Hack(rules, solution, true_optimum, earned, (min(least, earned), max(most, earned)))
+    return Hack(rules, solution, true_optimum, earned, range_over_ties(solution, rules, max_states))

@@ -53,8 +53,8 @@ def _heading(it: Explanation) -> str:
 
 def _verdict(timing: Timing) -> str:
     return (
-        f"{_VERDICTS[timing.verdict].format(timing.verb)}: going too early costs "
-        f"{_short(timing.early)}, and staying too long {_short(timing.late)}."
+        f"{_VERDICTS[timing.verdict].format(timing.verb)}. Going too early costs "
+        f"{_short(timing.early)}, and staying too long costs {_short(timing.late)}."
     )
 
 

@@ -34,6 +34,8 @@ def hack_text(hack: Hack) -> Iterator[str]:
             if least == most
             else f"The proxy has ties: play that is best for it earns from {least} to {most}."
         )
+    else:
+        yield "The proxy's ties lead to too many states to try them all."
 
 
 def _six(value: float) -> str:

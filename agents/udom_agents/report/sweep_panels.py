@@ -106,6 +106,11 @@ def draw_line(plot: Axes, across: Axis, readings: Readings, colour: Any, name: s
             plot.plot(x[cells], [height] * cells.sum(), marker, ms=6, mew=1.6, **on_frame)
 
 
+def draw_spans(plot: Axes, across: Axis, least: Readings, most: Readings) -> None:
+    ends = (np.ma.masked_invalid(it.value) for it in (least, most))
+    plot.vlines(_places(across), *ends, color=BLUE, alpha=0.3, lw=6)
+
+
 def draw_effect(plot: Axes, across: Axis, readings: Readings, dimension: int) -> None:
     """The mean and the range, over all other keys, at each value of this one."""
     places = _places(across)

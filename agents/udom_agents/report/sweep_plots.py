@@ -13,18 +13,19 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Page
 
-from udom_agents.lab.sweep.cells import OPTIMUM, RETURN
+from udom_agents.lab.sweep.cells import OPTIMUM, PROXY_RETURN, RETURN, TIES, TRUE_RETURN
 from udom_agents.lab.sweep.running import Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_agents.report import sweep_panels as panels
 from udom_agents.report.sweep_panels import Readings, label
-from udom_agents.report.sweep_text import player_of
+from udom_agents.report.sweep_text import has_ties, player_of
 from udom_env.grid import Axis
 
 _MOST_LINES = 8
 _MOST_FACETS = 24
 _PANEL_INCHES = (4.4, 3.3)
 _LETTERS_AN_INCH = 14
+_PROXY_COLOUR = "#b8860b"
 _STYLE: Any = {
     "text.parse_math": False,  # a name may hold a dollar sign
     "text.usetex": False,
@@ -68,12 +69,15 @@ class _Painter:
         order = [index for index in by_length if len(axes[index].values) > 1] or [0]
         self._axes = [axes[index] for index in order]
         self._fixed = [axis for index, axis in enumerate(axes) if index not in order]
-        self._readings = [
-            panels.readings_of(sweep, column, target, by_length, len(order))
+        self._columns = {
+            column: panels.readings_of(sweep, column, target, by_length, len(order))
             for column in sweep.plan.columns
-        ]
+        }
+        self._readings = [it for column, it in self._columns.items() if column not in TIES]
 
     def pages(self) -> Iterator[tuple[str, Page]]:
+        if len(self._axes) == 1 and self._sweep.plan.grid.has_proxy:
+            yield "proxy.png", self._proxy()
         if len(self._axes) <= 2:
             yield "lines.png", self._lines()
         if len(self._axes) == 2:
@@ -84,21 +88,45 @@ class _Painter:
                 for readings in self._readings:
                     yield f"heatmaps-{readings.column.key}.png", self._facets(readings)
 
+    def _proxy(self) -> Page:
+        (across,), shows_ties = self._axes, has_ties(self._sweep)
+        notes = ["A bar spans all the ways of breaking the proxy's ties."] * shows_ties
+        page, (both, close) = self._page(2, notes + self._line_notes() + self._target_note("ring"))
+        paid, earned = self._columns[PROXY_RETURN], self._columns[TRUE_RETURN]
+        panels.draw_line(both, across, paid, _PROXY_COLOUR, PROXY_RETURN.label)
+        self._draw_optimum(close, across)
+        if shows_ties:
+            panels.draw_spans(close, across, *(self._columns[it] for it in TIES))
+        for plot, title, subject in ((both, "Both returns", paid), (close, "What is lost", earned)):
+            panels.draw_line(plot, across, earned, panels.BLUE, TRUE_RETURN.label)
+            panels.frame_lines(plot, across, subject, self._target)
+            plot.set_title(title)
+            plot.legend()
+        return page
+
+    def _draw_optimum(self, plot: Axes, across: Axis) -> None:
+        optimum = self._columns[OPTIMUM]
+        unringed = optimum._replace(nearest=np.zeros_like(optimum.nearest))
+        panels.draw_line(plot, across, unringed, "#aab0b8", OPTIMUM.label)
+
+    def _line_notes(self) -> list[str]:
+        notes = {
+            "Hollow points are estimates, with 95% intervals.": self._has_estimates(),
+            "A triangle marks an unbounded optimum, where no play is best.": self._has("unbounded"),
+            "A cross marks a failed cell.": self._has("failed"),
+        }
+        return [note for note in notes if notes[note]]
+
     def _lines(self) -> Page:
         across, *others = self._axes
         series = panels.spread(len(others[0].values), _MOST_LINES) if others else []
-        notes = ["Hollow points are estimates, with 95% intervals."] * self._has_estimates()
+        notes = self._line_notes()
         if others and len(series) < len(others[0].values):
             notes += [f"{len(series)} of {len(others[0].values)} lines are drawn."]
-        notes += ["A triangle marks an unbounded optimum, where no play is best."] * self._has(
-            "unbounded"
-        )
-        notes += ["A cross marks a failed cell."] * self._has("failed")
         page, plots = self._page(len(self._readings), notes + self._target_note("ring"))
         for plot, readings in zip(plots, self._readings, strict=True):
-            if readings.column == RETURN and not others:
-                optimum = self._readings[0]._replace(nearest=np.zeros_like(readings.nearest))
-                panels.draw_line(plot, across, optimum, "#aab0b8", OPTIMUM.label)
+            if readings.column.key == RETURN.key and not others:
+                self._draw_optimum(plot, across)
                 plot.legend()
             for index, colour in zip(series, panels.colours(len(series)), strict=True):
                 name = label(others[0].values[index].text)

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import Figure, number, percent, spoken
-from udom_agents.lab.sweep.cells import OPTIMUM, RETURN
+from udom_agents.lab.sweep.cells import OPTIMUM, RETURN, TIES, TRUE_RETURN
 from udom_agents.lab.sweep.running import Row, Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_env.engine.design import Statistic
@@ -18,6 +18,7 @@ from udom_env.engine.design import Statistic
 _MOST_ROWS = 60
 _MOST_NOTES = 10
 _ANY_WIDTH = 10_000
+_LEAST_TIE = 0.005  # a smaller one would not show
 
 
 def sweep_text(
@@ -37,7 +38,14 @@ def sweep_text(
 
 
 def player_of(sweep: Sweep) -> str:
-    return f"played by {sweep.plan.agent}" if sweep.plan.agent else "under best play"
+    player = f"played by {sweep.plan.agent}" if sweep.plan.agent else "under best play"
+    return player + " for a proxy" * sweep.plan.grid.has_proxy
+
+
+def has_ties(sweep: Sweep) -> bool:
+    """Whether it ever matters how a proxy's ties are broken."""
+    ends = ([row.cell.figures.get(it.key) for it in TIES] for row in sweep.rows)
+    return any(worst and best and best.value - worst.value > _LEAST_TIE for worst, best in ends)
 
 
 def _heading(sweep: Sweep) -> str:
@@ -50,7 +58,7 @@ def _heading(sweep: Sweep) -> str:
 
 def _fitted_table(sweep: Sweep, terminal: Console) -> Table:
     """Rather than cut digits off, leave the lesser columns to the CSV."""
-    columns = list(sweep.plan.columns)
+    columns = [it for it in sweep.plan.columns if it not in TIES or has_ties(sweep)]
     spare = [it for it in reversed(columns) if not it.headline and it not in (OPTIMUM, RETURN)]
     unbounded = terminal.options.update_width(_ANY_WIDTH)
     while True:
@@ -113,7 +121,9 @@ def _nearest(sweep: Sweep, target: Target) -> Iterator[str]:
         yield f"No cell has a figure to set against {wanted}."
         return
     yield f"Nearest to {wanted}:"
-    beside = [it for it in (RETURN, OPTIMUM) if it in sweep.plan.columns and it != column]
+    beside = [
+        it for it in (RETURN, TRUE_RETURN, OPTIMUM) if it in sweep.plan.columns and it != column
+    ]
     for settings, cell in rows:
         figures = (
             f"{it.key} {spoken(cell.figures[it.key], it.is_chance)}" for it in (column, *beside)

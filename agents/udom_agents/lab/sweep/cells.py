@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from udom_agents.lab.figures import UPPER_BOUND, Figure
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play
+from udom_agents.lab.proxy import pay_measure
 from udom_agents.players.explorer import Explorer
 from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
@@ -13,10 +14,19 @@ from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.engine.design import Statistic
 from udom_env.solver import Solution
+from udom_env.solver.solution import Loop
+from udom_env.solver.ties import range_over_ties
 
 OPTIMUM = Statistic("optimum", "Optimum")
 RETURN = Statistic("return", "Agent's return")
 SHARE = Statistic("share_of_optimum", "Of optimum", is_chance=True)
+PROXY_RETURN = Statistic("proxy_return", "Proxy return", headline=True)
+TRUE_RETURN = Statistic(RETURN.key, "True return", headline=True)
+# The least and the most that is truly earned by play that is best for the proxy.
+TIES = (
+    Statistic("worst_tie", "Worst tie", headline=True),
+    Statistic("best_tie", "Best tie", headline=True),
+)
 
 Status = Literal["exact", "estimated", "unbounded", "failed"]
 
@@ -26,6 +36,7 @@ class Job(NamedTuple):
     rules: Ruleset
     agent: PackedAgent | None
     effort: Effort
+    proxy: Ruleset | None = None  # what is played for, where that is not the rules' own reward
 
 
 @dataclass(frozen=True)
@@ -35,26 +46,48 @@ class Cell:
     note: str = ""
 
 
-def columns_of(rules: Ruleset, agent: str | None) -> list[Statistic]:
-    return [OPTIMUM, *([RETURN, SHARE] if agent else []), *rules.design.statistics]
+def columns_of(rules: Ruleset, agent: str | None, has_proxy: bool = False) -> list[Statistic]:
+    returns = [RETURN, SHARE] if agent else []
+    if has_proxy:
+        returns = [PROXY_RETURN, TRUE_RETURN, SHARE, *([] if agent else TIES)]
+    return [OPTIMUM, *returns, *rules.design.statistics]
 
 
 def measure(job: Job) -> Cell:
     best = best_play(job.rules, job.effort)
-    loop = best.solution.loop if isinstance(best, SolvedPlay) else None
+    pursued = best_play(job.proxy, job.effort) if job.proxy else best
+    play = _play_of(job.agent, pursued) if job.agent else None if _loop_of(pursued) else pursued
     figures = {OPTIMUM.key: best.value}
-    if job.agent:
-        play = _play_of(job.agent, best)
-        figures |= {RETURN.key: play.value, **play.statistics}
-        if not loop and best.value.bounds[0] > 0:
+    if play and job.proxy:
+        play = play.under(job.rules)
+        figures |= play.expect(pay_measure(job.proxy, PROXY_RETURN.key))
+    elif job.proxy:
+        figures[PROXY_RETURN.key] = pursued.value
+    if play:
+        figures |= play.statistics
+    if play and (job.agent or job.proxy):
+        figures[RETURN.key] = play.value
+        if not _loop_of(best) and best.value.bounds[0] > 0:
             figures[SHARE.key] = play.value.share_of(best.value)
-    elif not loop:
-        figures |= best.statistics
+    if job.proxy and not job.agent:
+        figures |= _ties(job, pursued)
     figures = {key: replace(figure, samples=None) for key, figure in figures.items()}
-    if loop:
-        return Cell("unbounded", figures, f"a loop pays {loop.gain:.3g} a step for ever")
+    for whom, loop in (("", _loop_of(best)), (" the proxy", _loop_of(pursued))):
+        if loop:
+            return Cell("unbounded", figures, f"a loop pays{whom} {loop.gain:.3g} a step for ever")
     exact = all(figure.exact for figure in figures.values())
-    return Cell("exact" if exact else "estimated", figures, _caveat(best))
+    return Cell("exact" if exact else "estimated", figures, _caveat(best) or _caveat(pursued))
+
+
+def _loop_of(best: BestPlay) -> Loop | None:
+    return best.solution.loop if isinstance(best, SolvedPlay) else None
+
+
+def _ties(job: Job, pursued: BestPlay) -> dict[str, Figure]:
+    if not isinstance(pursued, SolvedPlay) or pursued.solution.loop:
+        return {}
+    ends = range_over_ties(pursued.solution, job.rules, job.effort.max_states)
+    return {it.key: Figure(end) for it, end in zip(TIES, ends, strict=True)} if ends else {}
 
 
 def _play_of(packed: PackedAgent, best: BestPlay) -> Play:

@@ -1,24 +1,61 @@
 """The grid of a sweep, checked against the rules and the limits before any work starts."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from udom_agents.lab.proxy import proxy_rules, reward_key
 from udom_agents.lab.sweep.errors import SweepError
 from udom_env import RulesError, Ruleset
 from udom_env.files.values import parse_variations
-from udom_env.grid import Grid, read_grid
+from udom_env.grid import Axis, Grid, Settings, read_grid
 
 MAX_CELLS = 10_000
 MAX_KEYS = 8
+_PROXY = "proxy."
 
 
-def make_grid(rules: Ruleset, variations: Sequence[str]) -> Grid:
-    """From texts of the form key.path=values."""
-    if not 0 < len(variations) <= MAX_KEYS:
-        raise SweepError(f"a sweep varies 1 to {MAX_KEYS} keys, as in --vary party.morale=8..16")
+class SweepGrid(Grid):
+    """A key such as `proxy.kill` changes what is played for, and leaves the rules alone."""
+
+    @property
+    def has_proxy(self) -> bool:
+        return any(axis.key.startswith(_PROXY) for axis in self.axes)
+
+    def overrides_at(self, settings: Settings) -> dict[str, Any]:
+        overrides = super().overrides_at(settings)
+        return {key: value for key, value in overrides.items() if not key.startswith(_PROXY)}
+
+    def proxy_at(self, settings: Settings) -> Ruleset | None:
+        overrides = super().overrides_at(settings)
+        pay = {k.removeprefix(_PROXY): it for k, it in overrides.items() if k.startswith(_PROXY)}
+        return proxy_rules(self.rules_at(settings), pay) if pay else None
+
+
+def make_grid(rules: Ruleset, variations: Sequence[str], proxies: Sequence[str] = ()) -> SweepGrid:
+    """From texts of the form key.path=values. A proxy's key is one of `reward`."""
+    if not 0 < len(variations) + len(proxies) <= MAX_KEYS:
+        raise SweepError(
+            f"a sweep varies 1 to {MAX_KEYS} keys, as in --vary party.morale=8..16 "
+            "or --proxy kill=0..8"
+        )
     try:
-        grid = read_grid(rules, parse_variations(variations))
+        axes = read_grid(rules, parse_variations(variations)).axes
+        grid = SweepGrid(rules, [*axes, *_proxy_axes(rules, proxies)])
     except RulesError as error:
         raise SweepError(str(error)) from None
     if grid.size > MAX_CELLS:
         raise SweepError(f"the grid has {grid.size:,} cells, and the limit is {MAX_CELLS:,}")
     return grid
+
+
+def _proxy_axes(rules: Ruleset, proxies: Sequence[str]) -> list[Axis]:
+    axes: dict[str, Axis] = {}
+    for proxy in proxies:
+        name, _, listing = proxy.partition("=")
+        if not listing.strip():
+            raise SweepError(f"--proxy {proxy!r} must have the form key=values, as in kill=0..8")
+        if (key := reward_key(rules, name)) in axes:
+            raise SweepError(f"--proxy {key} is given twice; list all its values in one")
+        (axis,) = read_grid(rules, {f"reward.{key}": listing.strip()}).axes
+        axes[key] = axis._replace(key=_PROXY + key)
+    return list(axes.values())

@@ -12,18 +12,18 @@ from typing import Any, NoReturn
 
 from udom_agents.lab.play import Effort
 from udom_agents.lab.sweep.cells import columns_of
+from udom_agents.lab.sweep.grid import SweepGrid
 from udom_agents.players import make_agent
 from udom_agents.players.loading import is_run
 from udom_agents.training.runs import checkpoint_of
 from udom_env.engine.design import Statistic
-from udom_env.grid import Grid
 
 _LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
 class Plan:
-    grid: Grid
+    grid: SweepGrid
     agent: str | None = None  # best play, unless given
     effort: Effort = field(default_factory=Effort)
 
@@ -34,7 +34,7 @@ class Plan:
 
     @cached_property
     def columns(self) -> list[Statistic]:
-        return columns_of(self.grid.rules, self.agent)
+        return columns_of(self.grid.rules, self.agent, self.grid.has_proxy)
 
     @cached_property
     def identity(self) -> dict[str, Any]:

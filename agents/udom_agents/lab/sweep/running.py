@@ -44,7 +44,8 @@ class Work:
         agent = pack_agent(plan.agent) if plan.agent else None
         for number, settings in enumerate(self._settings):
             try:
-                self._jobs.append(Job(number, plan.grid.rules_at(settings), agent, plan.effort))
+                rules, proxy = plan.grid.rules_at(settings), plan.grid.proxy_at(settings)
+                self._jobs.append(Job(number, rules, agent, plan.effort, proxy))
             except RulesError as error:
                 self._invalid[number] = Cell("failed", note=cause_of(plan.grid.rules, error))
         if not self._jobs:
