@@ -1,5 +1,10 @@
-"""A policy's games as they are really played: exactly, but cut off at `max_steps`."""
+"""A policy's games as they are really played: exactly, but cut off at `max_steps`.
 
+The chance of being in each state is carried forward a move at a time. A state's moves are listed
+when it is first reached, so the many that are too unlikely to matter never are.
+"""
+
+import logging
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,19 +13,28 @@ import numpy as np
 from udom_env.engine.batch import start_state
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.engine.jit import kernel
-from udom_env.engine.records import Array
+from udom_env.engine.mechanics import PLAYER
+from udom_env.engine.records import F64, I32, I64, Array, Flag, Record, Vec, as_words
 from udom_env.engine.view import View
 from udom_env.ruleset import Ruleset
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import action_of
-from udom_env.solver.graph import END, Edges, Graph, edges_of, explore, new_table
+from udom_env.solver.graph import END, Label, edges_of, new_table
 from udom_env.solver.keys import Packer
 from udom_env.solver.outcomes import list_outcomes
 from udom_env.solver.policy import CheckedPolicy, Policy
+from udom_env.solver.table import Growing, KeyTable
 
-_START = END + 1
+NEGLIGIBLE = 1e-16  # a chance of being in one state at one time
 _NODES_AT_ONCE = 16_384
-_NEGLIGIBLE = 1e-200  # a chance; dropping it ends loops of the dice
+_WORTH_A_NOTICE = 2_000_000
+
+
+class Node(Record):
+    chance: F64  # of being here, and still to move on
+    visits: F64
+    first_edge: I64
+    edges: I32  # 0 until they are listed
+    is_players: Flag
 
 
 class Decisions(NamedTuple):
@@ -37,88 +51,116 @@ class Course:
     def __init__(
         self, rules: Ruleset, policy: Policy, max_states: int = DEFAULT_MAX_STATES
     ) -> None:
-        self.rules, self._packer = rules, Packer(rules)
-        checked = CheckedPolicy(rules, policy)
-
-        def expand(keys: Array) -> Iterator[Edges]:
-            states = self._packer.unpack(keys)
-            for listed in list_outcomes(rules, states, checked.chances(states)):
-                yield edges_of(self._packer, listed)
-
-        table = new_table(self._packer)
-        table.number(self._packer.pack(start_state(rules)))
-        self._graph = explore(table, _START, expand, Budget(rules, max_states))
-        self._keys = table.keys
-        self._visits, self._left, spare = np.zeros((3, len(table)))
-        queues = np.zeros((2, len(table)), np.int32)
-        self.value: float = _play_out(
-            self._graph, rules.max_steps, self._visits, self._left, spare, *queues
-        )
-        self.cut_off = float(self._left.sum())  # the chance of it
+        self.rules, self._policy = rules, CheckedPolicy(rules, policy)
+        self._packer, self._budget = Packer(rules), Budget(rules, max_states)
+        self._table, self._nodes = new_table(self._packer), Growing(Node.dtype)
+        self._targets, self._label_of = Growing(np.int32), Growing(np.int32)
+        self._labels = KeyTable(Label.dtype.itemsize // 8)
+        self.value = 0.0
+        waiting = self._number(self._packer.pack(start_state(rules)), np.array([PLAYER]))
+        self._nodes.array["chance"][waiting] = 1
+        for _ in range(rules.max_steps):
+            if len(waiting := self._step(waiting)) == 0:
+                break
+        self._list(waiting)
+        self.cut_off = float(self._nodes.array["chance"][waiting].sum())  # the chance of it
 
     def decisions(self) -> Iterator[Decisions]:
-        graph, choices = self._graph, len(self.rules.action_names)
-        for first in range(0, graph.size, _NODES_AT_ONCE):
-            starts = graph.starts[first : first + _NODES_AT_ONCE + 1]
-            labels = graph.labels[graph.label_of[starts[0] : starts[-1]]]
-            rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-            own = labels["action"] >= 0
-            places = rows[own] * choices + labels["action"][own]
-            chances = np.bincount(places, labels["chance"][own], (len(starts) - 1) * choices)
+        nodes, choices = self._nodes.array, len(self.rules.action_names)
+        reached = np.flatnonzero((nodes["edges"] > 0) & (nodes["is_players"] > 0))
+        for numbers in _in_parts(reached):
+            part = nodes[numbers]
+            rows = np.repeat(np.arange(len(part)), part["edges"])
+            edges = np.arange(len(rows)) + (part["first_edge"] - _starts(part["edges"]))[rows]
+            labels = self._label_records()[self._label_of.array[edges]]
+            places = rows * choices + labels["action"]
+            chances = np.bincount(places, labels["chance"], len(part) * choices)
             chances = chances.reshape(-1, choices)
-            if len(rows := np.flatnonzero(chances.any(axis=1))):
-                nodes = graph.first + first + rows
-                yield Decisions(
-                    View(self.rules, self._packer.unpack(self._keys[nodes])),
-                    self._visits[nodes, None] * chances[rows],
-                    self._left[nodes, None] * chances[rows],
-                )
+            yield Decisions(
+                View(self.rules, self._packer.unpack(self._table.keys[numbers])),
+                part["visits"][:, None] * chances,
+                part["chance"][:, None] * chances,
+            )
+
+    def _step(self, moving: Array) -> Array:
+        """From nodes where the player moves, through the dice's, to those where it next does."""
+        waiting = []
+        while len(moving):
+            self._list(moving)
+            nodes = self._nodes.array
+            chances, nodes["chance"][moving] = nodes["chance"][moving], 0
+            reached = np.empty(nodes["edges"][moving].sum(), np.int32)
+            edges = self._targets.array, self._label_of.array, self._label_records()
+            count, reward = _move(nodes, *edges, moving, chances, reached)
+            self.value += reward
+            is_players = nodes["is_players"][reached[:count]] > 0
+            waiting.append(reached[:count][is_players])
+            moving = self._likely(reached[:count][~is_players])
+        return self._likely(np.concatenate(waiting))
+
+    def _likely(self, numbers: Array) -> Array:
+        chances = self._nodes.array["chance"]
+        likely = chances[numbers] >= NEGLIGIBLE
+        chances[numbers[~likely]] = 0
+        return numbers[likely]
+
+    def _list(self, numbers: Array) -> None:
+        for part in _in_parts(numbers[self._nodes.array["edges"][numbers] == 0]):
+            states = self._packer.unpack(self._table.keys[part])
+            counts, first = np.zeros(len(part), np.int64), self._targets.count
+            for listed in list_outcomes(self.rules, states, self._policy.chances(states)):
+                sources, keys, labels = edges_of(self._packer, listed)
+                self._targets.extend(self._number(keys, listed.outcomes["turn"]))
+                self._label_of.extend(self._labels.number(as_words(labels)))
+                counts += np.bincount(sources, minlength=len(part))
+            nodes = self._nodes.array
+            nodes["edges"][part], nodes["first_edge"][part] = counts, first + _starts(counts)
+            size = self._table.keys.nbytes + nodes.nbytes + 2 * self._targets.array.nbytes
+            self._budget.check(len(nodes), size)
+
+    def _number(self, keys: Array, turns: Array) -> Array:
+        numbers = self._table.number(keys)
+        if self._nodes.count < _WORTH_A_NOTICE <= len(self._table):
+            logging.getLogger(__name__).info("Following millions of states. --estimate is quicker.")
+        self._nodes.extend(np.zeros(len(self._table) - self._nodes.count, Node.dtype))
+        self._nodes.array["is_players"][numbers] = turns & PLAYER
+        return numbers
+
+    def _label_records(self) -> Array:
+        return self._labels.keys.view(Label.dtype).reshape(-1)
+
+
+def _starts(counts: Array) -> Array:
+    starts: Array = counts.cumsum() - counts
+    return starts
+
+
+def _in_parts(numbers: Array) -> Iterator[Array]:
+    return (numbers[it : it + _NODES_AT_ONCE] for it in range(0, len(numbers), _NODES_AT_ONCE))
 
 
 @kernel
-def _play_out(
-    graph: Graph,
-    max_steps: int,
-    visits: Array,
-    waiting: Array,
+def _move(
+    nodes: Vec[Node],
+    targets: Array,
+    label_of: Array,
+    labels: Vec[Label],
     moving: Array,
-    waiters: Array,
-    movers: Array,
-) -> float:
-    """Carry the chance of being at each node forward, a step at a time. Returns the mean return.
-
-    `waiting` has the chances at the player's nodes, which `waiters` lists. `moving` has those that
-    are still to move within this step, and `movers` is a ring of their nodes.
-    """
-    value, count, ring = 0.0, 1, len(movers)
-    waiters[0], waiting[_START] = _START, 1.0
-    for _ in range(max_steps):
-        for index in range(count):
-            node = movers[index] = waiters[index]
-            moving[node], waiting[node] = waiting[node], 0.0
-        head, tail, count = 0, count, 0
-        while head < tail:
-            node = movers[head % ring]
-            chance, moving[node] = moving[node], 0.0
-            visits[node] += chance
-            head += 1
-            row = node - graph.first
-            for edge in range(graph.starts[row], graph.starts[row + 1]):
-                label, target = graph.labels[graph.label_of[edge]], graph.targets[edge]
-                share = chance * label.chance
-                value += share * label.reward
-                if target == END or share < _NEGLIGIBLE:
-                    continue
-                if action_of(graph, graph.starts[target - graph.first]) >= 0:
-                    if waiting[target] == 0:
-                        waiters[count] = target
-                        count += 1
-                    waiting[target] += share
-                else:
-                    if moving[target] == 0:
-                        movers[tail % ring] = target
-                        tail += 1
-                    moving[target] += share
-        if count == 0:
-            break
-    return value
+    chances: Array,
+    reached: Array,
+) -> tuple[int, float]:
+    """Pass chances along edges. Returns how many nodes got their first, and the mean reward."""
+    count, reward = 0, 0.0
+    for index in range(len(moving)):
+        node = nodes[moving[index]]
+        node.visits += chances[index]
+        for edge in range(node.first_edge, node.first_edge + node.edges):
+            label, target = labels[label_of[edge]], targets[edge]
+            share = chances[index] * label.chance
+            reward += share * label.reward
+            if target != END and share > 0:
+                if nodes[target].chance == 0:
+                    reached[count] = target
+                    count += 1
+                nodes[target].chance += share
+    return count, reward
