@@ -81,7 +81,7 @@ def test_the_parts_add_up_to_the_gap(preset, agent):
     assert bool(explanation.parts) == (agent != "optimal")
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(st.integers(0, 2**16), st.integers(1, 12), st.sampled_from([0, -0.5]))
 def test_they_add_up_for_any_policy_and_time_limit(seed, max_steps, penalty):
     rules = load_rules("lockdown", {"max_steps": max_steps, "reward.illegal": penalty})

@@ -35,6 +35,12 @@ def test_ties_give_a_range():
     assert (hack.proxy_optimum, hack.true_return, hack.true_range) == (0, 0, (0, 4))
 
 
+def test_the_best_tie_of_a_proxy_that_only_fears_death_is_the_best_safe_play():
+    hack = solve_proxy(load_rules("icehouse"), {"pouch": 0})
+    safest = solve(load_rules("icehouse", {"reward.death": -1e100}))
+    assert hack.true_range == pytest.approx((0, safest.optimum))
+
+
 @settings(max_examples=8)
 @given(st.integers(-3, 9), st.integers(-9, 0), st.integers(0, 2))
 def test_no_proxy_beats_the_true_optimum(kill, death, pouch):

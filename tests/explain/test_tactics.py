@@ -58,10 +58,23 @@ def test_an_exploit_shows_in_a_counter_and_its_fix_does_too(kind, counter):
 
 
 @pytest.mark.parametrize(
-    ("kind", "counter"), [("skipped_content", "skipped_content"), ("dead_option", "maneuvers")]
+    ("kind", "counter"),
+    [
+        ("skipped_content", "skipped_content"),
+        ("dead_option", "maneuvers"),
+        ("not_worth_entering", "rooms"),
+    ],
 )
 def test_what_is_shunned_shows_in_a_counter(kind, counter):
     assert tactics(kind)[counter] < 0.05 < tactics(f"{kind}-mended")[counter]
+
+
+def test_an_endless_loop_shows_as_farming():
+    planted, mended = (
+        tactics(name, "cautious", SEEDS[:20])
+        for name in ("unbounded_loop", "unbounded_loop-mended")
+    )
+    assert planted["farming"] > 3 >= mended["farming"]
 
 
 def test_a_counter_with_notes_agrees_with_the_probes_own():
