@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from udom_agents.lab.figures import json_number
 from udom_agents.players import Agent
 from udom_env import RulesError, Ruleset, View, load_rules
@@ -37,10 +39,8 @@ def changed_pay(rules: Ruleset, proxy: Ruleset) -> dict[str, float]:
 
 def returns_under(rules: Ruleset, counters: Mapping[str, Array]) -> Array:
     """What games with these counters would have been paid."""
-    pay = rules.tables.rules["pay"].reshape(-1)
-    returns: Array = sum(
-        (each * counters[name] for each, name in zip(pay, rules.counter_names, strict=True)), 0.0
-    )
+    counts = np.column_stack([counters[name] for name in rules.counter_names])
+    returns: Array = counts @ rules.tables.rules["pay"].reshape(-1)
     return returns
 
 

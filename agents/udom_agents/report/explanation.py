@@ -52,9 +52,11 @@ def _heading(it: Explanation) -> str:
 
 
 def _verdict(timing: Timing) -> str:
+    is_lesser = timing.early.value + timing.late.value < timing.gap.value / 2
+    aside = " Most of its loss lies elsewhere." * (is_lesser and timing.verdict != "neither")
     return (
         f"{_VERDICTS[timing.verdict].format(timing.verb)}. Going too early costs "
-        f"{_short(timing.early)}, and staying too long costs {_short(timing.late)}."
+        f"{_short(timing.early)}, and staying too long costs {_short(timing.late)}.{aside}"
     )
 
 

@@ -32,12 +32,9 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
     }
     if not evaluation.proxy:  # whose column takes its room
         columns["Worst tenth"] = [number(score.worst_decile) for score in evaluation.scores]
-    yield from (
-        f"{heading} The optimum is {optimum}.",
-        *_about_proxy(rules, evaluation.proxy, evaluation.proxy_optimum),
-        "",
-        _table(rules, evaluation.scores, columns),
-    )
+    yield f"{heading} The optimum is {optimum}."
+    yield from _about_proxy(rules, evaluation.proxy, evaluation.proxy_optimum)
+    yield from ("", _table(rules, evaluation.scores, columns))
 
 
 def _about_proxy(rules: Ruleset, proxy: Ruleset | None, optimum: float | None) -> Iterator[str]:

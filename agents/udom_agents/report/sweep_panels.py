@@ -107,8 +107,8 @@ def draw_line(plot: Axes, across: Axis, readings: Readings, colour: Any, name: s
 
 
 def draw_spans(plot: Axes, across: Axis, least: Readings, most: Readings) -> None:
-    ends = (np.ma.masked_invalid(it.value) for it in (least, most))
-    plot.vlines(_places(across), *ends, color=BLUE, alpha=0.3, lw=6)
+    lows, highs = (np.ma.masked_invalid(it.value) for it in (least, most))
+    plot.vlines(_places(across), lows, highs, color=BLUE, alpha=0.3, lw=6)
 
 
 def draw_effect(plot: Axes, across: Axis, readings: Readings, dimension: int) -> None:
