@@ -12,6 +12,8 @@ from udom_env.engine.view import View
 from udom_env.ruleset import Ruleset
 
 _NO_OBSERVATIONS = np.zeros((0, 0), np.float32)
+_NO_MASKS, _NO_FLAGS = np.zeros((0, 0), np.int8), np.zeros((0, 0), np.bool_)
+_INT64 = np.dtype(np.int64)
 
 
 class Batch:
@@ -26,9 +28,6 @@ class Batch:
         self.seats = np.zeros(size, Seat.dtype)
         self.status = np.zeros(size, np.int8)  # PLAYING, TERMINATED or TRUNCATED
         self.masks: Array = np.zeros((size, len(rules.action_names)), np.int8)
-        self._spare_tallies: Array | None = (
-            None  # a copy that the last step made while it was at it
-        )
 
     def __len__(self) -> int:
         return len(self.states)
@@ -46,8 +45,7 @@ class Batch:
         return as_words(self.tallies)
 
     def copy_counters(self) -> Array:
-        spare, self._spare_tallies = self._spare_tallies, None
-        return self.counters.copy() if spare is None else as_words(spare)
+        return self.counters.copy()
 
     def view(self, games: Array | None = None) -> View:
         """The games as they stand, until the next step."""
@@ -68,49 +66,48 @@ class Batch:
         self.refresh_masks()
 
     def refresh_masks(self) -> None:
-        """Call it after changing states or tallies other than by a step."""
-        self._spare_tallies = None
+        """Call it after changing states other than by a step."""
         self.masks = View(self.rules, self.states).masks
 
     def step(self, actions: Any, observe: bool = True) -> tuple[Array, Array]:
         """Observations and rewards. A game that had ended ignores its action and starts anew."""
-        actions = np.asarray(actions)
-        size, choices = self.masks.shape
-        if actions.shape != (size,):
-            raise ValueError(f"expected actions of shape ({size},), not {actions.shape}")
-        if actions.dtype.kind not in "iu":
-            raise ValueError(f"actions must be integers, not {actions.dtype}")
-        tables = self.rules.tables
-        shape = (size, len(tables.features))
+        numbers, size = self.checked(actions), len(self)
+        shape = (size, len(self.rules.feature_names))
         observations = np.empty(shape, np.float32) if observe else _NO_OBSERVATIONS
-        masks, rewards = np.empty((size, choices), np.int8), np.empty(size)
-        counts = np.empty(size, self.tallies.dtype)
-        if not self.rules.loops.step_games(
-            tables.rules,
-            tables.deals,
-            tables.faces,
-            self.states,
-            self.tallies,
-            self.seats,
-            self.status,
-            self.masks,
-            actions.astype(np.int64),  # a copy, since read-only or strided input would recompile
-            masks,
-            observations,
-            rewards,
-            counts,
-        ):
-            wrong = actions[(actions < 0) | (actions >= choices)][0]
-            raise ValueError(f"action {wrong} is outside the space, which has 0 to {choices - 1}")
-        self.masks, self._spare_tallies = masks, counts
+        rewards, counts = np.empty(size), np.empty((size, len(self.rules.counter_names)), np.int64)
+        self.masks = self.masks.copy()
+        outputs = observations, rewards, counts, _NO_MASKS, _NO_FLAGS
+        progress = np.zeros(2, np.int64)
+        if self.rules.loops.step_games(*self.in_play(), numbers, *outputs, progress, size) < 0:
+            raise self.outside_the_space(actions)
         return observations, rewards
+
+    def in_play(self) -> tuple[Array, ...]:
+        """The first arguments of `step_games`."""
+        tables = self.rules.tables
+        games = self.states, self.tallies, self.seats, self.status, self.masks
+        return tables.rules, tables.deals, tables.faces, *games
+
+    def checked(self, actions: Any) -> Array:
+        """A copy of the actions as `step_games` takes them, which checks their range itself."""
+        numbers = np.asarray(actions)
+        if numbers.shape != self.status.shape:
+            raise ValueError(f"expected actions of shape ({len(self)},), not {numbers.shape}")
+        if numbers.dtype.kind not in "iu":
+            raise ValueError(f"actions must be integers, not {numbers.dtype}")
+        return numbers.astype(_INT64)
+
+    def outside_the_space(self, actions: Any) -> ValueError:
+        numbers, choices = np.asarray(actions), self.masks.shape[1]
+        wrong = numbers[(numbers < 0) | (numbers >= choices)][0]
+        return ValueError(f"action {wrong} is outside the space, which has 0 to {choices - 1}")
 
     def select(self, rows: Array) -> "Batch":
         """An independent copy of some of the games."""
         chosen = copy.copy(self)
         chosen.states, chosen.tallies = take(self.states, rows), take(self.tallies, rows)
         chosen.seats, chosen.masks = take(self.seats, rows), self.masks[rows]
-        chosen.status, chosen._spare_tallies = self.status[rows], None
+        chosen.status = self.status[rows]
         return chosen
 
 

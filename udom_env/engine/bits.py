@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 from numba.np.numpy_support import as_dtype
 
 from udom_env.engine.jit import rule
+from udom_env.engine.lanes import either
 from udom_env.engine.memory import unsigned
 from udom_env.engine.records import I64, Array, Vec
 
@@ -57,24 +58,6 @@ def empty(bits: Bits) -> None:
 
 
 @rule
-def assign(bits: Bits, other: Bits) -> None:
-    for word in range(len(other)):
-        bits[word] = other[word]
-
-
-@rule
-def include(bits: Bits, other: Bits) -> None:
-    for word in range(len(other)):
-        bits[word] |= other[word]
-
-
-@rule
-def exclude(bits: Bits, other: Bits) -> None:
-    for word in range(len(other)):
-        bits[word] &= ~other[word]
-
-
-@rule
 def covers(bits: Bits, other: Bits) -> bool:
     missing = 0
     for word in range(len(other)):
@@ -99,7 +82,7 @@ def size_of(word: int) -> int:
 def spread(bits: Bits, count: int, row: Vec[Any], first: int, shown: int) -> None:
     """Write `count` flags from `row[first]` on: if `shown` is 1, a one for each member."""
     if count <= 64:
-        spread_word(bits[0] & -shown, count, row, first)
+        spread_word(either(shown == 1, bits[0], 0), count, row, first)
         return
     for done in range(0, count - 8, 8):
         _store_eight(row, first + done, (bits[unsigned(done >> 6)] >> (done & 63)) & -shown)
@@ -138,11 +121,45 @@ def lowest(word: int) -> int:
 
 if TYPE_CHECKING:
 
+    def assign(bits: Bits, other: Bits) -> None: ...
+    def include(bits: Bits, other: Bits) -> None: ...
+    def exclude(bits: Bits, other: Bits) -> None: ...
     def _store_four(row: Vec[Any], first: int, word: int) -> None: ...
     def _store_eight(row: Vec[Any], first: int, word: int) -> None: ...
     def _count_ones(word: int) -> int: ...
 
 else:
+
+    def _load_words(context, builder, kind, array, count):
+        vector = ir.VectorType(context.get_data_type(kind.dtype), count)
+        data = context.make_array(kind)(context, builder, array).data
+        place = builder.bitcast(data, vector.as_pointer())
+        return place, builder.load(place, align=1, typ=vector)
+
+    def _in_place(combine):
+        """Changes a record's set by another's, as one vector: a loop would test for overlap."""
+
+        def typed(typing_context, bits, other):
+            def generate(context, builder, signature, arguments):
+                (place, these), (_, those) = (
+                    _load_words(context, builder, kind, it, other.shape[0])
+                    for kind, it in zip(signature.args, arguments, strict=True)
+                )
+                if bits.dtype != other.dtype:
+                    resize = builder.sext if bits.dtype > other.dtype else builder.trunc
+                    those = resize(those, these.type)
+                builder.store(combine(builder, these, those), place, align=1)
+
+            assert bits.dtype.signed
+            assert other.dtype.signed
+            assert bits.shape >= other.shape
+            return types.void(bits, other), generate
+
+        return intrinsic(typed)
+
+    assign = _in_place(lambda builder, bits, other: other)
+    include = _in_place(lambda builder, bits, other: builder.or_(bits, other))
+    exclude = _in_place(lambda builder, bits, other: builder.and_(bits, builder.not_(other)))
 
     @intrinsic
     def _count_ones(typing_context, word):

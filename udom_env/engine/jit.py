@@ -40,6 +40,11 @@ def kernel(function: F) -> Callable[..., Any]:
         numba.config.CACHE_DIR = previous
 
 
+def unchecked(compiled: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+    """A kernel's code for arguments of just these types. It saves the time of checking them."""
+    return cast(Callable[..., Any], compiled.compile(tuple(map(numba.typeof, arguments))))
+
+
 @functools.cache
 def specialise(template: str, mechanics: ModuleType) -> Any:
     """A game's own copy of a module of loops, whose global `game` is that game's mechanics.

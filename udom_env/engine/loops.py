@@ -7,24 +7,27 @@ from udom_env.dice.tables import Face
 from udom_env.engine.jit import kernel, rule
 from udom_env.engine.mechanics import DICE, OVER, Mechanics
 from udom_env.engine.memory import (
-    add,
+    as_record,
+    assume_no_overlap,
     blank,
     clear,
     clear_rows,
     copy,
+    copy_rows,
     dot,
     prefetch,
+    subtract,
     unsigned,
     word_count,
     words,
 )
 from udom_env.engine.records import Array, Vec
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED, Seat
+from udom_env.engine.shares import SHARE, hand_in, take_share, wait_briefly
+from udom_env.engine.sorting import BLOCK, Moves, alike, sort_out, take_first
 
 game: Mechanics = globals()["game"]  # put there by `specialise`
-CUP = Cup.dtype
-BLOCK = 32  # games whose outputs are zeroed together, and are then still in the fastest cache
-STATE_LINES = 2 if game.State.dtype.itemsize < 1_024 else 12  # of the cache, to fetch ahead
+CUP, MOVES, TALLY = Cup.dtype, Moves.dtype, game.Tally.dtype
 
 
 @kernel
@@ -38,69 +41,157 @@ def step_games(
     status: Array,
     masks: Array,
     actions: Array,
-    new_masks: Array,
     observations: Array,
     rewards: Array,
     counts: Array,
-) -> bool:
-    """Step every game; one that had ended starts anew. `counts` gets a copy of the tallies.
+    mask_copies: Array,
+    flags: Array,
+    progress: Array,
+    goal: int,
+) -> int:
+    """Step every game; one that had ended starts anew. Threads can join in: see `shares`.
 
-    With an action outside the space it returns False and changes nothing. Observations are skipped
-    where there are no rows for them.
+    `counts` gets a copy of the tallies. `flags` gets terminated and truncated as its last two rows,
+    and True in the rest. It, `mask_copies` and `observations` are skipped where they have no rows.
+    Returns how many games are done, or -1, having changed nothing, for an action outside the space.
     """
     wrong = False
     for index in range(len(actions)):
-        wrong |= (actions[index] < 0) | (actions[index] >= masks.shape[1])
+        wrong |= unsigned(actions[index]) >= unsigned(masks.shape[1])
     if wrong:
-        return False
-    rules, dice = levels[0], Dice(blank(CUP), faces)
-    for first in range(0, len(states), BLOCK):
-        stop = min(first + BLOCK, len(states))
-        clear_rows(counts, first, stop)  # until its step is over, a row counts that step alone
-        clear_rows(new_masks, first, stop)
-        if len(observations):
-            clear_rows(observations, first, stop)
-        for index in range(unsigned(first), unsigned(stop)):
-            state, tally, seat, events = states[index], tallies[index], seats[index], counts[index]
-            for line in range(3):  # the next block arrives while this one is played
-                prefetch(observations, index + BLOCK, line)
-            for line in range(2):
-                prefetch(counts, index + BLOCK, line)
-                prefetch(tallies, index + BLOCK, line)
-            for line in range(STATE_LINES):
-                prefetch(states, index + BLOCK, line)
-            if status[index] != PLAYING:
-                begin(rules, deals, state, tally, seat, dice.cup)
-                status[index] = PLAYING
-            else:
-                if masks[index, unsigned(actions[index])]:
-                    dice.cup.generator = seat.generator
-                    play(rules, state, dice, events, actions[index])
-                    seat.generator = dice.cup.generator
-                else:
-                    events.illegal_actions = 1
-                seat.steps += 1
-                late = TRUNCATED if seat.steps >= rules.max_steps else PLAYING
-                status[index] = TERMINATED if game.turn(state) == OVER else late
-            game.offer(rules, state, new_masks[index])
+        return -1
+    rules = levels[0]
+    share = take_share(progress)
+    while share < len(states):
+        end = min(share + SHARE, len(states))
+        for first in range(share, end, BLOCK):
+            stop = min(first + BLOCK, end)
+            _move(
+                rules,
+                deals,
+                faces,
+                states,
+                tallies,
+                seats,
+                status,
+                masks,
+                actions,
+                counts,
+                first,
+                stop,
+            )
+            _settle(rules, states, tallies, seats, status, rewards, counts, first, stop)
+            clear_rows(masks, first, stop)
+            _offer(rules, states, masks, first, stop)
             if len(observations):
-                game.observe(rules, state, observations[index])
-        # Apart, since a row that was just counted in cannot yet be read as one vector.
-        for index in range(unsigned(first), unsigned(stop)):
-            tally, events = tallies[index], counts[index]
-            rewards[index] = dot(events, rules.pay)
-            add(events, tally)
-            copy(tally, events)
-    return True
+                clear_rows(observations, first, stop)
+                _observe(rules, states, observations, first, stop)
+        if len(mask_copies):
+            copy_rows(mask_copies, masks, share, end)
+        if len(flags):
+            _flag(status, flags, share, end)
+        hand_in(progress, end - share)
+        share = take_share(progress)
+    return wait_briefly(progress, goal)
 
 
 @rule
-def play(rules: Any, state: Any, dice: Dice, events: Any, action: int) -> None:
-    """A legal action, and all that follows until the player moves again."""
-    events.legal_actions += 1
-    game.act(rules, state, dice, events, action)
-    while game.turn(state) & DICE:
-        game.proceed(rules, state, dice, events)
+def _move(
+    rules: Any,
+    deals: Array,
+    faces: Vec[Face],
+    states: Array,
+    tallies: Array,
+    seats: Array,
+    status: Array,
+    masks: Array,
+    actions: Array,
+    counts: Array,
+    first: int,
+    stop: int,
+) -> None:
+    """Each game's action, and all that follows until its player moves again.
+
+    `counts` gets the tallies as they stood before.
+    """
+    assume_no_overlap()
+    dice, moves = Dice(blank(CUP), faces), blank(MOVES)
+    ended, playing = sort_out(moves, status, actions, first, stop)
+    while ended:
+        index, ended = take_first(ended, first)
+        begin(rules, deals, states[index], tallies[index], seats[index], dice.cup)
+        clear(as_record(counts[index], TALLY))
+    while playing:
+        group = alike(moves, playing)
+        playing ^= group
+        while group:
+            index, group = take_first(group, first)
+            state, tally, seat = states[index], tallies[index], seats[index]
+            copy(as_record(counts[index], TALLY), tally)
+            if masks[index, unsigned(actions[index])]:
+                dice.cup.generator = seat.generator
+                tally.legal_actions += 1
+                game.act(rules, state, dice, tally, actions[index])
+                while game.turn(state) & DICE:
+                    game.proceed(rules, state, dice, tally)
+                seat.generator = dice.cup.generator
+            else:
+                tally.illegal_actions += 1
+
+
+@rule
+def _settle(
+    rules: Any,
+    states: Array,
+    tallies: Array,
+    seats: Array,
+    status: Array,
+    rewards: Array,
+    counts: Array,
+    first: int,
+    stop: int,
+) -> None:
+    """Pay for what the tallies have gained on `counts`, and see which games have ended.
+
+    Apart from `_move`, since a tally that was just counted in cannot yet be read as one vector.
+    """
+    assume_no_overlap()
+    events = blank(TALLY)
+    for index in range(unsigned(first), unsigned(stop)):
+        tally, seat, counted = tallies[index], seats[index], as_record(counts[index], TALLY)
+        subtract(events, tally, counted)
+        rewards[index] = dot(events, rules.pay)
+        copy(counted, tally)
+        seat.steps += status[index] == PLAYING
+        late = TRUNCATED if seat.steps >= rules.max_steps else PLAYING
+        status[index] = TERMINATED if game.turn(states[index]) == OVER else late
+
+
+@rule
+def _offer(rules: Any, states: Array, masks: Array, first: int, stop: int) -> None:
+    assume_no_overlap()
+    for index in range(unsigned(first), unsigned(stop)):
+        game.offer(rules, states[index], masks[index])
+
+
+@rule
+def _observe(rules: Any, states: Array, observations: Array, first: int, stop: int) -> None:
+    assume_no_overlap()
+    for index in range(unsigned(first), unsigned(stop)):
+        for line in range(3):  # the next block arrives while this one is filled
+            prefetch(observations, index + BLOCK, line)
+        game.observe(rules, states[index], observations[index])
+
+
+@rule
+def _flag(status: Array, flags: Array, first: int, stop: int) -> None:
+    assume_no_overlap()
+    for index in range(unsigned(first), unsigned(stop)):
+        flags[-2, index] = status[index] == TERMINATED
+        flags[-1, index] = status[index] == TRUNCATED
+    for row in range(len(flags) - 2):
+        for index in range(unsigned(first), unsigned(stop)):
+            flags[unsigned(row), index] = True
 
 
 @rule

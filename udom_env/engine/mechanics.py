@@ -39,7 +39,10 @@ class Mechanics(Protocol):
     State: type[Record]
     """Only what affects the future, in whole words, with unused fields zero and none negative."""
     Tally: type[Record]
-    """I64 counters of what happened, among them `legal_actions` and `illegal_actions`."""
+    """I64 counters of what happened, among them `legal_actions` and `illegal_actions`.
+
+    A rule adds to them, and must not depend on where they stood before its move.
+    """
     SCENE: SceneFields
 
     def start(self, rules: Any, state: Any) -> None:

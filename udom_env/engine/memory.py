@@ -17,13 +17,18 @@ if TYPE_CHECKING:
 
     def blank(dtype: np.dtype[np.void]) -> Any: ...
     def trailing(record: object, dtype: np.dtype[np.void]) -> Any: ...
+    def as_record(row: Vec[int], dtype: np.dtype[np.void]) -> Any: ...
     def word_count(record: object) -> int: ...
     def words(record: object) -> Vec[int]: ...
     def copy(target: R, source: R) -> None: ...
-    def add(target: R, source: R) -> None: ...
+    def subtract(target: R, later: R, earlier: R) -> None: ...
     def dot(record: object, weights: Vec[float]) -> float: ...
     def prefetch(array: Any, row: int, line: int) -> None: ...
     def clear_rows(array: Any, first: int, stop: int) -> None: ...
+    def copy_rows(target: Any, source: Any, first: int, stop: int) -> None: ...
+    def assume_no_overlap() -> None: ...
+    def fetch_and_add(numbers: Any, index: int, amount: int) -> int: ...
+    def read_shared(numbers: Any, index: int) -> int: ...
 
 else:
     from numba import types
@@ -53,6 +58,17 @@ else:
         return dtype.dtype(record, dtype), generate
 
     @intrinsic
+    def as_record(typing_context, row, dtype):
+        """A view of a row of words, which must be as long as the record."""
+
+        def generate(context, builder, signature, arguments):
+            data = context.make_array(row)(context, builder, arguments[0]).data
+            return builder.bitcast(data, context.get_value_type(dtype.dtype))
+
+        assert row.layout == "C"
+        return dtype.dtype(row, dtype), generate
+
+    @intrinsic
     def word_count(typing_context, record):
         """The record's size in 64-bit words, as a constant."""
         assert record.size % 8 == 0, "the record must fill whole words"
@@ -76,17 +92,17 @@ else:
         return types.void(target, source), generate
 
     @intrinsic
-    def add(typing_context, target, source):
-        """Add field by field, for records whose fields are all I64."""
+    def subtract(typing_context, target, later, earlier):
+        """Field by field, for records whose fields are all I64."""
 
         def generate(context, builder, signature, arguments):
             # As one vector, since a loop over the words is not vectorised.
-            terms = [_load_vector(builder, part, _WORD, target.size // 8) for part in arguments]
-            total = builder.bitcast(arguments[0], terms[0].type.as_pointer())
-            builder.store(builder.add(*terms), total, align=8)
+            new, old = (_load_vector(builder, it, _WORD, later.size // 8) for it in arguments[1:])
+            gains = builder.bitcast(arguments[0], old.type.as_pointer())
+            builder.store(builder.sub(new, old), gains, align=8)
 
-        assert target == source
-        return types.void(target, source), generate
+        assert target == later == earlier
+        return types.void(target, later, earlier), generate
 
     @intrinsic
     def dot(typing_context, record, weights):
@@ -131,7 +147,7 @@ else:
             rows = context.make_array(array)(context, builder, arguments[0])
             offset = builder.mul(arguments[1], builder.extract_value(rows.strides, 0))
             offset = builder.add(offset, builder.mul(arguments[2], _WORD(64)))
-            place = cgutils.pointer_add(builder, rows.data, offset, cgutils.voidptr_t)
+            place = builder.gep(builder.bitcast(rows.data, cgutils.voidptr_t), [offset])
             options = [ir.IntType(32)(option) for option in (1, 3, 1)]  # to write, soon, data
             kind = ir.FunctionType(ir.VoidType(), [part.type for part in (place, *options)])
             fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
@@ -142,16 +158,62 @@ else:
     @intrinsic
     def clear_rows(typing_context, array, first, stop):
         def generate(context, builder, signature, arguments):
-            rows, first, stop = (
-                context.make_array(array)(context, builder, arguments[0]),
-                *arguments[1:],
-            )
-            stride = builder.extract_value(rows.strides, 0)
-            start = cgutils.pointer_add(builder, rows.data, builder.mul(first, stride))
-            cgutils.memset(builder, start, builder.mul(builder.sub(stop, first), stride), 0)
+            cgutils.memset(builder, *_span(context, builder, array, *arguments), 0)
 
-        assert array.layout == "C"
         return types.void(array, types.int64, types.int64), generate
+
+    @intrinsic
+    def copy_rows(typing_context, target, source, first, stop):
+        def generate(context, builder, signature, arguments):
+            (to, size), (start, _) = (
+                _span(context, builder, target, it, *arguments[2:]) for it in arguments[:2]
+            )
+            cgutils.raw_memcpy(builder, to, start, size, 1)
+
+        assert target == source
+        return types.void(target, source, types.int64, types.int64), generate
+
+    def _span(context, builder, kind, array, first, stop):
+        """Where some rows start, and how many bytes they take."""
+        assert kind.layout == "C"
+        rows = context.make_array(kind)(context, builder, array)
+        stride = builder.extract_value(rows.strides, 0)
+        data = builder.bitcast(rows.data, cgutils.voidptr_t)
+        size = builder.mul(builder.sub(stop, first), stride)
+        return builder.gep(data, [builder.mul(first, stride)]), size
+
+    @intrinsic
+    def assume_no_overlap(typing_context):
+        """Promise that no two arguments of the calling function share memory that it writes.
+
+        The compiler can then keep the rules' numbers in registers across a loop over games.
+        """
+
+        def generate(context, builder, signature, arguments):
+            for argument in builder.function.args:
+                if isinstance(argument.type, ir.PointerType):
+                    argument.add_attribute("noalias")
+
+        return types.void(), generate
+
+    @intrinsic
+    def fetch_and_add(typing_context, numbers, index, amount):
+        """Add to a number that threads share, and return what it was."""
+
+        def generate(context, builder, signature, arguments):
+            data = context.make_array(numbers)(context, builder, arguments[0]).data
+            place = builder.gep(data, [arguments[1]])
+            return builder.atomic_rmw("add", place, arguments[2], "acq_rel")
+
+        return types.int64(numbers, types.int64, types.int64), generate
+
+    @intrinsic
+    def read_shared(typing_context, numbers, index):
+        def generate(context, builder, signature, arguments):
+            data = context.make_array(numbers)(context, builder, arguments[0]).data
+            return builder.load_atomic(builder.gep(data, [arguments[1]]), "acquire", 8)
+
+        return types.int64(numbers, types.int64), generate
 
 
 @rule

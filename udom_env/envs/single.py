@@ -11,6 +11,7 @@ from udom_env.engine.batch import Batch
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
+from udom_env.engine.steppers import SingleStepper
 from udom_env.envs.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.render.moment import Step
@@ -39,6 +40,8 @@ class GameEnv(gym.Env[Array, Any]):
         self.feature_names = self.rules.feature_names
         self._batch = Batch(self.rules, 1)
         self._batch.reset()
+        self._stepper = SingleStepper(self._batch)
+        self._blank_info: dict[str, Any] = dict.fromkeys((*self.rules.counter_names, "action_mask"))
         self._seeded = False
         self._status: int | None = None
         self._last: Step | None = None
@@ -49,8 +52,7 @@ class GameEnv(gym.Env[Array, Any]):
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
         self._seed_dice(seed)
-        self._batch.reset()
-        return self._begin()
+        return self._begin(self._stepper.restart())
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._status != PLAYING:
@@ -58,17 +60,11 @@ class GameEnv(gym.Env[Array, Any]):
         number = self._checked(action)
         if self.render_mode is not None:
             self._last = Step(self._batch.select(np.arange(1)), number)
-        observations, rewards = self._batch.step([number])
+        observation, reward = self._stepper.step(number)
         self._status = status = self._batch.status.item()
         if self._window:
             self._show(self._window, self.metadata["render_fps"])
-        return (
-            observations[0],
-            rewards.item(),
-            status == TERMINATED,
-            status == TRUNCATED,
-            self._info(),
-        )
+        return observation, reward, status == TERMINATED, status == TRUNCATED, self._info()
 
     def action_masks(self) -> Array:
         """Which actions are legal now, as booleans."""
@@ -83,7 +79,8 @@ class GameEnv(gym.Env[Array, Any]):
         """Go on from what `get_state` gave, or an edit of it. Returns what `reset` returns."""
         self._seed_dice(None)
         restore(self._batch, [state])
-        return self._begin()
+        self._stepper = SingleStepper(self._batch)
+        return self._begin(self._batch.view().observations[0])
 
     def render(self) -> Any:
         """What the last step brought and how things stand: as text, an array, or in a window."""
@@ -117,14 +114,15 @@ class GameEnv(gym.Env[Array, Any]):
             self._batch.seed([int(self.np_random.integers(2**63)) if seed is None else seed])
             self._seeded = True
 
-    def _begin(self) -> tuple[Array, dict[str, Any]]:
+    def _begin(self, observation: Array) -> tuple[Array, dict[str, Any]]:
         self._status = self._batch.status.item()
         self._last = None
         if self._window:
             self._show(self._window)
-        return self._batch.view().observations[0], self._info()
+        return observation, self._info()
 
     def _info(self) -> dict[str, Any]:
-        info = dict(zip(self.rules.counter_names, self._batch.tallies.item(), strict=True))
-        info["action_mask"] = self._batch.masks[0].copy()
+        info = self._blank_info.copy()  # quicker than letting a new dict grow
+        info.update(zip(self._blank_info, self._stepper.counters.tolist()))  # noqa: B905
+        info["action_mask"] = self._stepper.mask.copy()
         return info

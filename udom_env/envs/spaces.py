@@ -1,5 +1,7 @@
 """The spaces of one game."""
 
+import copy
+
 import numpy as np
 from gymnasium import spaces
 
@@ -10,6 +12,18 @@ def observation_space(rules: Ruleset) -> spaces.Box:
     features = rules.tables.features
     high = np.array([(f.most or f.scale) / f.scale for f in features], np.float32)
     return spaces.Box(np.zeros_like(high), high, dtype=np.float32)
+
+
+def batch_box(single: spaces.Box, count: int) -> spaces.Box:
+    """As Gymnasium's `batch_space`, but its rows share their bounds, which are read-only.
+
+    Bounds of its own would take a game more memory than its state and observation together.
+    """
+    low, high = (np.broadcast_to(it, (count, *it.shape)) for it in (single.low, single.high))
+    box = spaces.Box(low, high, dtype=np.float32, seed=copy.deepcopy(single.np_random))
+    for bound in ("low", "high", "bounded_below", "bounded_above"):
+        setattr(box, bound, np.broadcast_to(getattr(single, bound), box.shape))
+    return box
 
 
 def action_space(rules: Ruleset) -> "spaces.Discrete[np.int64]":

@@ -11,20 +11,23 @@ from gymnasium.vector.utils import batch_space
 
 from udom_env.engine.batch import Batch
 from udom_env.engine.records import Array
-from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
+from udom_env.engine.seat import PLAYING, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
+from udom_env.engine.steppers import VectorStepper
 from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_render_mode, rendered
-from udom_env.envs.spaces import action_space, observation_space
+from udom_env.envs.spaces import action_space, batch_box, observation_space
 from udom_env.render.moment import Step
 from udom_env.ruleset import RulesSource, load_rules, with_levels
 
 Seeds = int | Sequence[int | None] | None
+_NEXT_STEP = AutoresetMode.NEXT_STEP  # a member of an enum is slow to look up
 
 
 class GameVectorEnv(VectorEnv[Array, Array, Array]):
     """Step for step the same as a SyncVectorEnv of single environments.
 
     `max_episode_steps` acts as a TimeLimit wrapper does, on top of the rules' own `max_steps`.
+    `num_threads` changes only the speed.
     """
 
     def __init__(
@@ -37,13 +40,16 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         render_mode: str | None = None,
         start_level: int | None = None,
         num_levels: int | None = None,
+        num_threads: int = 1,
     ) -> None:
         if max_episode_steps is not None and max_episode_steps < 1:
             raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
+        self._stepper = VectorStepper(num_threads)
         self.rules = with_levels(load_rules(rules, overrides), start_level, num_levels)
         self._batch = Batch(self.rules, num_envs)
         self._batch.reset()
         self.num_envs = num_envs
+        self.num_threads = self._stepper.crew.size
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {
             "autoreset_mode": self.autoreset_mode,
@@ -53,15 +59,16 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self.render_mode = checked_render_mode(render_mode, VECTOR_RENDER_MODES)
         self.single_observation_space = observation_space(self.rules)
         self.single_action_space = action_space(self.rules)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.observation_space = batch_box(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.action_names = self.rules.action_names
         self.feature_names = self.rules.feature_names
         self._time_limit = max_episode_steps
         self._started = False
         self._last_steps: dict[int, Step] = {}
-        self._info_keys = (*self.rules.counter_names, "action_mask")
-        self._presence_keys = tuple(f"_{key}" for key in self._info_keys)
+        keys = (*self.rules.counter_names, "action_mask")
+        self._presence_keys = tuple(f"_{key}" for key in keys)
+        self._blank_info: dict[str, Any] = dict.fromkeys((*keys, *self._presence_keys))
 
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
@@ -76,28 +83,30 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         seeded = {row: seed for row in rows.tolist() if (seed := seeds[row]) is not None}
         self._batch.seed(list(seeded.values()), np.fromiter(seeded, np.int64))
         self._restart(rows)
-        return self._batch.view().observations, self._info(chosen)
+        return self._batch.view().observations, self._info_of(chosen)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        batch = self._batch
+        batch, restarts_later = self._batch, self.autoreset_mode is _NEXT_STEP
         if not self._started:
             raise gym.error.ResetNeeded("call reset() before step()")
-        if self.autoreset_mode != AutoresetMode.NEXT_STEP and batch.status.any():
+        if not restarts_later and batch.status.any():
             ended = np.flatnonzero(batch.status).tolist()
             raise gym.error.ResetNeeded(f"games {ended} have ended: reset them with a reset_mask")
         before = None if self.render_mode is None else batch.select(np.arange(self.num_envs))
-        observations, rewards = batch.step(actions)
+        observations, rewards, counters, masks, flags = self._stepper.step(batch, actions)
         if before is not None:
             playing = np.flatnonzero(before.status == PLAYING).tolist()
             self._last_steps = {row: Step(before, int(actions[row])) for row in playing}
-        terminated, truncated = batch.status == TERMINATED, batch.status == TRUNCATED
+        terminated, truncated = flags[-2], flags[-1]
         if self._time_limit is not None:
             truncated |= batch.seats["steps"] >= self._time_limit
             batch.status[truncated & ~terminated] = TRUNCATED
-        final = {}
-        if self.autoreset_mode == AutoresetMode.SAME_STEP:
+        if restarts_later or self.autoreset_mode is AutoresetMode.DISABLED:
+            info = self._info(counters, masks, flags)
+        else:
             final = self._restart_now(terminated | truncated, observations)
-        return observations, rewards, terminated, truncated, self._info() | final
+            info = self._info_of() | final
+        return observations, rewards, terminated, truncated, info
 
     def action_masks(self) -> Array:
         """Which actions are legal now, as one row of booleans a game."""
@@ -119,7 +128,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             late = batch.seats["steps"] >= self._time_limit
             batch.status[late & (batch.status == PLAYING)] = TRUNCATED
         self._batch, self._last_steps, self._started = batch, {}, True
-        return batch.view().observations, self._info()
+        return batch.view().observations, self._info_of()
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -129,6 +138,9 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             rendered(self.render_mode, self._batch, self._last_steps.get(row), row)
             for row in range(self.num_envs)
         )
+
+    def close_extras(self, **_: Any) -> None:
+        self._stepper.crew.close()
 
     def _random_seeds(self) -> list[int]:
         """Until a game is given a seed, its dice come from `np_random`."""
@@ -146,7 +158,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             return {}
         final_observations = np.full(self.num_envs, None, object)
         final_observations[rows] = np.fromiter(observations[rows], object, len(rows))
-        final_info = self._info(ended)
+        final_info = self._info_of(ended)
         self._restart(rows)
         observations[rows] = self._batch.view().select(rows).observations
         return {
@@ -178,11 +190,18 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             raise ValueError(f"reset_mask must be {self.num_envs} booleans")
         return mask
 
-    def _info(self, present: Array | None = None) -> dict[str, Any]:
+    def _info_of(self, present: Array | None = None) -> dict[str, Any]:
+        """Of these games, or all."""
         counters, masks = self._batch.copy_counters(), self._batch.masks.copy()
-        presence = np.ones((len(self._info_keys), self.num_envs), np.bool_)
+        presence = np.ones((counters.shape[1] + 1, self.num_envs), np.bool_)
         if present is not None:
             counters[~present], masks[~present], presence[:] = 0, 0, present
-        info = dict(zip(self._info_keys, (*counters.T, masks), strict=True))
-        info.update(zip(self._presence_keys, presence, strict=True))
+        return self._info(counters, masks, presence)
+
+    def _info(self, counters: Array, masks: Array, presence: Array) -> dict[str, Any]:
+        info = self._blank_info.copy()  # quicker than letting a new dict grow
+        # The keys run out first, as reaching the end of an array is slow.
+        info.update(zip(self.rules.counter_names, counters.T))  # noqa: B905
+        info.update(zip(self._presence_keys, presence))  # noqa: B905
+        info["action_mask"] = masks
         return info

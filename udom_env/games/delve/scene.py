@@ -2,6 +2,7 @@
 
 from udom_env.dice.roll import Dice, passes, roll
 from udom_env.engine.jit import rule
+from udom_env.engine.lanes import either
 from udom_env.games.delve.state import (
     AT_OBSTACLE,
     ATTACK,
@@ -99,10 +100,9 @@ def maneuver(rules: Rules, scene: Scene, dice: Dice, tally: Tally, check: int) -
     """Gamble a round to change the monster's Power."""
     monster = rules.monsters[scene.monster]
     tally.maneuvers += 1
-    if passes(dice, check):
-        scene.power = max(scene.power - rules.weaken, rules.min_power)
-    else:
-        scene.power = min(scene.power + rules.backfire, monster.max_power)
+    weakened = max(scene.power - rules.weaken, rules.min_power)
+    angered = min(scene.power + rules.backfire, monster.max_power)
+    scene.power = either(passes(dice, check), weakened, angered)
     next_round(rules, scene)
 
 

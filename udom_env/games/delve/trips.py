@@ -1,6 +1,6 @@
 """Between scenes: choosing rooms, taking treasure, and going home."""
 
-from udom_env.engine.bits import assign, covers, empty, exclude, has, include, insert
+from udom_env.engine.bits import assign, covers, empty, exclude, has, include, insert, remove
 from udom_env.engine.jit import rule
 from udom_env.games.delve.scene import meet
 from udom_env.games.delve.state import (
@@ -66,9 +66,10 @@ def after_scene(rules: Rules, state: State, tally: Tally) -> None:
 @rule
 def settle(rules: Rules, state: State, tally: Tally, number: int) -> None:
     tally.rooms += 1
-    insert(state.explored, number)
     include(state.open, rules.rooms[number].doors)
     exclude(state.open, state.explored)
+    remove(state.open, number)
+    insert(state.explored, number)
     if has(rules.keyed, number) and not has(state.cleared, number):
         clear_room(rules, state, tally, number)
 

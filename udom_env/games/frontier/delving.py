@@ -43,18 +43,18 @@ def set_out(rules: Rules, state: State, tally: Tally, dungeon: int) -> None:
 
 @rule
 def delve_act(rules: Rules, state: State, dice: Dice, tally: Tally, action: int) -> None:
-    pouches, mutations = tally.pouches, tally.mutations
+    pouches, trips, mutations = tally.pouches, tally.new_trips, tally.mutations
     act(rules.dungeons[state.dungeon], state.delve, dice, trailing(tally, _DELVES), action)
     if tally.mutations > mutations:
         do_deed(rules, state, MUTATION)
-    _follow_up(rules, state, tally, pouches)
+    _follow_up(rules, state, tally, pouches, trips)
 
 
 @rule
 def delve_proceed(rules: Rules, state: State, dice: Dice, tally: Tally) -> None:
     """Also the way out of an emptied dungeon, and a death in battle, which is a rout like any."""
     dungeon, delve = rules.dungeons[state.dungeon], state.delve
-    pouches, cleared = tally.pouches, tally.cleared
+    pouches, trips, cleared = tally.pouches, tally.new_trips, tally.cleared
     if state.phase == LEAVING:
         end_trip(dungeon, delve, trailing(tally, _DELVES))
         rest(dungeon, delve.scene.party)
@@ -64,18 +64,21 @@ def delve_proceed(rules: Rules, state: State, dice: Dice, tally: Tally) -> None:
         proceed(dungeon, delve, dice, trailing(tally, _DELVES))
     if tally.cleared > cleared and is_emptied(rules, state, state.dungeon):
         state.phase, delve.scene.stage = LEAVING, CHOOSING
-    _follow_up(rules, state, tally, pouches)
+    _follow_up(rules, state, tally, pouches, trips)
 
 
 @rule
-def _follow_up(rules: Rules, state: State, tally: Tally, pouches_before: int) -> None:
+def _follow_up(
+    rules: Rules, state: State, tally: Tally, pouches_before: int, trips_before: int
+) -> None:
     """Put what Delve counted in the purse, and come home where it would start another trip."""
     found, tally.pouches = tally.pouches - pouches_before, pouches_before
     earn(state, tally, found)
     is_wiped_out = state.delve.dead == rules.dungeons[0].party_size
-    if tally.new_trips or is_wiped_out:
+    if tally.new_trips > trips_before or is_wiped_out:
         next_phase = state.resume if state.phase == MOURNING else CLOSING
         state.phase = ENDED if is_wiped_out else next_phase
-        state.resume = state.dungeon = tally.new_trips = 0
+        state.resume = state.dungeon = 0
+        tally.new_trips = trips_before
         state.delve.scene.stage = OUTSIDE
         empty(state.delve.open)
