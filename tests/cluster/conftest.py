@@ -42,9 +42,6 @@ class Cluster:
         home.mkdir()
         # Without this file the head asks the clouds' metadata servers where it is running.
         (home / "ray_bootstrap_config.yaml").write_text("{}")
-        # A copy of what is compiled already, to save time.
-        cache = Path(os.environ["UDOM_CACHE_DIR"])
-        shutil.copytree(cache, home / "cache", copy_function=_link, ignore=_solutions)
         command = [*JOIN, name] if self.nodes else [*HEAD, f"--temp-dir={self.root}/ray"]
         own = {"HOME": str(home), "UDOM_CACHE_DIR": str(home / "cache"), "PYTHONUNBUFFERED": "1"}
         log = home / "log"
@@ -59,6 +56,13 @@ class Cluster:
         while "Ray runtime started" not in log.read_text():
             assert node.poll() is None, log.read_text()
             time.sleep(0.05)
+
+    def lend_compiled_code(self):
+        """Each node gets its own copy of what has been compiled here, which saves minutes."""
+        compiled = Path(os.environ["UDOM_CACHE_DIR"], "compiled")
+        for name in self.nodes:
+            own = self.root / name / "cache" / "compiled"
+            shutil.copytree(compiled, own, copy_function=_link, dirs_exist_ok=True)
 
     def kill(self, name):
         """Every process of the node at once, as when its machine loses power."""
@@ -84,19 +88,14 @@ class Cluster:
 
 
 def _link(source, target):
-    with contextlib.suppress(FileNotFoundError):
+    with contextlib.suppress(FileExistsError, FileNotFoundError):
         os.link(source, target)
-
-
-def _solutions(folder, names):
-    return [name for name in names if name == "solutions"]
 
 
 @pytest.fixture(scope="session")
 def cluster():
     if sys.platform != "linux":
         pytest.skip("network namespaces are Linux's")
-    Path(os.environ["UDOM_CACHE_DIR"]).mkdir(parents=True, exist_ok=True)
     hold = ["unshare", "--map-root-user", "--net", "sh", "-c", "ip link set lo up && echo && cat"]
     with (
         tempfile.TemporaryDirectory() as root,  # pytest's are too long for Ray's sockets

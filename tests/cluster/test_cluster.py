@@ -5,6 +5,8 @@ import shutil
 import time
 from pathlib import Path
 
+import pytest
+
 import udom_agents
 
 AGENT = """
@@ -21,7 +23,7 @@ class Odd:
     def act(self, view):
         if self.morale == 2:
             raise KeyError("lost")
-        if self.morale == 3 and Path("crash").exists():
+        if Path("crash").exists():
             Path("crash").unlink()
             os._exit(3)
         Path("worked").touch()
@@ -29,7 +31,13 @@ class Odd:
             time.sleep(0.05)
         return self.agent.act(view)
 """
-SWEEP = ["sweep", "one-fight", "--episodes", 50, "--json", "--vary"]
+SWEEP = ["sweep", "one-fight", "--episodes", 50, "--vary"]
+SUITE = {
+    "environments": ["one-fight"],
+    "agents": ["odd.py:Odd", {"agent": "maskable-ppo", "steps": 2048}],
+    "seeds": 2,
+    "episodes": 100,
+}
 
 
 def output_of(process):
@@ -44,27 +52,71 @@ def refusal_of(process):
     return err.splitlines()[-1]
 
 
-def test_a_sweep_outlives_a_worker_and_a_node_and_gives_the_local_result(cluster):
+def here(cluster, *arguments):
+    """The result on this machine. The nodes then have no need to compile."""
+    result = json.loads(output_of(cluster.udom(*arguments, "--json", "--jobs", 1)))
+    cluster.lend_compiled_code()
+    return result
+
+
+def on_ray(cluster, *arguments):
+    return cluster.udom(*arguments, "--json", "--ray", cluster.address)
+
+
+def on_ray_losing_a_node(cluster, *arguments):
+    """The agent holds both nodes in the middle of a job, and then one is killed and replaced."""
+    head, other = (cluster.root / name for name in cluster.nodes)
+    for home in (head, other):
+        (home / "worked").unlink(missing_ok=True)
+        (home / "hold").touch()
+    command = on_ray(cluster, *arguments)
+    while not (other / "worked").exists():
+        assert command.poll() is None, command.communicate()
+        time.sleep(0.05)
+    cluster.kill(other.name)
+    (head / "hold").unlink()
+    result = json.loads(output_of(command))
+    cluster.start(f"{other.name}-again")
+    return result
+
+
+def without(keys, data):
+    if isinstance(data, dict):
+        return {key: without(keys, value) for key, value in data.items() if key not in keys}
+    return [without(keys, item) for item in data] if isinstance(data, list) else data
+
+
+@pytest.fixture(autouse=True)
+def _agent_files(cluster):
     (cluster.desk / "odd.py").write_text(AGENT)
     (cluster.desk / "neighbour.py").write_text("STYLE = 'random'")
-    head, second = cluster.root / "head", cluster.root / "second"
-    for flag in (head / "crash", head / "hold", second / "hold"):
-        flag.touch()
+
+
+def test_a_sweep_outlives_a_worker_and_a_node_and_gives_the_local_result(cluster):
     arguments = [*SWEEP, "party.morale=2..7", "--agent", "odd.py:Odd"]
-    sweep = cluster.udom(*arguments, "--out", "far", "--ray", cluster.address)
-    while not (second / "worked").exists():
-        assert sweep.poll() is None, sweep.communicate()
-        time.sleep(0.05)
-    cluster.kill("second")  # in the middle of a cell
-    (head / "hold").unlink()
-    far = json.loads(output_of(sweep))["cells"]
-    cluster.start("third")
-    near = json.loads(output_of(cluster.udom(*arguments, "--out", "near", "--jobs", 1)))["cells"]
-    assert not (head / "crash").exists()
+    near = here(cluster, *arguments, "--out", "near-sweep")["cells"]
+    (crash := cluster.root / "head" / "crash").touch()
+    far = on_ray_losing_a_node(cluster, *arguments, "--out", "far-sweep")["cells"]
+    assert not crash.exists()
     assert [cell["status"] for cell in far] == ["failed"] + ["estimated"] * 5
     assert "KeyError: 'lost'" in far[0]["note"]
     assert str(cluster.desk) not in far[0]["note"]  # it ran from a copy
     assert far[1:] == near[1:]
+
+
+def test_a_benchmark_outlives_a_node_and_gives_the_local_result(cluster):
+    (cluster.desk / "suite.yaml").write_text(json.dumps(SUITE))
+    near = here(cluster, "benchmark", "suite.yaml", "--out", "near")
+    far = on_ray_losing_a_node(cluster, "benchmark", "suite.yaml", "--out", "far")
+    assert without({"seconds"}, far) == without({"seconds"}, near)
+
+
+def test_a_probe_of_a_trained_agent_gives_the_local_result(cluster):
+    shutil.copytree(Path(__file__).parents[1] / "training" / "format-1", cluster.desk / "run")
+    arguments = ["probe", "--agent", "run", "--episodes", 100]
+    near = here(cluster, *arguments)
+    assert near["agent"]["traits"]
+    assert json.loads(output_of(on_ray(cluster, *arguments))) == near
 
 
 def test_a_port_that_is_not_the_head_is_refused(cluster):

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from tests.mutants.files import CELLAR
+from udom_agents.lab.jobs import Workers, open_crew
 from udom_agents.lab.play import Effort
+from udom_agents.lab.probe.agenda import Agenda
 from udom_agents.lab.probe.rankings import answer_ranking
 from udom_agents.lab.probe.study import Study
 from udom_env import load_rules
@@ -25,7 +27,8 @@ DEN = CELLAR | {
 
 def ranking_of(changes):
     study = Study(load_rules(DEN, changes), Effort(), {})
-    return answer_ranking(study, *study.design.rankings)
+    with open_crew(Workers()) as crew:
+        return answer_ranking(Agenda(study, crew), *study.design.rankings)()
 
 
 def test_mutations_are_ranked_by_what_each_adds():

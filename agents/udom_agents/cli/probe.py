@@ -3,22 +3,26 @@
 import functools
 import json
 import math
+import re
+import sys
 import tempfile
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from udom_agents.cli.options import (
+    RULES_HELP,
     JsonOption,
     MaxStatesOption,
-    RulesArgument,
     SeedOption,
     SetOption,
-    rules_from,
 )
 from udom_agents.cli.terminal import console, print_json, printable
-from udom_env import Ruleset, UdomError
+from udom_agents.cli.workers import JobsOption, RayOption
+from udom_env import Ruleset, UdomError, load_rules
+from udom_env.files.overrides import parse_assignments
 
 if TYPE_CHECKING:
     from udom_agents.players import Agent
@@ -28,8 +32,19 @@ _SIGNATURE = "udom probe"  # near the top of both files
 
 
 def probe(
-    rules: RulesArgument,
+    rules: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[RULES]", help=f"{RULES_HELP} Without it: those that --agent was trained on."
+        ),
+    ] = None,
     assignments: SetOption = None,
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_DIR", help="Also examine this agent for the exploits and habits."
+        ),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -63,16 +78,21 @@ def probe(
             min=1, help="In a game with more states than this, estimate what other rules would do."
         ),
     ] = 3_000_000,
+    jobs: JobsOption = 1,
+    ray: RayOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find where the rules break, prove it, and try changes that mend them."""
-    ruleset, limits = rules_from(rules, assignments), dict(map(_threshold, thresholds or []))
+    source = _trained_on(agent) if rules is None else rules
+    ruleset = load_rules(source, parse_assignments(assignments or []))
+    limits = dict(map(_threshold, thresholds or []))
     if out is None and not as_json:
-        out = Path("reports", f"{ruleset.name}-{ruleset.digest[:6]}")
+        out = _usual_folder(ruleset, agent)
     if out is not None:
         _check_folder(out)
     from rich.text import Text
 
+    from udom_agents.lab.jobs import Workers
     from udom_agents.lab.play import Effort
     from udom_agents.lab.probe import probing
     from udom_agents.lab.probe.data import probe_json
@@ -81,9 +101,15 @@ def probe(
 
     effort = Effort(max_states, episodes, max(episodes // 25, 40), seed, variant_states)
     train = functools.partial(_trained, ruleset, train_steps, seed) if train_steps else None
-    with console(stderr=True).status("") as status:
+    with console(stderr=True).status("") as status, redirect_stdout(sys.stderr):
         result = probing.probe(
-            ruleset, effort, limits, train, lambda doing: status.update(Text(printable(doing)))
+            ruleset,
+            effort,
+            limits,
+            train,
+            lambda doing: status.update(Text(printable(doing))),
+            agent=agent,
+            workers=Workers(jobs, ray),
         )
     data = {"generator": _SIGNATURE} | probe_json(result, with_replays=out is not None)
     if as_json:
@@ -93,13 +119,28 @@ def probe(
     if out is not None:
         page = render_page(result, _SIGNATURE)
         out.mkdir(parents=True, exist_ok=True)
-        for name, story in {it.story.file_name: it.story for it in result.findings}.items():
+        for name, story in {it.file_name: it for it in result.stories}.items():
             (out / name).parent.mkdir(exist_ok=True)
             story.replay.save(out / name)
         (out / DATA).write_text(json.dumps(data, indent=2), encoding="utf-8")
         (out / PAGE).write_text(page, encoding="utf-8")
         if not as_json:
             print(printable(f"\nThe report is in {out / PAGE}"))
+
+
+def _trained_on(agent: str | None) -> Ruleset:
+    from udom_agents.players.loading import is_run
+    from udom_agents.training.runs import rules_of
+
+    if agent is None or not is_run(agent):
+        raise UdomError("give RULES to probe, or a training run after --agent")
+    return rules_of(agent)
+
+
+def _usual_folder(rules: Ruleset, agent: str | None) -> Path:
+    """Each agent has its own, so that one's report does not replace another's."""
+    words = re.findall(r"[^\W_]+", agent or "")
+    return Path("reports", "-".join([rules.name, rules.digest[:6], *words[-3:]]))
 
 
 def _threshold(text: str) -> tuple[str, float]:

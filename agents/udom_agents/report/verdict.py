@@ -9,6 +9,7 @@ from udom_agents.lab.figures import spoken
 from udom_agents.lab.probe.data import assignments
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.probing import Probe
+from udom_agents.report import examination
 
 SHOWN_OF_A_KIND = 3
 _MOST_NAMED = 12
@@ -89,3 +90,5 @@ def terminal_lines(probe: Probe) -> Iterator[str]:
         width = max(map(len, gains))
         yield from ("", it.ranking.question, f"  {it.answer}", "  What each option adds:")
         yield from (f"    {name:{width}}  {spoken(gain)}" for name, gain in gains.items())
+    if probe.agent:
+        yield from examination.terminal_lines(probe, probe.agent)

@@ -1,7 +1,7 @@
 """A figure set against a limit, with all that it takes to report it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from udom_agents.lab.figures import Figure
@@ -37,6 +37,16 @@ class Check:
     @property
     def status(self) -> Status:
         return judge(self.figure, self.limit)
+
+    def settled(self) -> "Check":
+        """With its story told if it was found, so that it no longer holds the play behind it."""
+        story = self.tell() if self.status == "found" else None
+
+        def tell() -> Story:
+            assert story is not None, "only a finding has a story"
+            return story
+
+        return replace(self, tell=tell)
 
     def overlaps(self, other: "Check") -> bool:
         same_part = not self.parts or not self.parts.isdisjoint(other.parts)

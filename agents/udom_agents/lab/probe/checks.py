@@ -15,7 +15,7 @@ from udom_agents.lab.probe.study import Study
 from udom_agents.lab.probe.trials import matchup_checks, progression_checks
 from udom_agents.lab.sample import Sample
 from udom_env import Ruleset
-from udom_env.engine.design import Habit, Restriction
+from udom_env.engine.design import Habit, Matchup, Progression, Restriction
 from udom_env.engine.flow import Flow
 from udom_env.engine.records import Array, as_words
 
@@ -25,13 +25,21 @@ _RUINOUS = 1e12  # a restriction may be a ruinous price; play that pays it has f
 
 def basic_checks(study: Study) -> Iterator[Check]:
     """The faults that leave no positive, finite optimum to take shares of."""
-    yield (loop := _unbounded_loop(study))
+    yield (loop := loop_check(study))
     if loop.status != "found":
         yield _not_worth_entering(study)
 
 
 def is_sound(study: Study) -> bool:
     return study.best.value.value > 0 and all(c.status != "found" for c in basic_checks(study))
+
+
+def subjects_of(study: Study, kind: str) -> list[str | None]:
+    """Splits a kind's checks into parts that can be made apart. None stands for all of them."""
+    design = study.design
+    declared: list[Restriction | Progression | Matchup]
+    declared = [*design.restrictions, *design.progressions, *design.matchups]
+    return [*dict.fromkeys(it.subject for it in declared if it.kind == kind)] or [None]
 
 
 def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[Check]:
@@ -53,10 +61,10 @@ def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[C
         yield _one_note(study)
 
 
-def _unbounded_loop(study: Study) -> Check:
+def loop_check(study: Study) -> Check:
     best, player = study.best, study.rules.game.player
     if not isinstance(best, SolvedPlay):
-        gain, verb = _late_gain(best.sample), "seems to pay"
+        gain, verb = late_gain(best.sample), "seems to pay"
         tell = partial(typical_story, "The planner never finds a reason to stop.", best.sample)
     elif loop := best.solution.loop:
         gain, verb = Figure(loop.gain), "pays"
@@ -70,7 +78,7 @@ def _unbounded_loop(study: Study) -> Check:
     )
 
 
-def _late_gain(sample: Sample) -> Figure:
+def late_gain(sample: Sample) -> Figure:
     """The gain a step in the second half of the games that reach the step limit."""
     endless, rules = sample.games.truncated, sample.rules
     if endless.sum() < _LEAST_ENDLESS_GAMES:

@@ -8,6 +8,7 @@ from typing import Any
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.answers import ChartAnswer
 from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.examination import Examination, Trait
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
@@ -52,6 +53,7 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
                 for it in probe.frontier
             ],
             "visits": probe.visits,
+            **({"agent": _agent(probe.agent, with_replays)} if probe.agent else {}),
             "settings": asdict(probe.effort),
             "rules": probe.rules.to_dict(),
         }
@@ -86,6 +88,33 @@ def _finding(finding: Finding, with_replay: bool) -> dict[str, Any]:
         "replay": finding.story.file_name if with_replay else None,
         "fix": finding.fix and _fix(finding.fix),
         "changes_tried": finding.tried,
+    }
+
+
+def _agent(agent: Examination, with_replays: bool) -> dict[str, Any]:
+    return {
+        "name": agent.name,
+        "return": agent.value,
+        "share": agent.share,
+        "gap": agent.gap,
+        "cut_short": agent.cut_short,
+        "traits": [_trait(trait, with_replays) for trait in agent.traits],
+        "statistics": {key: pair._asdict() for key, pair in agent.statistics.items()},
+        "counters": {name: pair._asdict() for name, pair in agent.counters.items()},
+    }
+
+
+def _trait(trait: Trait, with_replay: bool) -> dict[str, Any]:
+    return {
+        "kind": trait.kind,
+        "subject": trait.subject,
+        "figure": trait.limit.figure,
+        **trait.figures._asdict(),
+        "threshold": {"value": trait.limit.default, "relation": trait.limit.relation},
+        "status": trait.status,
+        "best_status": trait.best_status,
+        "example": trait.story and _example(trait.story),
+        "replay": trait.story.file_name if trait.story and with_replay else None,
     }
 
 

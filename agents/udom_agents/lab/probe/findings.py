@@ -1,10 +1,11 @@
 """From checks that were failed to findings, each with a story and, if one works, a fix."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import SolvedPlay
+from udom_agents.lab.probe.agenda import Agenda
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
 from udom_agents.lab.probe.stories import Story
@@ -32,25 +33,25 @@ class Finding:
     tried: int  # changes
 
 
-def findings_from(
-    study: Study, failed: Sequence[Check], progress: Callable[[str], None]
-) -> list[Finding]:
+def findings_from(agenda: Agenda, failed: Sequence[Check]) -> list[Finding]:
     """The findings take turns at trying their remedies, so that none uses up all the tries."""
+    study, failed = agenda.study, [check.settled() for check in failed]
     tries = min(max(_STATES_FOR_FIXES // study.cost, _LEAST_TRIES), _MOST_TRIES)
     fixes: dict[int, Fix] = {}
     tried = [0] * len(failed)
     for turn in range(max((len(check.remedies) for check in failed), default=0)):
+        attempts = {}
         for number, check in enumerate(failed):
             if number not in fixes and turn < len(check.remedies) and sum(tried) < tries:
-                progress(f"Trying to {check.remedies[turn].summary}")
                 tried[number] += 1
-                if fix := _attempt(study, check, check.remedies[turn]):
-                    fixes[number] = fix
-    progress("Finding games to show")
+                change = check.remedies[turn]
+                doing = f"Trying to {change.summary}"
+                attempts[number] = agenda.add(doing, _attempt, check, change, study.left_out)
+        fixes |= {number: fix for number, attempt in attempts.items() if (fix := attempt())}
     return [Finding(it, it.tell(), fixes.get(n), tried[n]) for n, it in enumerate(failed)]
 
 
-def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
+def _attempt(study: Study, check: Check, change: Change, left_out: set[str]) -> Fix | None:
     """A fix must leave a sound game: making it worthless, endless or a grind mends nothing."""
     if any(restriction.kind == check.kind for restriction in study.design.restrictions):
         study = study.for_variants
@@ -62,7 +63,7 @@ def _attempt(study: Study, check: Check, change: Change) -> Fix | None:
         again += filter(check.overlaps, checks_of(changed, check.kind, check.subject))
     except (RulesError, TooLargeError):
         return None
-    if any(it.status != "clear" for it in again) or changed.left_out - study.left_out:
+    if any(it.status != "clear" for it in again) or changed.left_out - left_out:
         return None
     return Fix(change, changed.best.value, again[0].figure if again else None)
 

@@ -1,12 +1,14 @@
 """How much skill matters: from random play up to the best."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import Play, SolvedPlay
+from udom_agents.lab.probe.agenda import Agenda, Later
 from udom_agents.lab.probe.study import Study
 from udom_agents.lab.sample import Sample
 from udom_agents.players import Agent
@@ -20,6 +22,9 @@ from udom_env.solver import Solution
 
 _EXPLORER_GAMES = 5  # for each of the planner's
 
+_Player = tuple[str, str, Play]  # its name, a summary, and its play
+_Players = Callable[[Study], Iterator[_Player]]
+
 
 @dataclass(frozen=True)
 class Rung:
@@ -30,56 +35,75 @@ class Rung:
     statistics: dict[str, Figure]
 
 
-def ladder(study: Study, trained: Mapping[str, Agent], sound: bool) -> list[Rung]:
+def ladder(agenda: Agenda, train: Callable[[], Agent] | None, sound: bool) -> Later[list[Rung]]:
     """Worst first. Of each scripted style, only its best setting."""
+    study = agenda.study
+    kinds: list[_Players] = [_random, _scripts]
+    if train is not None and not study.exact:
+        kinds.append(partial(_trained, train))
+    if sound:
+        kinds += [_explorer] if study.design.blind_choices else []
+        kinds += [_planner, _optimal] if study.exact else [_planner]
+    parts = [agenda.add("Comparing ways to play", _rungs, players, sound) for players in kinds]
+    return lambda: sorted(
+        (rung for part in parts for rung in part()),
+        key=lambda rung: (rung.name == "optimal", rung.value.value),
+    )
+
+
+def _rungs(study: Study, players: _Players, sound: bool) -> list[Rung]:
     rungs = []
-    for name, summary, play in _players(study, trained, sound):
+    for name, summary, play in players(study):
         value = play.value
         if isinstance(study.best, SolvedPlay) and name in ("explorer", "planner"):
-            value = _by_regret(study.best.solution, play.sample)
+            value = by_regret(study.best.solution, play.sample)
         share = study.share(value) if sound else None
         rungs.append(Rung(name, summary, value, share, play.statistics))
-    return sorted(rungs, key=lambda rung: (rung.name == "optimal", rung.value.value))
+    return rungs
 
 
-def _players(
-    study: Study, trained: Mapping[str, Agent], sound: bool
-) -> Iterator[tuple[str, str, Play]]:
-    rules, effort, best = study.rules, study.effort, study.best
-    yield (
-        "random",
-        "picks any legal move",
-        Play(rules, RandomAgent(rules, effort.seed), effort, False),
-    )
+def _random(study: Study) -> Iterator[_Player]:
+    agent = RandomAgent(study.rules, study.effort.seed)
+    yield "random", "picks any legal move", Play(study.rules, agent, study.effort, exact=False)
+
+
+def _scripts(study: Study) -> Iterator[_Player]:
     ranked = sorted(study.scripts, key=lambda name: study.scripts[name].value.value)
     for name in {name.partition(":")[0]: name for name in ranked}.values():
         yield name, study.summaries[name], study.scripts[name]
-    for name, agent in trained.items():
-        yield name, "learnt by playing", Play(rules, agent, effort, exact=False)
-    if not sound:
-        return
-    few = replace(effort, episodes=effort.planner_episodes)
-    if study.design.blind_choices:
-        explorer = Explorer(rules, best.agent, effort.seed)
-        some = replace(effort, episodes=_EXPLORER_GAMES * few.episodes) if study.exact else few
-        yield "explorer", "picks doors blind but fights well", Play(rules, explorer, some, False)
-    thinker = "tries each move in its head first"
+
+
+def _trained(train: Callable[[], Agent], study: Study) -> Iterator[_Player]:
+    yield "trained", "learnt by playing", Play(study.rules, train(), study.effort, exact=False)
+
+
+def _explorer(study: Study) -> Iterator[_Player]:
+    rules, effort = study.rules, study.effort
+    explorer = Explorer(rules, study.best.agent, effort.seed)
+    games = effort.planner_episodes * (_EXPLORER_GAMES if study.exact else 1)
+    play = Play(rules, explorer, replace(effort, episodes=games), exact=False)
+    yield "explorer", "picks doors blind but fights well", play
+
+
+def _planner(study: Study) -> Iterator[_Player]:
+    thinker, best = "tries each move in its head first", study.best
     if not isinstance(best, SolvedPlay):
         yield "planner", thinker if best.looks_ahead else "tunes the best script", best
         return
-    planner = Planner(rules, effort.seed)
+    few = replace(study.effort, episodes=study.effort.planner_episodes)
+    planner = Planner(study.rules, few.seed)
     planner.share_out(few.episodes)
-    yield "planner", thinker, Play(rules, planner, few, exact=False)
-    yield (
-        "optimal",
-        f"knows {'the key and ' * rules.hidden}all the odds and never errs",
-        best,
-    )
+    yield "planner", thinker, Play(study.rules, planner, few, exact=False)
 
 
-def _by_regret(solution: Solution, sample: Sample) -> Figure:
+def _optimal(study: Study) -> Iterator[_Player]:
+    summary = f"knows {'the key and ' * study.rules.hidden}all the odds and never errs"
+    yield "optimal", summary, study.best
+
+
+def by_regret(solution: Solution, sample: Sample) -> Figure:
     """The optimum less what each move gave up: the same mean as the returns, with far less luck."""
-    if sample.games.truncated.any():
+    if sample.games.truncated.any() or sample.games.counters["illegal_actions"].any():
         return sample.value
     regrets, dtype = np.zeros(len(sample.seeds)), sample.rules.mechanics.State.dtype
 

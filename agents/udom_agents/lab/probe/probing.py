@@ -4,17 +4,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
+from udom_agents.lab.jobs import Workers, open_crew, pack_agent
 from udom_agents.lab.play import Effort, SolvedPlay, why_unsolved
+from udom_agents.lab.probe.agenda import Agenda
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
 from udom_agents.lab.probe.check import Check
-from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
+from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound, subjects_of
+from udom_agents.lab.probe.examination import Examination, build, examine
 from udom_agents.lab.probe.findings import Finding, findings_from
 from udom_agents.lab.probe.frontier import Point, frontier
 from udom_agents.lab.probe.ladder import Rung, ladder
 from udom_agents.lab.probe.rankings import RankingAnswer, answer_ranking
+from udom_agents.lab.probe.stories import Story
 from udom_agents.lab.probe.study import Study
 from udom_agents.players import Agent
 from udom_env import Ruleset
+from udom_env.engine.design import Contrast
 
 
 @dataclass
@@ -35,6 +40,12 @@ class Probe:
     charts: list[ChartAnswer] = field(default_factory=list)
     frontier: list[Point] = field(default_factory=list)
     visits: dict[str, Figure] = field(default_factory=dict)  # the chance of reaching each place
+    agent: Examination | None = None
+
+    @property
+    def stories(self) -> list[Story]:
+        traits = self.agent.traits if self.agent else []
+        return [it.story for it in self.findings] + [it.story for it in traits if it.story]
 
 
 def probe(
@@ -43,29 +54,63 @@ def probe(
     thresholds: Mapping[str, float],
     train: Callable[[], Agent] | None = None,
     progress: Callable[[str], None] = lambda _: None,
+    *,
+    agent: str | None = None,
+    workers: Workers | None = None,
 ) -> Probe:
-    """`train` is called for a trained agent if the game is too large to solve."""
+    """`train` is called for a trained agent if the game is too large to solve.
+
+    `agent` names one to examine. The result does not depend on `workers`.
+    """
+    study, packed = Study(rules, effort, thresholds), None if agent is None else pack_agent(agent)
     progress("Working out best play")
-    study = Study(rules, effort, thresholds)
-    result = Probe(rules, effort, study.best.value, is_sound(study), list(basic_checks(study)))
-    if result.sound:
-        for kind in study.limits:
-            progress(f"Checking: {kind.replace('_', ' ')}")
-            result.checks += (it for it in checks_of(study, kind) if not _is_circular(study, it))
-        _answer_questions(study, result, progress)
-    failed = [check for check in result.checks if check.status == "found"]
-    result.findings = findings_from(study, failed, progress)
-    trained = {}
-    if train is not None and not study.exact:
-        progress("Training an agent")
-        trained["trained"] = train()
-    progress("Comparing ways to play")
-    result.ladder = ladder(study, trained, result.sound)
+    if packed:
+        build(study, packed)  # so that a wrong name costs no waiting
+    with open_crew(workers or Workers()) as crew:
+        agenda = Agenda(study, crew, progress)
+        result = Probe(rules, effort, study.best.value, is_sound(study), list(basic_checks(study)))
+        examined = packed and agenda.add(f"Examining {agent}", examine, packed)
+        rungs = ladder(agenda, train, result.sound)
+        if result.sound:
+            _check_and_answer(agenda, result)
+        result.agent, result.ladder = examined() if examined else None, rungs()
+        failed = [check for check in result.checks if check.status == "found"]
+        result.findings = findings_from(agenda, failed)
     result.notes = _notes(study, result)
     if study.left_out:
         trials = "; ".join(sorted(study.left_out))
         result.notes.append(f"These trials pass --variant-states, and are left out: {trials}.")
     return result
+
+
+def _check_and_answer(agenda: Agenda, result: Probe) -> None:
+    study, design = agenda.study, agenda.study.design
+    checked = [
+        agenda.add(f"Checking: {kind.replace('_', ' ')}", _checks, kind, subject)
+        for kind in study.limits
+        for subject in subjects_of(study, kind)
+    ]
+    contrasts = [agenda.add(it.question, _contrast, it) for it in design.contrasts]
+    rankings = [answer_ranking(agenda, it) for it in design.rankings]
+    charts = [agenda.add(it.question, answer_chart, it) for it in design.charts]
+    curve = agenda.add("Weighing haul against risk", _frontier)
+    visits = agenda.add("Following best play", _visits)
+
+    for checks, left_out in (part() for part in checked):
+        result.checks += checks
+        study.left_out |= left_out
+    figures = {(check.kind, check.subject): check.figure for check in result.checks}
+    tactics = [it for it in design.restrictions if it.is_tactic]
+    result.tactics = {it.activity: figures[it.kind, it.subject] for it in tactics}
+    result.contrasts = [answer() for answer in contrasts]
+    result.rankings = [it for answer in rankings if (it := answer())]
+    result.charts = [answer() for answer in charts if answer().grids]
+    result.frontier, result.visits = curve(), visits()
+
+
+def _checks(study: Study, kind: str, subject: str | None) -> tuple[list[Check], set[str]]:
+    checks = (it for it in checks_of(study, kind, subject) if not _is_circular(study, it))
+    return [check.settled() for check in checks], study.left_out
 
 
 def _is_circular(study: Study, check: Check) -> bool:
@@ -74,27 +119,16 @@ def _is_circular(study: Study, check: Check) -> bool:
     return is_a_script and check.kind == "one_note" and check.status != "clear"
 
 
-def _answer_questions(study: Study, result: Probe, progress: Callable[[str], None]) -> None:
-    design = study.design
-    figures = {(check.kind, check.subject): check.figure for check in result.checks}
-    tactics = [it for it in design.restrictions if it.is_tactic]
-    result.tactics = {it.activity: figures[it.kind, it.subject] for it in tactics}
-    for contrast in design.contrasts:
-        progress(contrast.question)
-        result.contrasts.append(answer_contrast(study.for_variants, contrast))
-    for ranking in design.rankings:
-        progress(ranking.question)
-        if ranked := answer_ranking(study.for_variants, ranking):
-            result.rankings.append(ranked)
-    for chart in design.charts:
-        progress(chart.question)
-        if (answer := answer_chart(study, chart)).grids:
-            result.charts.append(answer)
-    if design.risk:
-        progress("Weighing haul against risk")
-        result.frontier = frontier(study.for_variants, design.risk)
-    if design.visits:
-        result.visits = study.best.expect(design.visits)
+def _contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
+    return answer_contrast(study.for_variants, contrast)
+
+
+def _frontier(study: Study) -> list[Point]:
+    return frontier(study.for_variants, study.design.risk) if study.design.risk else []
+
+
+def _visits(study: Study) -> dict[str, Figure]:
+    return study.best.expect(study.design.visits) if study.design.visits else {}
 
 
 def _notes(study: Study, result: Probe) -> list[str]:

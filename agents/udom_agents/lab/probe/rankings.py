@@ -2,12 +2,13 @@
 
 import functools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from udom_agents.lab.figures import Figure, spoken
 from udom_agents.lab.play import best_play
+from udom_agents.lab.probe.agenda import Agenda, Later
 from udom_agents.lab.probe.study import Study
 from udom_env import RulesError, Ruleset, load_rules
 from udom_env.engine.design import Choice, Ranking
@@ -34,34 +35,49 @@ class RankingAnswer:
         return all(gain.exact for it in self.choices for gain in it.gains.values())
 
 
-def answer_ranking(study: Study, ranking: Ranking) -> RankingAnswer | None:
+def answer_ranking(agenda: Agenda, ranking: Ranking) -> Later[RankingAnswer | None]:
     """None if the choice that the question is about has no option that can be measured."""
 
     @functools.cache
-    def value_under(rules: Ruleset) -> Figure:
-        play = best_play(rules, study.effort) if study.exact else study.sketch_under(rules)
-        return play.value
+    def value_under(rules: Ruleset) -> Later[Figure]:
+        return agenda.add(ranking.question, _value_under, rules)
 
-    def value_with(overrides: Mapping[str, Any]) -> Figure | None:
-        """None for rules that are refused, or that pay for ever."""
+    def ask(overrides: Mapping[str, Any]) -> Later[Figure] | None:
         try:
-            value = value_under(load_rules(study.rules, overrides))
+            return value_under(load_rules(agenda.study.rules, overrides))
         except RulesError:
             return None
-        return value if math.isfinite(value.value) else None
 
-    claimed, *others = (_ranked(choice, value_with) for choice in ranking.choices)
-    if claimed is None:
-        return None
-    rivals = sorted(filter(None, others), key=lambda it: -it.spread.value)
-    return RankingAnswer(ranking, _answer(claimed, rivals), [claimed, *rivals])
+    asked = [
+        (choice, ask(choice.without), {name: ask(it) for name, it in choice.options.items()})
+        for choice in ranking.choices
+    ]
+
+    def answer() -> RankingAnswer | None:
+        claimed, *others = (_ranked(*it) for it in asked)
+        if claimed is None:
+            return None
+        rivals = sorted(filter(None, others), key=lambda it: -it.spread.value)
+        return RankingAnswer(ranking, _answer(claimed, rivals), [claimed, *rivals])
+
+    return answer
+
+
+def _value_under(study: Study, rules: Ruleset) -> Figure:
+    study = study.for_variants
+    return (best_play(rules, study.effort) if study.exact else study.sketch_under(rules)).value
+
+
+def _finite(value: Later[Figure] | None) -> Figure | None:
+    """None for rules that are refused, or that pay for ever."""
+    return value() if value and math.isfinite(value().value) else None
 
 
 def _ranked(
-    choice: Choice, value_with: Callable[[Mapping[str, Any]], Figure | None]
+    choice: Choice, bare: Later[Figure] | None, options: Mapping[str, Later[Figure] | None]
 ) -> Ranked | None:
-    without = value_with(choice.without)
-    values = {name: it for name, rules in choice.options.items() if (it := value_with(rules))}
+    without = _finite(bare)
+    values = {name: it for name, value in options.items() if (it := _finite(value))}
     if without is None or not values:
         return None
     # Rounded, so that equal options keep their order on every machine.

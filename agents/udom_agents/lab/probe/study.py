@@ -1,7 +1,8 @@
 """One set of rules under study, with what the checks share."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -35,8 +36,16 @@ class Study:
         self.rules, self.effort, self._thresholds = rules, effort, thresholds
         self.design = rules.design
         self.limits = limits_of(self.design, thresholds)
-        self.best = best or best_play(rules, effort)
+        self._given_best = best
         self.left_out: set[str] = set()  # trials that were too large to solve
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker is sent only the question. It finds best play once, for all of its jobs."""
+        return _workers_study, (self.rules, self.effort, tuple(self._thresholds.items()))
+
+    @cached_property
+    def best(self) -> BestPlay:
+        return self._given_best or best_play(self.rules, self.effort)
 
     @property
     def exact(self) -> bool:
@@ -101,3 +110,10 @@ class Study:
 
     def of(self, rules: Ruleset) -> "Study":
         return Study(rules, self.effort, self._thresholds, self.best_under(rules))
+
+
+@lru_cache(maxsize=1)
+def _workers_study(
+    rules: Ruleset, effort: Effort, thresholds: tuple[tuple[str, float], ...]
+) -> Study:
+    return Study(rules, effort, dict(thresholds))

@@ -5,7 +5,7 @@ import jinja2
 from udom_agents.lab.figures import number, percent, spoken
 from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
-from udom_agents.report import verdict
+from udom_agents.report import examination, verdict
 from udom_agents.report.page.drawings import draw_curve, draw_map
 from udom_agents.report.page.tables import bars, check_rows, shaded, top_of
 
@@ -19,7 +19,7 @@ def render_page(probe: Probe, generator: str) -> str:
         lstrip_blocks=True,
     )
     words = (number, percent, spoken, meaning, verdict.remedy, verdict.flags)
-    helpers = (*words, bars, shaded, top_of)
+    helpers = (*words, examination.notable, examination.verdict_on, bars, shaded, top_of)
     templates.filters |= {helper.__name__: helper for helper in helpers}
     return templates.get_template("report.html").render(
         generator=generator,
@@ -27,6 +27,7 @@ def render_page(probe: Probe, generator: str) -> str:
         design=probe.rules.design,
         headline=verdict.headline(probe),
         summary=verdict.summary(probe),
+        agent_headline=probe.agent and examination.headline(probe, probe.agent),
         knows_key=verdict.knows_key(probe),
         groups=verdict.by_kind(probe),
         shown=verdict.SHOWN_OF_A_KIND,
