@@ -8,6 +8,7 @@ import pytest
 
 from udom_agents.lab.jobs import pack_agent
 from udom_agents.lab.play import Effort
+from udom_agents.lab.probe.answers import answer_chart
 from udom_agents.lab.probe.examination import examine
 from udom_agents.lab.probe.study import Study
 from udom_env import load_rules
@@ -63,6 +64,13 @@ def test_a_run_is_examined_under_its_own_rules_and_workers_change_nothing(udom):
     assert agent["return"]["value"] + agent["gap"]["value"] == pytest.approx(scores["optimum"])
     for key, pair in agent["statistics"].items():
         assert pair["agent"]["value"] == pytest.approx(score[key])
+
+
+def test_a_chart_does_not_depend_on_what_its_worker_did_before():
+    idle, busy = (Study(load_rules("icehouse"), EFFORT, {}) for _ in range(2))
+    examine(busy, pack_agent("explorer"))
+    for chart in idle.design.charts:
+        assert answer_chart(idle, chart).grids == answer_chart(busy, chart).grids
 
 
 def test_what_an_agent_shows_comes_with_a_replay(udom):

@@ -50,9 +50,11 @@ class ContrastAnswer:
 
 
 def answer_chart(study: Study, chart: Chart) -> ChartAnswer:
+    best_player = study.fresh_best()
+
     def values_at(*positions: Position) -> Array:
         states = states_of(study.rules, [{"position": position} for position in positions])
-        return study.best.action_values(View(study.rules, states))
+        return best_player.action_values(View(study.rules, states))
 
     def grid(panel: Panel) -> Grid:
         cells = [position for row in panel.positions for position in row if position is not None]

@@ -77,9 +77,7 @@ def build(study: Study, packed: PackedAgent) -> Agent:
 def examine(study: Study, packed: PackedAgent) -> Examination:
     bounded = math.isfinite(study.best.value.value)
     play, best = _play_of(study, build(study, packed), bounded), study.best if bounded else None
-    value = play.value
-    if isinstance(best, SolvedPlay) and not value.exact:
-        value = by_regret(best.solution, play.sample)
+    value = by_regret(study, play.sample) if bounded and not play.value.exact else play.value
     statistics = {
         key: Pair(figure, best and best.statistics[key]) for key, figure in play.statistics.items()
     }

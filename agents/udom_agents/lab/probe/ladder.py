@@ -18,7 +18,6 @@ from udom_agents.players.random import RandomAgent
 from udom_env import View
 from udom_env.engine.flow import Flow
 from udom_env.engine.records import Array
-from udom_env.solver import Solution
 
 _EXPLORER_GAMES = 5  # for each of the planner's
 
@@ -54,9 +53,7 @@ def ladder(agenda: Agenda, train: Callable[[], Agent] | None, sound: bool) -> La
 def _rungs(study: Study, players: _Players, sound: bool) -> list[Rung]:
     rungs = []
     for name, summary, play in players(study):
-        value = play.value
-        if isinstance(study.best, SolvedPlay) and name in ("explorer", "planner"):
-            value = by_regret(study.best.solution, play.sample)
+        value = by_regret(study, play.sample) if name in ("explorer", "planner") else play.value
         share = study.share(value) if sound else None
         rungs.append(Rung(name, summary, value, share, play.statistics))
     return rungs
@@ -101,10 +98,12 @@ def _optimal(study: Study) -> Iterator[_Player]:
     yield "optimal", summary, study.best
 
 
-def by_regret(solution: Solution, sample: Sample) -> Figure:
+def by_regret(study: Study, sample: Sample) -> Figure:
     """The optimum less what each move gave up: the same mean as the returns, with far less luck."""
-    if sample.games.truncated.any() or sample.games.counters["illegal_actions"].any():
+    irregular = sample.games.truncated.any() or sample.games.counters["illegal_actions"].any()
+    if irregular or not isinstance(best := study.fresh_best(), SolvedPlay):
         return sample.value
+    solution = best.solution
     regrets, dtype = np.zeros(len(sample.seeds)), sample.rules.mechanics.State.dtype
 
     def watch(games: Array, flow: Flow) -> None:

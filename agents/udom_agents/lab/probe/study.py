@@ -79,6 +79,13 @@ class Study:
             return self  # there would be nothing to take shares of
         return Study(self.rules, self.effort, self._thresholds, planned)
 
+    def fresh_best(self) -> BestPlay:
+        """For a job that reads the values of states.
+
+        A solution works some out on demand, so their last digit depends on earlier questions.
+        """
+        return best_play(self.rules, self.effort) if self.exact else self.best
+
     def share(self, figure: Figure) -> Figure | None:
         """Of best play's return, if that is finite and positive."""
         whole = self.best.value
