@@ -35,7 +35,7 @@ def _titles(traits: Iterator[Trait]) -> list[str]:
 
 def notable(agent: Examination) -> list[Trait]:
     """Of each kind, the subjects that either player may show, or else the one nearest to it."""
-    traits = []
+    traits: list[Trait] = []
     for kind, group in itertools.groupby(agent.traits, key=lambda trait: trait.kind):
         ranked = sorted(group, key=_suspicion, reverse=True)
         shown = [it for it in ranked if it.status != "clear" or it.best_status == "found"]

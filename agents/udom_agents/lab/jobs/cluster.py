@@ -29,7 +29,8 @@ class ClusterCrew:
     """Building this checks that every node that can take a job has the same udom-env."""
 
     def __init__(self) -> None:
-        nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+        known = ray.nodes()  # type: ignore[no-untyped-call]
+        nodes = [node for node in known if node["Alive"] and node["Resources"].get("CPU")]
         _check_releases(nodes)
         # A job that asked for more than any node has would wait for ever.
         self._most_bytes = min((node["Resources"].get("memory", 0) for node in nodes), default=0)
@@ -37,7 +38,7 @@ class ClusterCrew:
     def run(
         self, work: Callable[[T], R], tasks: Sequence[T], bytes_for: Callable[[T], float]
     ) -> Generator[tuple[int, R | Failure], None, None]:
-        remote = ray.remote(num_cpus=1, max_retries=_RETRIES)(_attempt_if_alike)
+        remote: Any = ray.remote(num_cpus=1, max_retries=_RETRIES)(_attempt_if_alike)
         waiting, cpus = deque(enumerate(tasks)), None
         running: dict[Any, int] = {}
         try:

@@ -79,14 +79,15 @@ def examine(study: Study, packed: PackedAgent) -> Examination:
     play, best = _play_of(study, build(study, packed), bounded), study.best if bounded else None
     value = by_regret(study, play.sample) if bounded and not play.value.exact else play.value
     statistics = {
-        key: Pair(figure, best and best.statistics[key]) for key, figure in play.statistics.items()
+        key: Pair(figure, best.statistics[key] if best else None)
+        for key, figure in play.statistics.items()
     }
     counters = _pairs(play, best, tactic_measure(study.rules))
     return Examination(
         packed.name,
         value,
         share=study.share(value),
-        gap=best and best.value.minus(value),
+        gap=best.value.minus(value) if best else None,
         cut_short=float(play.sample.games.truncated.mean()),
         traits=[_loop(study, play), *_habits(study, play, best), *_exploits(study, play, best)],
         statistics=statistics,
