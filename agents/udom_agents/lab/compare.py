@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play, tuned_play
-from udom_agents.players.scripted import every_script
+from udom_agents.lab.play import Effort, SolvedPlay, best_play
+from udom_agents.lab.probe.study import Study
 from udom_env import Ruleset, UdomError
 from udom_env.engine.design import Restriction
 
@@ -139,13 +139,12 @@ class _Study(NamedTuple):
 
 
 def _study(rules: Ruleset, effort: Effort) -> _Study:
-    best = best_play(rules, effort)
-    # The planner's lookahead would take up to a minute for each tactic.
-    play = best_play if isinstance(best, SolvedPlay) else tuned_play
-    whole = best.value if isinstance(best, SolvedPlay) else play(rules, effort).value
+    study = Study(rules, effort, thresholds={})
+    # Sketches, because the planner's lookahead would take up to a minute for each tactic.
+    best, whole = study.best, study.sketch_under(rules).value
 
     def optimum_under(restriction: Restriction) -> Figure:
-        return play(Ruleset(rules.game, restriction.spec, rules.name), effort).value
+        return study.sketch_under(Ruleset(rules.game, restriction.spec, rules.name)).value
 
     tactics = [it for it in rules.design.restrictions if it.is_tactic]
     bounded = math.isfinite(best.value.value)  # or there is no best play to measure
@@ -154,7 +153,7 @@ def _study(rules: Ruleset, effort: Effort) -> _Study:
         best.statistics if bounded else {},
         {habit.kind: best.expect(habit.measure) for habit in rules.design.habits if bounded},
         {it.subject: _gap(whole, optimum_under(it)) for it in tactics},
-        _best_scripts(best),
+        _best_scripts(study),
         isinstance(best, SolvedPlay) and best.solution.likely_truncated,
     )
 
@@ -166,11 +165,10 @@ def _gap(first: Figure | None, second: Figure | None) -> Figure | None:
     return Figure(gap) if math.isinf(gap) else first.minus(second)
 
 
-def _best_scripts(best: BestPlay) -> dict[str, tuple[str, Figure]]:
+def _best_scripts(study: Study) -> dict[str, tuple[str, Figure]]:
     winners: dict[str, tuple[str, Figure]] = {}
-    for name, agent in every_script(best.rules).items():
-        value = Play(best.rules, agent, best.effort, exact=isinstance(best, SolvedPlay)).value
-        style = name.partition(":")[0]
+    for name, play in study.scripts.items():
+        style, value = name.partition(":")[0], play.value
         if style not in winners or value.value > winners[style][1].value:
             winners[style] = name, value
     return winners
