@@ -3,146 +3,42 @@
 from collections.abc import Collection
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import Field, model_validator
 
 from udom_env.dungeon.map import Map, Step
-from udom_env.files.document import KeyPath
-from udom_env.files.fields import (
-    AnyCase,
-    ByName,
-    FaultAt,
-    Names,
-    Number,
-    OneOrMore,
-    Section,
-    Whole,
-    format_version,
-)
-from udom_env.files.names import fold
+from udom_env.files.fields import AnyCase, ByName, Whole, format_version
 from udom_env.games.delve.checks import Check
-from udom_env.games.delve.doorways import (
-    Doorway,
-    build_map,
-    check_doorways,
-    check_reach,
-    list_doorways,
-    spell_keys_alike,
-)
-from udom_env.games.delve.limits import (
-    MAX_COUNT,
-    MAX_FACE_VALUE,
-    MAX_FACES,
-    MAX_MEMBERS,
-    MAX_MONSTERS,
-    MAX_MORALE,
-    MAX_POWER,
-    MAX_REWARD,
-    MAX_ROOMS,
-    MAX_STEPS,
-    MAX_TRIPS,
-    MILTON_DIE,
-)
+from udom_env.games.delve.doorways import Doorway, build_map, list_doorways
+from udom_env.games.delve.limits import MAX_MONSTERS, MAX_ROOMS, MILTON_DIE
 from udom_env.games.delve.mutants import roster
 from udom_env.games.delve.mutants.effects import Item, Trick
 from udom_env.games.delve.mutants.kit import PC, Kit, Scores
-from udom_env.games.delve.mutants.personality import Member, Traits
+from udom_env.games.delve.mutants.personality import Traits
 from udom_env.games.delve.parts import (
     APPROACHES,
     Approaches,
-    Count,
-    DiceCount,
     Encounters,
     Extensible,
-    Keys,
-    Modifier,
     Monster,
     Obstacle,
     Room,
 )
-
-
-def _trips(value: Any) -> Any:
-    if value is None:
-        raise ValueError("must be a whole number or 'unlimited', not empty")
-    if isinstance(value, str) and fold(value)[:1].isalpha():
-        if fold(value) != "unlimited":
-            raise ValueError(f"must be a whole number or 'unlimited', not {value[:40]!r}")
-        return None
-    return value
-
-
-FaceValue = Annotated[Whole, Field(ge=0, le=MAX_FACE_VALUE)]
-Payment = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
-Tactic = Annotated[Literal["maneuver", "flee", "leave"], AnyCase]
-Faces = Annotated[list[FaceValue], Field(min_length=1, max_length=MAX_FACES)]
-Forbidden = Annotated[list[Tactic], OneOrMore, AfterValidator(lambda v: sorted(set(v)))]
-StepLimit = Annotated[Whole, Field(ge=1, le=MAX_STEPS)]
-TripCount = Annotated[Whole, Field(ge=1, le=MAX_TRIPS)]
-Trips = Annotated[
-    TripCount | None,
-    BeforeValidator(_trips, json_schema_input_type=TripCount | Literal["unlimited"]),
-    PlainSerializer(lambda trips: trips or "unlimited"),
-]
-
-
-class Party(Extensible):
-    OPTIONAL = ("members", "mutations", "items")
-
-    size: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = 4
-    morale: Annotated[Whole, Field(ge=1, le=MAX_MORALE)] = 12
-    force: Modifier = 2
-    focus: Modifier = 1
-    flow: Modifier = 0
-    members: Annotated[dict[str, Member], Field(max_length=MAX_MEMBERS), ByName] = Field(
-        default_factory=dict
-    )
-    mutations: Keys = Field(default_factory=list)
-    items: Keys = Field(default_factory=list)
-
-
-class Exit(Section):
-    reset_rooms: bool = True
-    restock: bool = False
-
-
-class Retreat(Section):
-    to: Annotated[Literal["outside", "corridor"], AnyCase] = "outside"
-    before_strike: bool = False
-
-
-class Maneuver(Section):
-    weaken: Count = 1
-    backfire: Count = 1
-    min_power: DiceCount = 0
-    max_rise: DiceCount = 3
-
-
-class Advancement(Section):
-    feat: Count = 1
-    death: Count = 2
-    max_gain: Count = 8
-
-
-class Rout(Extensible):
-    OPTIONAL = ("victim",)
-
-    drop_gold: bool = False
-    victim: Annotated[Literal["last", "random"], AnyCase] = "last"
-
-
-class Reward(Extensible):
-    OPTIONAL = ("goal",)
-
-    pouch: Payment = 1.0
-    death: Payment = -5.0
-    trip: Payment = 0.0
-    kill: Payment = 0.0
-    room: Payment = 0.0
-    step: Payment = 0.0
-    illegal: Annotated[Number, Field(ge=-MAX_REWARD, le=0)] = 0.0
-    goal: Payment = 0.0
+from udom_env.games.delve.sections import (
+    Advancement,
+    Exit,
+    Faces,
+    Forbidden,
+    Maneuver,
+    Party,
+    Retreat,
+    Reward,
+    Rout,
+    StepLimit,
+    Trips,
+)
+from udom_env.games.delve.validation import check_numbers, check_rooms, resolve_names
 
 
 class DelveSpec(Extensible):
@@ -326,65 +222,9 @@ class DelveSpec(Extensible):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self._resolve_names()
+        resolve_names(self)
         if self.has_mutants:
             roster.fill_in(self)
-        self._check_numbers()
-        self._check_rooms()
+        check_numbers(self)
+        check_rooms(self)
         return self
-
-    def _resolve_names(self) -> None:
-        """Spell each reference as its definition does."""
-        rooms, monsters = Names("room", self.rooms), Names("monster", self.monsters)
-
-        def resolve(table: dict[str, Fraction], path: KeyPath) -> dict[str, Fraction]:
-            return {monsters.resolve(it, (*path, "table", it)): table[it] for it in table}
-
-        for name, room in self.rooms.items():
-            for index, door in enumerate(room.doors):
-                door.to = rooms.resolve(door.to, ("rooms", name, "doors", index))
-            if room.monster is not None:
-                room.monster = monsters.resolve(room.monster, ("rooms", name, "monster"))
-            if room.encounters and room.encounters.table:
-                path = ("rooms", name, "encounters")
-                room.encounters.table = resolve(room.encounters.table, path)
-        self.encounters.table = resolve(self.encounters.table, ("encounters",))
-        spell_keys_alike(self.rooms.values())
-
-    def _check_numbers(self) -> None:
-        if self.morale_cap > MAX_MORALE:
-            cause = f"with advancement.max_gain it could reach {self.morale_cap:,}"
-            raise FaultAt(("party", "morale"), f"{cause}; the limit is {MAX_MORALE:,}")
-        for name, monster in self.monsters.items():
-            path = ("monsters", name, "power")
-            if monster.power < self.maneuver.min_power:
-                raise FaultAt(path, f"is below maneuver.min_power ({self.maneuver.min_power})")
-            if (highest := monster.power + self.maneuver.max_rise) > MAX_POWER:
-                cause = f"with maneuver.max_rise it could reach {highest}"
-                raise FaultAt(path, f"{cause}; the limit is {MAX_POWER}")
-        if self.encounters.chance and not any(self.encounters.table.values()):
-            cause = "is empty, or all its weights are 0, but encounters.chance is above 0"
-            raise FaultAt(("encounters", "table"), cause)
-        for name, room in self.rooms.items():
-            if (own := self.encounters_in(room)).chance and not any(own.table.values()):
-                cause = "has a chance above 0, but no monster to meet in its table"
-                raise FaultAt(("rooms", name, "encounters"), cause)
-        if self.exit.restock and not self.exit.reset_rooms:
-            raise FaultAt(("exit", "restock"), "needs exit.reset_rooms to be true")
-
-    def _check_rooms(self) -> None:
-        if not self.map.entrances:
-            raise FaultAt(("rooms",), "there is no entrance; give a room 'entrance: true'")
-        if not any(room.keyed for room in self.rooms.values()):
-            raise FaultAt(("rooms",), "no room is keyed; add a monster, an obstacle or treasure")
-        check_doorways(self.map, self.doorways)
-        check_reach(self.map, self.doorways)
-        for name, room in self.rooms.items():
-            if room.feat and not room.keyed:
-                cause = "needs a keyed room: one with a monster, an obstacle or treasure"
-                raise FaultAt(("rooms", name, "feat"), cause)
-        paths = [*(("rooms", name) for name in self.rooms), *(it.path for it in self.barriers)]
-        for path, obstacle in zip(paths, self.numbered_obstacles, strict=True):
-            if obstacle and "flee" in self.forbid and self.is_dead_end(obstacle):
-                cause = "no roll passes it, it does no harm and fleeing is forbidden"
-                raise FaultAt((*path, "obstacle"), f"{cause}: the party would be stuck")

@@ -11,9 +11,9 @@ from udom_env.dungeon.stocking import HAZARDS, WANDERERS, WANDERING_CHANCE
 from udom_env.files.fields import AnyCase, Chance, FaultAt, Section, Whole, format_version
 from udom_env.games.delve.checks import Check
 from udom_env.games.delve.limits import MILTON_DIE
-from udom_env.games.delve.schema import (
+from udom_env.games.delve.schema import DelveSpec
+from udom_env.games.delve.sections import (
     Advancement,
-    DelveSpec,
     Exit,
     Faces,
     Forbidden,

@@ -7,7 +7,7 @@ from pydantic import Field
 from udom_env.files.fields import AnyCase, ByName, Name, Number, OneOrMore, Section, Whole
 from udom_env.games.delve.limits import MAX_MORALE, MAX_REWARD, MAX_ROOMS, MAX_TOUGHNESS
 from udom_env.games.delve.parts import Approaches, Count, DiceCount, Encounters, Modifier, Room
-from udom_env.games.delve.schema import Payment
+from udom_env.games.delve.sections import Payment
 from udom_env.games.frontier.limits import MAX_CLOCK, MAX_HOLDINGS, MAX_STANDING
 
 Tactic = Literal["delve", "enterprise", "castle", "war", "deal", "recruit"]

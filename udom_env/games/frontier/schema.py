@@ -28,9 +28,9 @@ from udom_env.games.delve.mutants.effects import Item, Trick
 from udom_env.games.delve.mutants.kit import with_shipped
 from udom_env.games.delve.mutants.personality import Traits
 from udom_env.games.delve.parts import Monster
-from udom_env.games.delve.schema import (
+from udom_env.games.delve.schema import DelveSpec
+from udom_env.games.delve.sections import (
     Advancement,
-    DelveSpec,
     Faces,
     Maneuver,
     Party,
