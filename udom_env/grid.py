@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ from udom_env.files.document import parse_document
 from udom_env.files.names import fold, suggest
 from udom_env.files.values import MAX_VALUES, parse_number, parse_values
 from udom_env.ruleset import Ruleset, load_rules
+
+_QUOTED_WORDS = re.compile(r'"(\w[\w /%-]*)"')  # they need no quotes, unless they spell null
 
 
 class Value(NamedTuple):
@@ -44,11 +47,9 @@ class Grid:
         """Of every cell, with the last key changing fastest."""
         return list(itertools.product(*(axis.values for axis in self.axes)))
 
-    def overrides_at(self, settings: Settings) -> dict[str, Any]:
-        return {axis.key: it.data for axis, it in zip(self.axes, settings, strict=True)}
-
     def rules_at(self, settings: Settings) -> Ruleset:
-        return load_rules(self.rules, self.overrides_at(settings))
+        overrides = {axis.key: it.data for axis, it in zip(self.axes, settings, strict=True)}
+        return load_rules(self.rules, overrides)
 
     def describe(self, settings: Settings) -> str:
         pairs = zip(self.axes, settings, strict=True)
@@ -117,9 +118,8 @@ def _text(value: Any) -> str:
         return part.tolist() if isinstance(part, np.generic | np.ndarray) else str(part)
 
     text = json.dumps(value, default=plain, ensure_ascii=False)
-    bare = text.strip('"')
-    is_word = bare.replace(" ", "").replace("/", "").isalnum()
-    return bare if is_word and parse_document(bare, "vary").data == json.loads(text) else text
+    words = _QUOTED_WORDS.fullmatch(text)
+    return words[1] if words and parse_document(words[1], "vary").data == words[1] else text
 
 
 def _value(key: str, text: str, names: set[str]) -> Value:
