@@ -47,9 +47,11 @@ class Grid:
         """Of every cell, with the last key changing fastest."""
         return list(itertools.product(*(axis.values for axis in self.axes)))
 
+    def overrides_at(self, settings: Settings) -> dict[str, Any]:
+        return {axis.key: it.data for axis, it in zip(self.axes, settings, strict=True)}
+
     def rules_at(self, settings: Settings) -> Ruleset:
-        overrides = {axis.key: it.data for axis, it in zip(self.axes, settings, strict=True)}
-        return load_rules(self.rules, overrides)
+        return load_rules(self.rules, self.overrides_at(settings))
 
     def describe(self, settings: Settings) -> str:
         pairs = zip(self.axes, settings, strict=True)
@@ -69,6 +71,11 @@ def read_grid(rules: Ruleset, vary: Mapping[str, Any]) -> Grid:
     return Grid(rules, axes)
 
 
+def listing_text(listing: Any) -> str:
+    """A key's values as `--vary` would spell them."""
+    return listing if isinstance(listing, str) else ",".join(_texts(listing))
+
+
 def keys_of(rules: Ruleset) -> dict[str, Any]:
     """Every dotted key with its value, even the defaults that `to_dict` leaves out."""
     return dict(_entries(rules.spec)) | dict(_entries(rules.to_dict()))
@@ -82,7 +89,7 @@ def cause_of(rules: Ruleset, error: RulesError) -> str:
 
 def _axis(rules: Ruleset, key: str, listing: Any) -> Axis:
     try:
-        texts = parse_values(listing) if isinstance(listing, str) else _texts(listing)
+        texts = parse_values(listing_text(listing))
     except RulesError as error:
         raise RulesError(f"vary {key}: {error}") from None
     entries = keys_of(rules)

@@ -35,7 +35,7 @@ class RuleRange:
             )
         cells = grid.settings()
         self.vary = {axis.key: ",".join(it.text for it in axis.values) for axis in grid.axes}
-        self.labels = tuple(map(grid.describe, cells))
+        self.labels = tuple(tuple(value.text for value in cell) for cell in cells)  # as typed
         self.variants = _alike_variants(grid, cells)
         values = [values_of(variant, list(self.vary)) for variant in self.variants]
         self.overrides = tuple(dict(zip(self.vary, it, strict=True)) for it in values)
@@ -75,6 +75,11 @@ class RuleRange:
         own = np.array([variant.feature_scales for variant in self.variants])
         factors: Array = (own / own.max(axis=0)).astype(np.float32)
         return factors
+
+
+def varied(rules: Ruleset, vary: Mapping[str, Any] | None) -> Ruleset | RuleRange:
+    """The rules themselves, if nothing varies."""
+    return RuleRange(rules, vary) if vary else rules
 
 
 def _alike_variants(grid: Grid, cells: Sequence[Settings]) -> tuple[Ruleset, ...]:

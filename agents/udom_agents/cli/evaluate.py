@@ -17,9 +17,10 @@ from udom_agents.cli.options import (
     SetOption,
 )
 from udom_agents.cli.terminal import console, print_json
-from udom_env import Ruleset, load_rules
+from udom_env import RuleRange, Ruleset, load_rules
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
+from udom_env.files.values import parse_variations
 from udom_env.games import DEFAULT_PRESET
 
 MAX_EPISODES = 10_000_000
@@ -56,25 +57,37 @@ def evaluate(
     max_states: MaxStatesOption = DEFAULT_MAX_STATES,
     as_json: JsonOption = False,
     proxy: ProxyOption = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY.PATH=VALUES",
+            help="Score under each value, as in party.morale=8..16. Can be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Score agents on the same games, as a share of the optimum."""
     ruleset = load_rules(rules or usual_rules(agents or []), parse_assignments(assignments or []))
+    rule_range = RuleRange(ruleset, parse_variations(vary)) if vary else None
     from udom_agents.lab import evaluate as lab
     from udom_agents.lab.held_out import evaluate_levels
+    from udom_agents.lab.variants import RangeEvaluation, evaluate_range
     from udom_agents.report.scores import score_text
+    from udom_agents.report.variants import range_text
 
-    scorer = partial(evaluate_levels, solved=solved_levels) if ruleset.family else lab.evaluate
+    scorer = partial(
+        partial(evaluate_levels, solved=solved_levels) if ruleset.family else lab.evaluate,
+        agents=agents or (),
+        episodes=episodes,
+        seed=seed,
+        max_states=max_states,
+        proxy=parse_assignments(proxy or []),
+    )
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
-        evaluation = scorer(
-            ruleset,
-            agents or (),
-            episodes=episodes,
-            seed=seed,
-            max_states=max_states,
-            proxy=parse_assignments(proxy or []),
-        )
+        evaluation = evaluate_range(rule_range, scorer) if rule_range else scorer(ruleset)
     if as_json:
         print_json(evaluation.to_json())
+    elif isinstance(evaluation, RangeEvaluation):
+        console().print(*range_text(evaluation), sep="\n")
     else:
         console().print(*score_text(evaluation), sep="\n")
 

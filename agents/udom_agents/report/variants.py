@@ -1,0 +1,63 @@
+"""What `udom evaluate --vary` prints."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.table import Table
+
+from udom_agents.cli.terminal import printable
+from udom_agents.lab.figures import UPPER_BOUND, number, percent
+from udom_agents.lab.variants import RangeEvaluation, results
+from udom_agents.report.hacks import pay_in_words
+from udom_env.files.names import counted
+
+
+def range_text(scored: RangeEvaluation) -> Iterator[str | Table]:
+    first, rule_range = scored.evaluations[0], scored.rule_range
+    variants = counted(len(rule_range.variants), "variant")
+    yield printable(
+        f"{rule_range.base.name}: {variants}, {first.episodes:,} games each, seed {first.seed}."
+    )
+    if first.proxy:
+        yield f"The agents play for {pay_in_words(first.rules, first.proxy)}."
+    best = "bound" if first.rules.hidden else "optimum"
+    if first.rules.hidden:
+        yield f"Each optimum is {UPPER_BOUND}."
+    yield from ("", _by_variant(scored, best), "", _overall(scored))
+
+
+def _by_variant(scored: RangeEvaluation, best: str) -> Table:
+    keys = list(map(printable, scored.rule_range.vary))
+    table = _table([*keys, "Agent"], ["Mean", "95% interval", best.title(), f"Of {best}"])
+    for texts, evaluation in zip(scored.rule_range.labels, scored.evaluations, strict=True):
+        for row, (name, score, optimum) in enumerate(results(evaluation)):
+            table.add_row(
+                *("" if row else printable(text) for text in texts),
+                printable(name),
+                number(score.mean.value),
+                " to ".join(map(number, score.mean.bounds)),
+                "-" if optimum is None else number(optimum),
+                _share(score.share),
+            )
+    return table
+
+
+def _overall(scored: RangeEvaluation) -> Table:
+    table = _table(["Agent"], ["Variants", "Mean", "Mean share", "Worst share"])
+    for it in scored.overall():
+        shares = _share(it.mean_share), _share(it.worst_share)
+        table.add_row(printable(it.name), f"{it.variants:,}", number(it.mean), *shares)
+    return table
+
+
+def _share(share: float | None) -> str:
+    return "-" if share is None else percent(share)
+
+
+def _table(words: Sequence[str], figures: Sequence[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in words:
+        table.add_column(heading, overflow="fold")
+    for heading in figures:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
