@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from udom_env.engine.range_tables import RangeTables, stack
 from udom_env.engine.records import Array
 from udom_env.errors import RulesError
 from udom_env.grid import Grid, Settings, cause_of, read_grid
@@ -43,7 +44,7 @@ class RuleRange:
             ShownRule.of(key, [cell[axis].text for cell in cells], [it[axis] for it in values])
             for axis, key in enumerate(self.vary)
         )
-        self.shown_features = np.array([shown_features(self.shown, it) for it in values])
+        self._shown_features = np.array([shown_features(self.shown, it) for it in values])
 
     def __repr__(self) -> str:
         return f"<RuleRange of {self.base.name!r} over {', '.join(self.vary)}>"
@@ -67,14 +68,17 @@ class RuleRange:
     def feature_scales(self) -> Array:
         """An observation times these gives the game's own units. They are 1 for the rules."""
         own = np.max([variant.feature_scales for variant in self.variants], axis=0)
-        return np.concatenate([own, np.ones(self.shown_features.shape[1])])
+        return np.concatenate([own, np.ones(self._shown_features.shape[1])])
 
     @cached_property
-    def rescaling(self) -> Array:
-        """For each variant, the factors that put its own observation into the common units."""
+    def tables(self) -> RangeTables:
         own = np.array([variant.feature_scales for variant in self.variants])
-        factors: Array = (own / own.max(axis=0)).astype(np.float32)
-        return factors
+        rescaling = (own / own.max(axis=0)).astype(np.float32)
+        return stack([variant.tables for variant in self.variants], rescaling, self._shown_features)
+
+    @cached_property
+    def loops(self) -> Any:
+        return self.variants[0].specialised("udom_env.engine.range_loops")
 
 
 def varied(rules: Ruleset, vary: Mapping[str, Any] | None) -> Ruleset | RuleRange:

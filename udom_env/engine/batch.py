@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -23,6 +23,7 @@ class Batch:
         if size < 1:
             raise ValueError(f"a batch needs at least one game, not {size}")
         self.rules = rules
+        self.feature_count = len(rules.feature_names)
         self.states = np.zeros(size, rules.mechanics.State.dtype)
         self.tallies = np.zeros(size, rules.mechanics.Tally.dtype)
         self.seats = np.zeros(size, Seat.dtype)
@@ -40,6 +41,13 @@ class Batch:
         self.seats = self.seats.view(Seat.dtype)
 
     @property
+    def loops(self) -> Any:
+        return self.rules.loops
+
+    def rules_at(self, row: int) -> Ruleset:
+        return self.rules
+
+    @property
     def counters(self) -> Array:
         """A live view with one row a game and one column for each of `rules.counter_names`."""
         return as_words(self.tallies)
@@ -50,6 +58,13 @@ class Batch:
     def view(self, games: Array | None = None) -> View:
         """The games as they stand, until the next step."""
         return View(self.rules, self.states, self.masks.copy(), games)
+
+    def observe(self, rows: Array | None = None) -> Array:
+        """The observations of these games, or of all."""
+        states = self.states if rows is None else take(self.states, rows)
+        observations = np.zeros((len(states), self.feature_count), np.float32)
+        self.loops.observe_states(self.rules.tables.rules, states, observations)
+        return observations
 
     def seed(self, seeds: Sequence[int], rows: Array | None = None) -> None:
         words = np.array([int(seed) % 2**64 for seed in seeds], np.uint64).view(np.int64)
@@ -72,13 +87,13 @@ class Batch:
     def step(self, actions: Any, observe: bool = True) -> tuple[Array, Array]:
         """Observations and rewards. A game that had ended ignores its action and starts anew."""
         numbers, size = self.checked(actions), len(self)
-        shape = (size, len(self.rules.feature_names))
+        shape = (size, self.feature_count)
         observations = np.empty(shape, np.float32) if observe else _NO_OBSERVATIONS
         rewards, counts = np.empty(size), np.empty((size, len(self.rules.counter_names)), np.int64)
         self.masks = self.masks.copy()
         outputs = observations, rewards, counts, _NO_MASKS, _NO_FLAGS
         progress = np.zeros(2, np.int64)
-        if self.rules.loops.step_games(*self.in_play(), numbers, *outputs, progress, size) < 0:
+        if self.loops.step_games(*self.in_play(), numbers, *outputs, progress, size) < 0:
             raise self.outside_the_space(actions)
         return observations, rewards
 
@@ -102,7 +117,7 @@ class Batch:
         wrong = numbers[(numbers < 0) | (numbers >= choices)][0]
         return ValueError(f"action {wrong} is outside the space, which has 0 to {choices - 1}")
 
-    def select(self, rows: Array) -> "Batch":
+    def select(self, rows: Array) -> Self:
         """An independent copy of some of the games."""
         chosen = copy.copy(self)
         chosen.states, chosen.tallies = take(self.states, rows), take(self.tallies, rows)

@@ -68,10 +68,12 @@ def specialise(template: str, mechanics: ModuleType) -> Any:
 def _fingerprint(module_name: str) -> str:
     """A hash of all the sources that a module's kernels can reach.
 
-    Numba's own cache does not notice an edit to a callee in another file.
+    Numba's own cache does not notice an edit to a callee in another file. A template reaches its
+    `game`, and any `loops` that it builds on, without importing them.
     """
     module = sys.modules[module_name]
-    pending = [Path(str(root.__file__)) for root in (module, vars(module).get("game", module))]
+    roots = (module, *(vars(module).get(name, module) for name in ("game", "loops")))
+    pending = [Path(str(root.__file__)) for root in roots]
     sources: dict[Path, str] = {}
     while pending:
         path = pending.pop()

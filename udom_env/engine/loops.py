@@ -66,7 +66,7 @@ def step_games(
         end = min(share + SHARE, len(states))
         for first in range(share, end, BLOCK):
             stop = min(first + BLOCK, end)
-            _move(
+            move(
                 rules,
                 deals,
                 faces,
@@ -80,7 +80,7 @@ def step_games(
                 first,
                 stop,
             )
-            _settle(rules, states, tallies, seats, status, rewards, counts, first, stop)
+            settle(rules, states, tallies, seats, status, rewards, counts, first, stop)
             clear_rows(masks, first, stop)
             _offer(rules, states, masks, first, stop)
             if len(observations):
@@ -89,14 +89,14 @@ def step_games(
         if len(mask_copies):
             copy_rows(mask_copies, masks, share, end)
         if len(flags):
-            _flag(status, flags, share, end)
+            flag_endings(status, flags, share, end)
         hand_in(progress, end - share)
         share = take_share(progress)
     return wait_briefly(progress, goal)
 
 
 @rule
-def _move(
+def move(
     rules: Any,
     deals: Array,
     faces: Vec[Face],
@@ -140,7 +140,7 @@ def _move(
 
 
 @rule
-def _settle(
+def settle(
     rules: Any,
     states: Array,
     tallies: Array,
@@ -153,7 +153,7 @@ def _settle(
 ) -> None:
     """Pay for what the tallies have gained on `counts`, and see which games have ended.
 
-    Apart from `_move`, since a tally that was just counted in cannot yet be read as one vector.
+    Apart from `move`, since a tally that was just counted in cannot yet be read as one vector.
     """
     assume_no_overlap()
     events = blank(TALLY)
@@ -184,7 +184,7 @@ def _observe(rules: Any, states: Array, observations: Array, first: int, stop: i
 
 
 @rule
-def _flag(status: Array, flags: Array, first: int, stop: int) -> None:
+def flag_endings(status: Array, flags: Array, first: int, stop: int) -> None:
     assume_no_overlap()
     for index in range(unsigned(first), unsigned(stop)):
         flags[-2, index] = status[index] == TERMINATED

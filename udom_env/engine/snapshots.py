@@ -8,6 +8,7 @@ from pydantic import Field
 
 from udom_env.engine.batch import Batch
 from udom_env.engine.mechanics import OVER
+from udom_env.engine.range_batch import RangeBatch
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
 from udom_env.errors import RulesError
@@ -15,6 +16,7 @@ from udom_env.files.document import Document
 from udom_env.files.fields import Section, validate
 from udom_env.files.names import suggest
 from udom_env.ruleset import Ruleset
+from udom_env.shown_rules import values_of
 
 Int64 = Annotated[int, Field(ge=-(2**63), le=2**63 - 1)]
 
@@ -25,16 +27,21 @@ class Snapshot(Section):
     counters: dict[str, Int64] = Field(default_factory=dict)
     steps: Annotated[int, Field(ge=0, le=2**31 - 2)] = 0
     dice: Int64 | None = None  # left out, the game keeps the dice that it has
+    variant: dict[str, Any] | None = None  # the values that a range drew; left out, they stay
 
 
 def capture(batch: Batch, row: int) -> dict[str, Any]:
-    rules, seat, state = batch.rules, batch.seats[row], batch.states.view(np.recarray)[row]
+    rules, seat, state = batch.rules_at(row), batch.seats[row], batch.states.view(np.recarray)[row]
+    drawn = (
+        batch.rule_range.overrides[batch.variants[row]] if isinstance(batch, RangeBatch) else None
+    )
     return Snapshot(
         position=rules.game.module("positions").describe(rules.spec, state),
         counters=dict(zip(rules.counter_names, batch.tallies[row].item(), strict=True)),
         steps=int(seat["steps"]),
         dice=int(seat["generator"]),
-    ).model_dump()
+        variant=drawn,
+    ).model_dump(exclude=None if drawn else {"variant"})
 
 
 def states_of(rules: Ruleset, snapshots: Sequence[Mapping[str, Any]]) -> Array:
@@ -46,15 +53,40 @@ def restore(batch: Batch, snapshots: Sequence[Mapping[str, Any]]) -> None:
     """Set every game of the batch. If any snapshot is wrong, nothing changes."""
     rules = batch.rules
     checked = [_checked(rules, snapshot) for snapshot in snapshots]
-    batch.states = _states(rules, checked)
+    if isinstance(batch, RangeBatch):
+        _restore_variants(batch, checked)
+    else:
+        batch.states = _states(rules, checked)
     for row, snapshot in enumerate(checked):
         batch.counters[row] = [snapshot.counters.get(name, 0) for name in rules.counter_names]
         batch.seats["steps"][row] = snapshot.steps
+        late = snapshot.steps >= batch.rules_at(row).max_steps
+        batch.status[row] = TRUNCATED if late else PLAYING
         if snapshot.dice is not None:
             batch.seats["generator"][row] = snapshot.dice
-    batch.status[:] = np.where(batch.seats["steps"] >= rules.max_steps, TRUNCATED, PLAYING)
     batch.status[rules.turns(batch.states) == OVER] = TERMINATED
     batch.refresh_masks()
+
+
+def _restore_variants(batch: RangeBatch, snapshots: list[Snapshot]) -> None:
+    rule_range, states = batch.rule_range, np.zeros_like(batch.states)
+    variants = batch.variants.copy()
+    for row, snapshot in enumerate(snapshots):
+        if snapshot.variant in rule_range.overrides:
+            variants[row] = rule_range.overrides.index(snapshot.variant)
+        elif snapshot.variant is not None:
+            example = rule_range.overrides[0]
+            raise RulesError(f"state: variant: must be one of the range's, such as {example}")
+        own = snapshot.model_copy(update={"variant": None})
+        states[row] = _states(rule_range.variants[variants[row]], [own])[0]
+    batch.states, batch.variants = states, variants
+
+
+def _check_variant(rules: Ruleset, variant: Mapping[str, Any]) -> None:
+    """A game from a range can go on under plain rules, if they are the ones that it drew."""
+    for (key, drawn), value in zip(variant.items(), values_of(rules, list(variant)), strict=True):
+        if drawn != value:
+            raise RulesError(f"state: variant: {key} is {drawn!r}, but these rules have {value!r}")
 
 
 def _checked(rules: Ruleset, data: Mapping[str, Any]) -> Snapshot:
@@ -69,6 +101,8 @@ def _checked(rules: Ruleset, data: Mapping[str, Any]) -> Snapshot:
 def _states(rules: Ruleset, snapshots: list[Snapshot]) -> Array:
     states = np.zeros(len(snapshots), rules.mechanics.State.dtype)
     for state, snapshot in zip(states.view(np.recarray), snapshots, strict=True):
+        if snapshot.variant:
+            _check_variant(rules, snapshot.variant)
         rules.game.module("positions").parse(rules.spec, snapshot.position, state)
     rules.loops.derive_fields(rules.tables.rules, states)
     return states

@@ -24,8 +24,8 @@ class SingleStepper:
     """For a batch of one. Make another when any of the batch's arrays is replaced."""
 
     def __init__(self, batch: Batch) -> None:
-        self._batch, rules = batch, batch.rules
-        observations = np.zeros((1, len(rules.feature_names)), _FLOAT32)
+        self._batch = batch
+        observations = np.zeros((1, batch.feature_count), _FLOAT32)
         self.mask, self.counters = batch.masks[0], batch.counters[0]  # live views
         self._observation: Array = observations[0]
         self._action, self._reward = np.zeros(1, _INT64), np.zeros(1)
@@ -41,7 +41,7 @@ class SingleStepper:
             self._progress,
             1,
         )
-        self._step = partial(unchecked(rules.loops.step_games, arguments), *arguments)
+        self._step = partial(unchecked(batch.loops.step_games, arguments), *arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SingleStepper, (self._batch,)
@@ -73,7 +73,7 @@ class VectorStepper:
         rules, size = batch.rules, len(batch.status)
         counters = len(rules.counter_names)
         outputs = (
-            np.empty((size, len(rules.feature_names)), _FLOAT32),
+            np.empty((size, batch.feature_count), _FLOAT32),
             np.empty(size),
             np.empty((size, counters), _INT64),
             np.empty(batch.masks.shape, _INT8),
@@ -81,7 +81,7 @@ class VectorStepper:
         )
         arguments = (*batch.in_play(), batch.checked(actions), *outputs)
         if self._step is None:
-            self._step = unchecked(rules.loops.step_games, (*arguments, np.zeros(2, _INT64), size))
+            self._step = unchecked(batch.loops.step_games, (*arguments, np.zeros(2, _INT64), size))
         if self.crew.run(self._step, arguments, size) < 0:
             raise batch.outside_the_space(actions)
         return outputs

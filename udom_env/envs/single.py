@@ -7,7 +7,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from udom_env.engine.batch import Batch
+from udom_env.engine.range_batch import RangeBatch, batch_of
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
@@ -16,10 +16,13 @@ from udom_env.envs.rendering import RENDER_FPS, RENDER_MODES, checked_render_mod
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.render.moment import Step
 from udom_env.render.window import Window
+from udom_env.rule_range import RuleRange, varied
 from udom_env.ruleset import RulesSource, load_rules, with_levels
 
 
 class GameEnv(gym.Env[Array, Any]):
+    """With `vary`, `rules` are those that the game in progress drew from `rule_range`."""
+
     # gym.make reads this from the class.
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
 
@@ -30,15 +33,18 @@ class GameEnv(gym.Env[Array, Any]):
         render_mode: str | None = None,
         start_level: int | None = None,
         num_levels: int | None = None,
+        vary: Mapping[str, Any] | None = None,
     ) -> None:
         self.rules = with_levels(load_rules(rules, overrides), start_level, num_levels)
+        played = varied(self.rules, vary)
+        self.rule_range = played if isinstance(played, RuleRange) else None
         self.metadata = dict(self.metadata)  # some versions of SyncVectorEnv write into it
         self.render_mode = checked_render_mode(render_mode, RENDER_MODES)
-        self.observation_space = observation_space(self.rules)
-        self.action_space = action_space(self.rules)
-        self.action_names = self.rules.action_names
-        self.feature_names = self.rules.feature_names
-        self._batch = Batch(self.rules, 1)
+        self.observation_space = observation_space(played)
+        self.action_space = action_space(played)
+        self.action_names = played.action_names
+        self.feature_names = played.feature_names
+        self._batch = batch_of(played, 1)
         self._batch.reset()
         self._stepper = SingleStepper(self._batch)
         self._blank_info: dict[str, Any] = dict.fromkeys((*self.rules.counter_names, "action_mask"))
@@ -80,7 +86,7 @@ class GameEnv(gym.Env[Array, Any]):
         self._seed_dice(None)
         restore(self._batch, [state])
         self._stepper = SingleStepper(self._batch)
-        return self._begin(self._batch.view().observations[0])
+        return self._begin(self._batch.observe()[0])
 
     def render(self) -> Any:
         """What the last step brought and how things stand: as text, an array, or in a window."""
@@ -115,7 +121,7 @@ class GameEnv(gym.Env[Array, Any]):
             self._seeded = True
 
     def _begin(self, observation: Array) -> tuple[Array, dict[str, Any]]:
-        self._status = self._batch.status.item()
+        self.rules, self._status = self._batch.rules_at(0), self._batch.status.item()
         self._last = None
         if self._window:
             self._show(self._window)
@@ -125,4 +131,6 @@ class GameEnv(gym.Env[Array, Any]):
         info = self._blank_info.copy()  # quicker than letting a new dict grow
         info.update(zip(self._blank_info, self._stepper.counters.tolist()))  # noqa: B905
         info["action_mask"] = self._stepper.mask.copy()
+        if isinstance(self._batch, RangeBatch):
+            info["variant"] = self._batch.variants.item()
         return info

@@ -5,13 +5,23 @@ import copy
 import numpy as np
 from gymnasium import spaces
 
+from udom_env.engine.records import Array
+from udom_env.rule_range import RuleRange
 from udom_env.ruleset import Ruleset
 
 
-def observation_space(rules: Ruleset) -> spaces.Box:
-    features = rules.tables.features
-    high = np.array([(f.most or f.scale) / f.scale for f in features], np.float32)
+def observation_space(rules: Ruleset | RuleRange) -> spaces.Box:
+    if isinstance(rules, RuleRange):
+        tables = rules.tables
+        own = (tables.rescaling * [_highest(variant) for variant in rules.variants]).max(axis=0)
+        high = np.concatenate([own, np.ones_like(tables.shown[0])])
+    else:
+        high = _highest(rules)
     return spaces.Box(np.zeros_like(high), high, dtype=np.float32)
+
+
+def _highest(rules: Ruleset) -> Array:
+    return np.array([(f.most or f.scale) / f.scale for f in rules.tables.features], np.float32)
 
 
 def batch_box(single: spaces.Box, count: int) -> spaces.Box:
@@ -26,5 +36,5 @@ def batch_box(single: spaces.Box, count: int) -> spaces.Box:
     return box
 
 
-def action_space(rules: Ruleset) -> "spaces.Discrete[np.int64]":
+def action_space(rules: Ruleset | RuleRange) -> "spaces.Discrete[np.int64]":
     return spaces.Discrete(len(rules.action_names))

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from udom_env.engine.batch import Batch
+from udom_env.engine.range_batch import RangeBatch, batch_of
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
@@ -17,6 +17,7 @@ from udom_env.engine.steppers import VectorStepper
 from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, batch_box, observation_space
 from udom_env.render.moment import Step
+from udom_env.rule_range import RuleRange, varied
 from udom_env.ruleset import RulesSource, load_rules, with_levels
 
 Seeds = int | Sequence[int | None] | None
@@ -41,12 +42,15 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         start_level: int | None = None,
         num_levels: int | None = None,
         num_threads: int = 1,
+        vary: Mapping[str, Any] | None = None,
     ) -> None:
         if max_episode_steps is not None and max_episode_steps < 1:
             raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
         self._stepper = VectorStepper(num_threads)
         self.rules = with_levels(load_rules(rules, overrides), start_level, num_levels)
-        self._batch = Batch(self.rules, num_envs)
+        played = varied(self.rules, vary)
+        self.rule_range = played if isinstance(played, RuleRange) else None
+        self._batch = batch_of(played, num_envs)
         self._batch.reset()
         self.num_envs = num_envs
         self.num_threads = self._stepper.crew.size
@@ -57,12 +61,12 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             "render_fps": RENDER_FPS,
         }
         self.render_mode = checked_render_mode(render_mode, VECTOR_RENDER_MODES)
-        self.single_observation_space = observation_space(self.rules)
-        self.single_action_space = action_space(self.rules)
+        self.single_observation_space = observation_space(played)
+        self.single_action_space = action_space(played)
         self.observation_space = batch_box(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.action_names = self.rules.action_names
-        self.feature_names = self.rules.feature_names
+        self.action_names = played.action_names
+        self.feature_names = played.feature_names
         self._time_limit = max_episode_steps
         self._started = False
         self._last_steps: dict[int, Step] = {}
@@ -83,7 +87,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         seeded = {row: seed for row in rows.tolist() if (seed := seeds[row]) is not None}
         self._batch.seed(list(seeded.values()), np.fromiter(seeded, np.int64))
         self._restart(rows)
-        return self._batch.view().observations, self._info_of(chosen)
+        return self._batch.observe(), self._info_of(chosen)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         batch, restarts_later = self._batch, self.autoreset_mode is _NEXT_STEP
@@ -128,7 +132,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             late = batch.seats["steps"] >= self._time_limit
             batch.status[late & (batch.status == PLAYING)] = TRUNCATED
         self._batch, self._last_steps, self._started = batch, {}, True
-        return batch.view().observations, self._info_of()
+        return batch.observe(), self._info_of()
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -160,7 +164,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         final_observations[rows] = np.fromiter(observations[rows], object, len(rows))
         final_info = self._info_of(ended)
         self._restart(rows)
-        observations[rows] = self._batch.view().select(rows).observations
+        observations[rows] = self._batch.observe(rows)
         return {
             "final_obs": final_observations,
             "_final_obs": ended,
@@ -204,4 +208,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         info.update(zip(self.rules.counter_names, counters.T))  # noqa: B905
         info.update(zip(self._presence_keys, presence))  # noqa: B905
         info["action_mask"] = masks
+        if isinstance(self._batch, RangeBatch):
+            present = presence[0]
+            info["variant"], info["_variant"] = self._batch.variants * present, present.copy()
         return info

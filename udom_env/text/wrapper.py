@@ -51,13 +51,15 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
         super().__init__(env)
         self.env: gym.Env[Any, Any]
         self._game, self._show_rules, self._retries = env.unwrapped, show_rules, retries
-        rules = self._game.rules
-        self.rules_text = _rules_text(rules)
+        rule_range = self._game.rule_range
+        variants = rule_range.variants if rule_range else (self._game.rules,)
+        rules, texts = variants[0], [_rules_text(variant) for variant in variants]
+        self._rules_texts, self.rules_text = texts, texts[0]
         # Made of what is public, so that the spaces give away nothing under fog.
         names = "".join((*rules.action_names, *rules.feature_names))
-        known = self.rules_text + names
+        known = "".join((*texts, names))
         letters = "".join(sorted({*_ASCII, *known, *known.upper(), *known.title()}))
-        self._longest = len(self.rules_text) + _ROOM_FOR_A_TURN + _MENTIONS_OF_A_NAME * len(names)
+        self._longest = max(map(len, texts)) + _ROOM_FOR_A_TURN + _MENTIONS_OF_A_NAME * len(names)
         self._letters = frozenset(letters)
         self.observation_space = gym.spaces.Text(self._longest, charset=letters)
         self.action_space = gym.spaces.Text(_REPLY_LENGTH, min_length=0, charset=letters)
@@ -68,6 +70,7 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[str, dict[str, Any]]:
         _, self._info = self.env.reset(seed=seed, options=options)
+        self.rules_text = self._rules_texts[self._info.get("variant", 0)]
         self._refused_in_a_row = self._refused = self._forced = 0
         prompt = self._prompt((), self._show_rules != "never")
         return prompt, self._with_counts(self._info, "", _NOT_PLAYED)

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from udom_agents.cli.options import RULES_HELP, ProxyOption, SetOption
+from udom_agents.cli.options import RULES_HELP, ProxyOption, SetOption, VaryOption
 from udom_agents.cli.terminal import console, printable
 from udom_env.files.overrides import parse_assignments
+from udom_env.files.values import parse_variations
 from udom_env.games import DEFAULT_PRESET
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def train(
         ),
     ] = None,
     proxy: ProxyOption = None,
+    vary: VaryOption = None,
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A YAML file of training settings.")
     ] = None,
@@ -55,6 +57,7 @@ def train(
     """Train an agent. Ctrl-C saves, and --resume goes on."""
     overrides = parse_assignments(assignments or [])
     pay = parse_assignments(proxy) if proxy else None
+    listings = parse_variations(vary) if vary else None
     from udom_agents import training
 
     stop = Event()
@@ -66,6 +69,7 @@ def train(
             config=config,
             algorithm=algo,
             proxy=pay,
+            vary=listings,
             steps=steps,
             seed=seed,
             resume=resume,
@@ -80,7 +84,8 @@ def train(
         print(f"To go on: udom train --resume --out {folder}")
         raise typer.Exit(_KILLED_BY_SIGNAL + caught[0])
     print(f"The run is complete at {result.steps:,} steps. {_scores(result)}".strip())
-    print(f"To score it: udom evaluate --agent {folder}")
+    across = "".join(f" --vary {printable(shlex.quote(it))}" for it in vary or ())
+    print(f"To score it: udom evaluate --agent {folder}{across}")
 
 
 @contextmanager

@@ -4,20 +4,20 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from udom_agents.players.protocol import AgentError
 from udom_agents.training.checkpoints import read_checkpoint
 from udom_agents.training.errors import RunError
+from udom_agents.training.greedy import Greedy
 from udom_agents.training.runs import checkpoint_of
-from udom_env import Ruleset, View
+from udom_env import RulesError, Ruleset, View
 from udom_env.engine.records import Array
 
 
 class LearnedAgent:
     """Takes the action that the network rates highest, which without masks may be illegal.
 
-    `path` is a run's folder, which means its best checkpoint, or one checkpoint file.
+    `path` is a run's folder, which means its best checkpoint, or one checkpoint file. One that
+    was trained across a range of rules is shown the values that `rules` have.
     """
 
     def __init__(self, path: str | os.PathLike[str], rules: Ruleset) -> None:
@@ -30,7 +30,7 @@ class LearnedAgent:
             _difference(kind, trained, given)
             for kind, trained, given in [
                 ("actions", tuple(header.actions), rules.action_names),
-                ("features", tuple(header.features), rules.feature_names),
+                ("features", tuple(header.game_features), rules.feature_names),
             ]
             if trained != given
         ]
@@ -39,16 +39,13 @@ class LearnedAgent:
                 f"{path} was trained on {header.rules_name} and does not fit {rules.name}: "
                 + "; ".join(differences)
             )
-        self._network = checkpoint.network()
-        # Five points of Morale must look to the network as they did in training.
-        ratios = rules.feature_scales / np.array(list(header.features.values()))
-        self._rescaling = None if (ratios == 1).all() else ratios.astype(np.float32)
+        try:
+            self._greedy = Greedy(checkpoint, rules)
+        except RulesError as error:
+            raise AgentError(f"{path} does not fit {rules.name}: {error}") from None
 
     def act(self, view: View) -> Array:
-        observations = view.observations
-        if self._rescaling is not None:
-            observations = observations * self._rescaling
-        return self._network.best_actions(observations, view.masks)
+        return self._greedy.act(view)
 
 
 def _difference(kind: str, trained: Sequence[str], given: Sequence[str]) -> str:

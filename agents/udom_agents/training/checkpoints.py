@@ -5,10 +5,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -17,12 +17,13 @@ from udom_agents.training.network import Network
 from udom_agents.training.settings import Algorithm, uses_masks
 from udom_agents.training.storage import read_json, write_whole
 from udom_env.engine.records import Array
+from udom_env.shown_rules import ShownRule
 
-FORMAT = 1
+FORMAT = 2  # only where rules are shown; other checkpoints keep format 1
 
 
 class Header(BaseModel, allow_inf_nan=False):
-    format: int = FORMAT
+    format: int = 1
     algorithm: Algorithm
     steps: Annotated[int, Field(ge=0)]
     score: float  # the mean return that it was paid, in the evaluation games
@@ -31,6 +32,20 @@ class Header(BaseModel, allow_inf_nan=False):
     actions: list[str]
     rules_name: str
     rules: dict[str, Any]
+    shown: list[ShownRule] = Field(default_factory=list)  # the rules that the last features show
+
+    @property
+    def game_features(self) -> dict[str, float]:
+        """Those that the game itself gives."""
+        count = len(self.features) - sum(len(rule.feature_names) for rule in self.shown)
+        return dict(list(self.features.items())[:count])
+
+    @model_validator(mode="after")
+    def _shown_rules_come_last(self) -> Self:
+        names = [name for rule in self.shown for name in rule.feature_names]
+        if [*self.game_features, *names] != list(self.features):
+            raise ValueError("the features do not end with the shown rules")
+        return self
 
 
 @dataclass(frozen=True)
@@ -45,7 +60,12 @@ class Checkpoint:
 
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
-    header, tensors = json.dumps(checkpoint.header.model_dump()), dict(checkpoint.tensors)
+    fields = checkpoint.header.model_dump()
+    if fields["shown"]:
+        fields["format"] = FORMAT
+    else:
+        del fields["shown"]
+    header, tensors = json.dumps(fields), dict(checkpoint.tensors)
     write_whole(path, save(tensors, {"udom": header, "sha256": _checksum(header, tensors)}))
 
 

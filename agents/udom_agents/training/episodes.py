@@ -16,9 +16,11 @@ class Episodes:
         self._goal = goal
         self._returns = np.zeros(games)
         self._ended = 0
-        self._totals = np.zeros(2 + len(goal.rules.counter_names))
+        self._totals = np.zeros(2)
+        self._counts = goal.no_counts()
 
-    def record(self, rewards: Array, endings: Endings) -> None:
+    def record(self, rewards: Array, endings: Endings, variants: Array | None) -> None:
+        """`variants` has what each game had drawn before this step, if rules vary."""
         returns = self._returns
         returns += rewards
         self.samples += 1
@@ -26,8 +28,11 @@ class Episodes:
         self.mean_square += (square - self.mean_square) / self.samples
         returns[endings.rows] = 0
         self._ended += len(endings.rows)
-        self._totals[:2] += endings.steps.sum(), endings.timed_out.sum()
-        self._totals[2:] += endings.counters.sum(axis=0)
+        self._totals += endings.steps.sum(), endings.timed_out.sum()
+        if variants is None:
+            self._counts += endings.counters.sum(axis=0)
+        else:
+            np.add.at(self._counts, variants[endings.rows], endings.counters)
 
     @property
     def reward_unit(self) -> float:
@@ -38,6 +43,7 @@ class Episodes:
         """Means over the games that ended since the last call; none if no game did."""
         if not self._ended:
             return {}
-        length, truncated, *counters = (self._totals / self._ended).tolist()
-        self._ended, self._totals[:] = 0, 0
-        return self._goal.figures(counters) | {"length": length, "truncated": truncated}
+        length, truncated = (self._totals / self._ended).tolist()
+        figures = self._goal.figures(self._counts / self._ended)
+        self._ended, self._totals[:], self._counts[:] = 0, 0, 0
+        return figures | {"length": length, "truncated": truncated}

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from udom_env import Ruleset, View
+from udom_env import RuleRange, Ruleset
 from udom_env.engine.batch import Batch
-from udom_env.engine.records import Array, take
+from udom_env.engine.range_batch import batch_of
+from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TRUNCATED
 
 
@@ -21,8 +22,8 @@ class Endings(NamedTuple):
     masks: Array
 
 
-def start_games(rules: Ruleset, count: int, generator: np.random.Generator) -> Batch:
-    batch = Batch(rules, count)
+def start_games(rules: Ruleset | RuleRange, count: int, generator: np.random.Generator) -> Batch:
+    batch = batch_of(rules, count)
     batch.seed(generator.integers(2**63, size=count).tolist())
     batch.reset()
     return batch
@@ -42,6 +43,5 @@ def advance(batch: Batch, actions: Any) -> tuple[Array, Array, Endings]:
     )
     if len(rows):
         batch.reset(rows)
-        fresh = View(batch.rules, take(batch.states, rows), batch.masks[rows])
-        observations[rows] = fresh.observations
+        observations[rows] = batch.observe(rows)
     return observations, rewards, endings

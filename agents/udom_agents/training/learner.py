@@ -12,6 +12,7 @@ from udom_agents.training.games import Endings, advance, start_games
 from udom_agents.training.goal import Goal
 from udom_agents.training.nets import Nets, Shape
 from udom_agents.training.settings import Settings
+from udom_env.engine.range_batch import RangeBatch
 from udom_env.engine.records import Array
 
 
@@ -23,7 +24,7 @@ class Learner(ABC):
         self.steps = 0
         self.generator = np.random.default_rng(seed)
         self.games = start_games(goal.paying, settings.envs, self.generator)
-        self.observations = self.games.view().observations
+        self.observations = self.games.observe()
         self.episodes = Episodes(settings.envs, goal)
         widths = [self.observations.shape[1], *settings.layers]
         shapes = self.shapes(widths, actions=self.games.masks.shape[1])
@@ -52,8 +53,9 @@ class Learner(ABC):
 
     def play(self, actions: Array) -> tuple[Array, Endings]:
         """One step of every game. The rewards are in the unit that is learnt."""
+        variants = self.games.variants.copy() if isinstance(self.games, RangeBatch) else None
         self.observations, rewards, endings = advance(self.games, actions)
-        self.episodes.record(rewards, endings)
+        self.episodes.record(rewards, endings, variants)
         self.steps += len(actions)
         return rewards / self.episodes.reward_unit, endings
 

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from udom_env import Ruleset
 from udom_env.files.document import Document, read_document
 from udom_env.files.fields import (
     AnyCase,
+    ByName,
     Number,
     OneOrMore,
     Section,
@@ -21,6 +22,7 @@ from udom_env.files.fields import (
 )
 from udom_env.files.names import fold
 from udom_env.files.overrides import override
+from udom_env.grid import listing_text
 
 SettingsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 Algorithm: TypeAlias = Literal["maskable-ppo", "ppo", "dqn"]
@@ -32,6 +34,7 @@ Count = Annotated[Whole, Field(ge=1, le=2**20)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Strength = Annotated[Number, Field(ge=0, le=1000)]
 Width = Annotated[Whole, Field(ge=1, le=4096)]
+Listing = Annotated[str, BeforeValidator(listing_text)]
 
 
 class Settings(Section):
@@ -45,6 +48,7 @@ class Settings(Section):
     steps: Steps = 10_000_000
     seed: Annotated[Whole, Field(ge=0)] = 0
     proxy: dict[str, Number] = {}  # noqa: RUF012
+    vary: Annotated[dict[str, Listing], ByName] = {}  # noqa: RUF012
 
     envs: Count = 512
     rollout_steps: Count = 32

@@ -23,7 +23,7 @@ from udom_agents.training.ppo import PPO
 from udom_agents.training.resuming import check_same_rules, resumed_settings
 from udom_agents.training.runs import Run, rules_in
 from udom_agents.training.settings import DQNSettings, Settings, SettingsSource, settings_for
-from udom_env import Ruleset, load_rules
+from udom_env import RuleRange, load_rules
 from udom_env.games import DEFAULT_PRESET
 from udom_env.ruleset import RulesSource
 
@@ -58,6 +58,7 @@ def train(
     config: SettingsSource = None,
     algorithm: str | None = None,
     proxy: Mapping[str, float] | None = None,
+    vary: Mapping[str, Any] | None = None,
     steps: int | None = None,
     seed: int | None = None,
     resume: bool = False,
@@ -71,20 +72,22 @@ def train(
     `watcher` is called at the start and after each update. Setting `stop` saves and returns.
     """
     run = Run(Path(out))
-    given = {"algorithm": algorithm, "proxy": proxy, "steps": steps, "seed": seed}
+    given = {"algorithm": algorithm, "proxy": proxy, "vary": vary, "steps": steps, "seed": seed}
     options = {key: value for key, value in given.items() if value is not None}
     if rules is None:
         rules = run.rules() if resume else DEFAULT_PRESET
     ruleset, processor = load_rules(rules, overrides), find_device(device)
     if not resume:
         settings = settings_for(ruleset, config, options)
-        Goal(ruleset, settings.proxy)  # a wrong proxy is refused before anything is written
+        # A wrong proxy or range is refused before anything is written.
+        goal = Goal(ruleset, settings.proxy, settings.vary)
         check_memory(ruleset, settings)
     with run.claim(resume), _torch_set_up(threads):
         if resume:
             check_same_rules(run, run.rules(), ruleset)
             ruleset, settings = run.rules(), resumed_settings(run, config, options)
-        trainer = _Trainer(run, ruleset, settings, processor)
+            goal = Goal(ruleset, settings.proxy, settings.vary)
+        trainer = _Trainer(run, goal, settings, processor)
         watcher(trainer.progress)
         if not trainer.progress.finished:
             trainer.go_on(watcher, stop or Event())
@@ -92,13 +95,12 @@ def train(
 
 
 class _Trainer:
-    def __init__(self, run: Run, rules: Ruleset, settings: Settings, device: torch.device) -> None:
-        self.run, self.rules, self.settings = run, rules, settings
+    def __init__(self, run: Run, goal: Goal, settings: Settings, device: torch.device) -> None:
+        self.run, self.goal, self.rules, self.settings = run, goal, goal.rules, settings
         last = read_checkpoint(run.last) if run.last.exists() else None
         steps = last.header.steps if last else 0
         # The step count is in the seed, so that a resumed run does not replay its first games.
         seed = int(np.random.SeedSequence([settings.seed, 1 + steps]).generate_state(1)[0])
-        self.goal = Goal(rules, settings.proxy)
         self.model = (
             DQN(self.goal, settings, device, seed)
             if isinstance(settings, DQNSettings)
@@ -107,14 +109,14 @@ class _Trainer:
         self.evaluation = Evaluation(self.goal, settings)
         self.progress = Progress(steps, settings.steps, saved_steps=steps)
         if last:
-            check_same_rules(run, rules_in(last.header, run.last), rules)
+            check_same_rules(run, rules_in(last.header, run.last), self.rules)
             try:
                 self.model.restore(last.tensors, steps)
             except ValueError as error:
                 raise RunError(f"{run.last} does not fit the run's settings: {error}") from None
             self.progress = replace(self.progress, score=last.header.score)
         if run.best.exists():  # scored again, since more steps can mean more evaluation games
-            figures = self.evaluation.of(read_checkpoint(run.best).network())
+            figures = self.evaluation.of(read_checkpoint(run.best))
             self.progress = replace(self.progress, best_score=figures[self.goal.pursued])
             if not last:
                 _log.warning(f"{run.last} is missing, so training starts again from step 0")
@@ -152,17 +154,19 @@ class _Trainer:
         tensors = self.model.snapshot()
         if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
             raise RunError(f"training diverged by step {steps:,}; try a lower learning_rate")
+        played = self.goal.paying
         header = Header(
             algorithm=self.settings.algorithm,
             steps=steps,
             score=0,
             activation=self.settings.activation,
-            features=dict(zip(rules.feature_names, rules.feature_scales.tolist(), strict=True)),
-            actions=list(rules.action_names),
+            features=dict(zip(played.feature_names, played.feature_scales.tolist(), strict=True)),
+            actions=list(played.action_names),
             rules_name=rules.name,
             rules=rules.to_dict(),
+            shown=list(played.shown) if isinstance(played, RuleRange) else [],
         )
-        figures = self.evaluation.of(Checkpoint(header, tensors).network())
+        figures = self.evaluation.of(Checkpoint(header, tensors))
         header.score = figures[self.goal.pursued]
         # Best goes first: after a kill between the two, the steps are only played again.
         if best_score is None or header.score >= best_score:

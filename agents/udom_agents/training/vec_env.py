@@ -10,14 +10,16 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from udom_agents.training.games import Endings, advance, start_games
-from udom_env import load_rules
+from udom_env import RuleRange, load_rules
+from udom_env.engine.range_batch import RangeBatch
 from udom_env.engine.records import Array
 from udom_env.envs.spaces import action_space, observation_space
+from udom_env.rule_range import varied
 from udom_env.ruleset import RulesSource
 
 # What `get_attr` finds on each game, as it would on a single environment.
 _SHARED_ATTRIBUTES = (
-    "rules",
+    "rule_range",
     "action_names",
     "feature_names",
     "observation_space",
@@ -30,16 +32,22 @@ class GameVecEnv(VecEnv):
     """Step for step the same as a DummyVecEnv of single environments."""
 
     def __init__(
-        self, rules: RulesSource, num_envs: int, overrides: Mapping[str, Any] | None = None
+        self,
+        rules: RulesSource,
+        num_envs: int,
+        overrides: Mapping[str, Any] | None = None,
+        vary: Mapping[str, Any] | None = None,
     ) -> None:
         self.rules = load_rules(rules, overrides)
-        self.action_names = self.rules.action_names
-        self.feature_names = self.rules.feature_names
+        played = varied(self.rules, vary)
+        self.rule_range = played if isinstance(played, RuleRange) else None
+        self.action_names = played.action_names
+        self.feature_names = played.feature_names
         self.render_mode = None
-        self._batch = start_games(self.rules, num_envs, np.random.default_rng())
+        self._batch = start_games(played, num_envs, np.random.default_rng())
         self._started = False
         self._actions: Array | None = None
-        super().__init__(num_envs, observation_space(self.rules), action_space(self.rules))
+        super().__init__(num_envs, observation_space(played), action_space(played))
 
     def reset(self) -> Array:
         seeded = {row: seed for row, seed in enumerate(self._seeds) if seed is not None}
@@ -48,8 +56,8 @@ class GameVecEnv(VecEnv):
         self._reset_options()  # games take none
         self._batch.reset()
         self._started, self._actions = True, None
-        self.reset_infos = self._infos(self._batch.counters, self._batch.masks)
-        return self._batch.view().observations
+        self.reset_infos = self._current_infos()
+        return self._batch.observe()
 
     def advance(self, actions: Any) -> tuple[Array, Array, Endings]:
         """Observations, rewards and endings: `step` without the cost of a dict for each game."""
@@ -64,13 +72,16 @@ class GameVecEnv(VecEnv):
         actions, self._actions = self._actions, None
         if actions is None:
             raise RuntimeError("call step_async() before step_wait()")
+        drawn = self._variants()
         observations, rewards, endings = self.advance(actions)
-        infos = self._infos(self._batch.counters, self._batch.masks)
+        infos = self._current_infos()
         final_infos = self._infos(endings.counters, endings.masks)
         for ending, row in enumerate(endings.rows.tolist()):
             self.reset_infos[row], infos[row] = infos[row], final_infos[ending]
             infos[row]["terminal_observation"] = endings.observations[ending]
             infos[row]["TimeLimit.truncated"] = bool(endings.timed_out[ending])
+            if drawn:
+                infos[row]["variant"] = drawn[row]
         for info in infos:
             info.setdefault("TimeLimit.truncated", False)
         dones = np.zeros(self.num_envs, np.bool_)
@@ -85,6 +96,8 @@ class GameVecEnv(VecEnv):
         rows = self._rows(indices)
         if attr_name == "action_masks":
             return [partial(self._mask_of, row) for row in rows]
+        if attr_name == "rules":
+            return [self._batch.rules_at(row) for row in rows]
         if attr_name not in _SHARED_ATTRIBUTES:
             raise AttributeError(f"a game has no attribute {attr_name!r}")
         return [getattr(self, attr_name)] * len(rows)
@@ -112,6 +125,16 @@ class GameVecEnv(VecEnv):
     def _mask_of(self, row: int) -> Array:
         mask: Array = self._batch.masks[row].astype(np.bool_)
         return mask
+
+    def _variants(self) -> list[int]:
+        """What each game drew. Empty unless rules vary."""
+        return list(self._batch.variants.tolist()) if isinstance(self._batch, RangeBatch) else []
+
+    def _current_infos(self) -> list[dict[str, Any]]:
+        infos = self._infos(self._batch.counters, self._batch.masks)
+        for row, variant in enumerate(self._variants()):
+            infos[row]["variant"] = variant
+        return infos
 
     def _infos(self, counters: Array, masks: Array) -> list[dict[str, Any]]:
         names = self.rules.counter_names
