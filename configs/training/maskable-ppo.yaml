@@ -5,6 +5,7 @@ algorithm: maskable-ppo
 steps: 10_000_000
 seed: 0
 proxy: {}
+vary: {}
 
 envs: 512
 rollout_steps: 32

@@ -90,7 +90,7 @@ def test_damage_is_named(run, name, damage, words):
 
 def test_a_newer_checkpoint_is_refused(run):
     best = read_checkpoint(path := run / "best.safetensors")
-    write_checkpoint(path, Checkpoint(best.header.model_copy(update={"format": 2}), best.tensors))
+    write_checkpoint(path, Checkpoint(best.header.model_copy(update={"format": 3}), best.tensors))
     with pytest.raises(AgentError, match="newer udom-env"):
         LearnedAgent(run, load_rules("one-fight"))
 
