@@ -66,8 +66,10 @@ class Batch:
         self.loops.observe_states(self.rules.tables.rules, states, observations)
         return observations
 
-    def seed(self, seeds: Sequence[int], rows: Array | None = None) -> None:
-        words = np.array([int(seed) % 2**64 for seed in seeds], np.uint64).view(np.int64)
+    def seed(self, seeds: Sequence[int] | Array, rows: Array | None = None) -> None:
+        if not isinstance(seeds, np.ndarray) or seeds.dtype.kind not in "iu":
+            seeds = np.array([int(seed) % 2**64 for seed in seeds], np.uint64)
+        words = seeds.astype(np.int64)
         seed_seats(self.seats, np.arange(len(self)) if rows is None else rows, words)
 
     def reset(self, rows: Array | None = None) -> None:

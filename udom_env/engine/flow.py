@@ -1,6 +1,6 @@
 """Moves in bulk, for counting what a way of playing does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -27,3 +27,5 @@ class Measure:
     names: tuple[str, ...]
     count: Callable[[Flow], Array]  # one row a move, one column a name
     notes: int = 0  # a measure that needs to remember the past can only be estimated
+    # Where a whole game's counters tell its counts: one row a game. It saves watching each step.
+    of_totals: Callable[[Mapping[str, Array]], Array] | None = None

@@ -145,10 +145,13 @@ def score_of(
     def watch(_: Array, flow: Flow) -> None:
         totals[:] += measure.count(flow).sum(axis=0)
 
+    watcher = None if measure.of_totals else watch
     try:
-        games = simulate(rules, Misled(agent, proxy) if proxy else agent, seeds, watch)
+        games = simulate(rules, Misled(agent, proxy) if proxy else agent, seeds, watcher)
     except AgentError as error:
         raise AgentError(f"{name}: {error}") from None
+    if measure.of_totals:
+        totals = measure.of_totals(games.counters).sum(axis=0, dtype=np.float64)
     mean = Figure.mean_of(games.returns)
     return Score(
         name,

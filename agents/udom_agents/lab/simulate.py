@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from udom_agents.players.protocol import Agent, AgentError
+from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset
 from udom_env.engine.batch import Batch
 from udom_env.engine.flow import Flow
@@ -13,6 +14,9 @@ from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TRUNCATED
 
 _GAMES_AT_ONCE = 16_384
+_WORTH_COMPILING = 5_000  # games of a script; fewer are quick enough step by step
+_LONGEST_COMPILED = 10_000  # steps in a game; compiled code does not hear Ctrl-C
+_PLAYOUTS = "udom_agents.players.playouts"
 
 # Called after each step with the numbers of the games that took it, and what happened in them.
 Watcher = Callable[[Array, Flow], None]
@@ -35,14 +39,21 @@ def game_seeds(seed: int, count: int) -> Array:
 
 def simulate(rules: Ruleset, agent: Agent, seeds: Array, watcher: Watcher | None = None) -> Games:
     """Each seed is played once and to its end, so that short games are not favoured."""
+    style = _compiled_style(rules, agent, seeds) if watcher is None else None
     returns, steps = np.zeros(len(seeds)), np.zeros(len(seeds), np.int64)
     truncated = np.zeros(len(seeds), np.bool_)
     counters = np.zeros((len(seeds), len(rules.counter_names)), np.int64)
     for first in range(0, len(seeds), _GAMES_AT_ONCE):
         games = np.arange(first, min(first + _GAMES_AT_ONCE, len(seeds)))
         batch = Batch(rules, len(games))
-        batch.seed(seeds[games].tolist())
+        batch.seed(seeds[games])
         batch.reset()
+        if style is not None:
+            part = slice(first, first + len(games))
+            returns[part] = _play_out(batch, style)
+            steps[part], counters[part] = batch.seats["steps"], batch.counters
+            truncated[part] = batch.status == TRUNCATED
+            continue
         while len(games):
             view = batch.view(games.copy())
             answer = agent.act(view)
@@ -60,6 +71,27 @@ def simulate(rules: Ruleset, agent: Agent, seeds: Array, watcher: Watcher | None
                 counters[games[ended]] = batch.counters[ended]
                 games, batch = games[~ended], batch.select(~ended)
     return Games(returns, steps, truncated, dict(zip(rules.counter_names, counters.T, strict=True)))
+
+
+def _compiled_style(rules: Ruleset, agent: Agent, seeds: Array) -> Array | None:
+    """The agent's style, if its games can be played wholly in compiled code."""
+    if len(seeds) < _WORTH_COMPILING or rules.max_steps > _LONGEST_COMPILED:
+        return None
+    return agent.style if type(agent) is ScriptedAgent and agent.rules == rules else None
+
+
+def _play_out(batch: Batch, style: Array) -> Array:
+    """Play every game to its end. Returns what each earns."""
+    rules, returns = batch.rules, np.zeros(len(batch))
+    tables, mask = rules.tables, np.zeros(len(rules.action_names), np.int8)
+    # Sums of a few whole 64ths are exact. Others round, and so must be made in the same order.
+    pay = tables.rules["pay"]
+    pays_each_step = bool(np.abs(pay).max() > 64 or np.any(pay * 64 % 1))
+    games = batch.states, batch.tallies, batch.seats, batch.status
+    rules.specialised(_PLAYOUTS).play_out(
+        tables.rules, tables.faces, style, *games, mask, pays_each_step, returns
+    )
+    return returns
 
 
 def flow_between(before: Batch, actions: Array, after: Batch) -> Flow:

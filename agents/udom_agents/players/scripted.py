@@ -16,10 +16,10 @@ class ScriptedAgent:
         self.setting = script.default(rules.spec) if setting is None else setting
         self.summary = script.summary.format(self.setting)
         self.style = script.build(rules.spec, self.setting)
-        self._rules = rules
+        self.rules = rules
 
     def act(self, view: View) -> Array:
-        return follow(self._rules, self.style, view)
+        return follow(self.rules, self.style, view)
 
 
 def follow(rules: Ruleset, style: Array, view: View) -> Array:

@@ -1,5 +1,6 @@
 """Things to count in games of Delve. Each holds for whole steps and for their single moves."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,14 @@ def _statistics(flow: Flow) -> Array:
     return np.column_stack([events.pouches, first_death, events.deaths, events.retreats, steps])
 
 
-STATISTICS = Measure(("pouches", "deaths", "dead", "retreats", "steps"), _statistics)
+def _statistics_of(totals: Mapping[str, Array]) -> Array:
+    deaths, steps = totals["deaths"], totals["legal_actions"] + totals["illegal_actions"]
+    return np.column_stack([totals["pouches"], deaths > 0, deaths, totals["retreats"], steps])
+
+
+STATISTICS = Measure(
+    ("pouches", "deaths", "dead", "retreats", "steps"), _statistics, of_totals=_statistics_of
+)
 
 
 def _newly(spec: DelveSpec, flow: Flow, field: str) -> Array:
