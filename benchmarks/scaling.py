@@ -1,13 +1,11 @@
 """Time and memory for a step as a dungeon grows, against the growth of its rooms."""
 
 import argparse
-import statistics
 import tracemalloc
 
 import gymnasium as gym
-from env_speed import record, steps_a_second
-
-from udom_agents.players import make_agent
+from env_speed import agent_round
+from rounds import Speeds
 
 ENVS = 1_024
 
@@ -25,32 +23,32 @@ def dungeon(size):
     return {"game": "delve", "monsters": {"ghoul": {"power": 2, "toughness": 3}}, "rooms": rooms}
 
 
-def prepared(size):
-    """The environment, actions to replay, and the peak bytes of one game's step."""
-    gym.make_vec("udom/Delve-v0", 1, rules=dungeon(size)).reset()  # loads the compiled code
+def bytes_a_game(size, **options):
+    """The peak, from making the environment to the end of its first step, with all outputs kept."""
+    warm = gym.make_vec("udom/Delve-v0", 1, **options)  # loads the compiled code
+    warm.reset()
+    warm.step([0])
     tracemalloc.start()
-    env = gym.make_vec("udom/Delve-v0", ENVS, rules=dungeon(size))
+    env = gym.make_vec("udom/Delve-v0", size, **options)
     _, info = env.reset(seed=0)
     env.step(info["action_mask"].argmax(axis=1))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    script = make_agent("cautious", env.rules)
-    return env, record(env, lambda _: script.act(env._batch.view())), peak / ENVS
+    return peak / size
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rooms", nargs="*", type=int, default=[10, 50, 200])
     sizes = parser.parse_args().rooms
-    prepared(sizes[0])  # compiles
-    runs = [prepared(size) for size in sizes]
-    rounds = [[steps_a_second(env, actions) for env, actions, _ in runs] for _ in range(9)]
-    for column, size in enumerate(sizes):
-        time = statistics.median(speeds[0] / speeds[column] for speeds in rounds)
-        memory = runs[column][2]
+    memory = {size: bytes_a_game(ENVS, rules=dungeon(size)) for size in sizes}
+    envs = {size: gym.make_vec("udom/Delve-v0", ENVS, rules=dungeon(size)) for size in sizes}
+    speeds = Speeds({size: agent_round(env, "cautious") for size, env in envs.items()}, 9)
+    least = sizes[0]
+    for size in sizes:
         print(
-            f"{size:4} rooms ({size / sizes[0]:4.1f} x): {time:4.1f} x the time, "
-            f"{memory / runs[0][2]:4.1f} x the memory ({memory:,.0f} bytes a game)"
+            f"{size:4} rooms ({size / least:4.1f} x): {speeds.ratio(least, size):4.1f} x the time, "
+            f"{memory[size] / memory[least]:4.1f} x the memory ({memory[size]:,.0f} bytes a game)"
         )
 
 

@@ -1,0 +1,188 @@
+"""udom/Delve-v0 against each of its speed targets, and against other projects' environments.
+
+Each ratio is the median over alternating rounds: see rounds.py. Run it on an idle machine.
+"""
+
+import argparse
+import contextlib
+import hashlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+import gymnasium as gym
+import numpy as np
+from env_speed import agent_round, cartpole_round, random_round
+from peers import PEERS, peer_round
+from rounds import Speeds, single_round
+from scaling import bytes_a_game
+
+from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.players import make_agent
+from udom_agents.players.random import pick_evenly
+
+ENV_ID, SCRIPT = "udom/Delve-v0", "cautious"
+ENVS, FEW, THREADED = 4_096, 256, 16_384
+FIRST_STEP = f"""
+import gymnasium as gym, udom_env
+envs = gym.make_vec("{ENV_ID}", {ENVS})
+envs.step(envs.reset(seed=0)[1]["action_mask"].argmax(axis=1))
+"""
+
+
+def show(measure, figure, unit, least=None, most=None, detail=""):
+    target = ""
+    if least is not None:
+        target = f"at least {least:g}: {'met' if figure >= least else 'MISSED'}"
+    elif most is not None:
+        target = f"at most {most:,g}: {'met' if figure <= most else 'MISSED'}"
+    print(f"{measure:56}{figure:9,.2f} {unit:6}{target:23}{detail}", flush=True)
+
+
+def compare(measure, speeds, name, other, least=None, most=None):
+    detail = f"{speeds.of(name):,.0f} against {speeds.of(other):,.0f} a second"
+    show(measure, speeds.ratio(name, other), "x", least, most, detail)
+
+
+def script_round(rules):
+    agent, seeds = make_agent(SCRIPT, rules), game_seeds(0, 30_000)
+    if np.ptp(simulate(rules, agent, seeds).returns) == 0:
+        raise RuntimeError("idle: every game earns the same")
+
+    def timed():
+        began = time.perf_counter()
+        games = simulate(rules, agent, seeds)
+        return games.steps.sum() / (time.perf_counter() - began)
+
+    return timed
+
+
+def copy_round(*arrays):
+    """Rows a second, when nothing is done but to copy these."""
+    pairs = [(array.copy(), array.copy()) for array in arrays]
+
+    def timed():
+        began = time.perf_counter()
+        for _ in range(300):
+            for target, source in pairs:
+                np.copyto(target, source)
+        return 300 * len(arrays[0]) / (time.perf_counter() - began)
+
+    return timed
+
+
+def one_core(count):
+    env = gym.make_vec(ENV_ID, ENVS)
+    observations, *_, info = env.step(env.reset(seed=0)[1]["action_mask"].argmax(axis=1))
+    output_bytes = observations.nbytes + ENVS * (8 + 2) + sum(it.nbytes for it in info.values())
+    rounds = {
+        "CartPole": cartpole_round(ENVS),
+        "random": random_round(env),
+        "scripted": agent_round(env, SCRIPT),
+        "compiled": script_round(env.rules),
+        "many": random_round(gym.make_vec(ENV_ID, 10 * ENVS), 50),
+        "copy": copy_round(observations),
+        "copy all": copy_round(np.ones((ENVS, output_bytes // ENVS), np.int8)),
+    }
+    speeds = Speeds(rounds, count)
+    compare(f"{ENVS:,} envs / native vector CartPole", speeds, "random", "CartPole", 1.5)
+    compare(f"  with the actions of `{SCRIPT}`, not random ones", speeds, "scripted", "CartPole")
+    compare("  / copying the observations, the ceiling", speeds, "random", "copy")
+    compare(
+        f"  / copying all {output_bytes // ENVS} bytes of outputs", speeds, "random", "copy all"
+    )
+    compare(f"`{SCRIPT}` in compiled code / {ENVS:,} envs", speeds, "compiled", "random", 1.5)
+    compare(
+        f"cost of a step at {10 * ENVS:,} envs / at {ENVS:,}", speeds, "random", "many", most=1.5
+    )
+
+
+def small_batches(count):
+    rounds = {
+        "CartPole": cartpole_round(FEW),
+        "ours": random_round(gym.make_vec(ENV_ID, FEW)),
+        "one CartPole": single_round(gym.make("CartPole-v1"), 3_000),
+        "one": single_round(gym.make(ENV_ID), 3_000),
+    }
+    speeds = Speeds(rounds, count)
+    compare(f"{FEW} envs / native vector CartPole", speeds, "ours", "CartPole", 4)
+    compare("one env / single CartPole, with resets", speeds, "one", "one CartPole", 1.5)
+
+
+def digest_of(env):
+    digest, generator = hashlib.sha256(), np.random.default_rng(0)
+    _, info = env.reset(seed=0)
+    for _ in range(30):
+        *arrays, info = env.step(pick_evenly(info["action_mask"], generator))
+        for array in (*arrays, *info.values()):
+            digest.update(array.tobytes())
+    return digest.digest()
+
+
+def two_threads(count):
+    envs = {threads: gym.make_vec(ENV_ID, THREADED, num_threads=threads) for threads in (1, 2)}
+    if digest_of(envs[1]) != digest_of(envs[2]):
+        raise RuntimeError("two threads give other results than one")
+    speeds = Speeds({threads: random_round(env, 100) for threads, env in envs.items()}, count)
+    compare(f"two threads / one, {THREADED:,} envs, same results", speeds, 2, 1, 1.6)
+    envs[2].close()
+
+
+def memory(_):
+    show(f"memory for each of {ENVS:,} envs", bytes_a_game(ENVS), "bytes", most=1_000)
+
+
+def start_up(_):
+    def seconds(cache):
+        began = time.perf_counter()
+        environment = os.environ | {"UDOM_CACHE_DIR": cache}
+        subprocess.run([sys.executable, "-c", FIRST_STEP], env=environment, check=True)
+        return time.perf_counter() - began
+
+    with tempfile.TemporaryDirectory() as cache:
+        cold = seconds(cache)
+        warm = statistics.median(seconds(cache) for _ in range(7))
+    show("new process to first step, warm cache", warm, "s", most=1.5)
+    show("new process to first step, cold cache", cold, "s", most=20)
+
+
+def against_peers(interpreters, count):
+    rounds = {
+        "batch": random_round(gym.make_vec(ENV_ID, ENVS)),
+        "one": single_round(gym.make(ENV_ID), 10_000),
+    }
+    with contextlib.ExitStack() as processes:
+        found = {name: processes.enter_context(peer_round(name, interpreters)) for name in PEERS}
+        rounds |= {name: peer[1] for name, peer in found.items() if peer}
+        speeds = Speeds(rounds, count)
+    for name, peer in found.items():
+        title = PEERS[name][0]
+        if peer is None:
+            print(f"{title}: skipped, as {name} is not installed (see peers.py)")
+        else:
+            ours = "one" if title.endswith("one env") else "batch"
+            compare(f"ours / {title} ({peer[0]})", speeds, ours, name, 1)
+
+
+PARTS = {part.__name__: part for part in (one_core, small_batches, two_threads, memory, start_up)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=[*PARTS, "peers"], default=[*PARTS, "peers"])
+    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--peers", nargs="+", default=[sys.executable], metavar="PYTHON")
+    options = parser.parse_args()
+    print(f"{ENV_ID}, random legal actions, medians of {options.rounds} alternating rounds")
+    for name in options.only:
+        if name == "peers":
+            against_peers(options.peers, options.rounds)
+        else:
+            PARTS[name](options.rounds)
+
+
+if __name__ == "__main__":
+    main()
