@@ -115,3 +115,9 @@ print(sorted({{"numba", "torch", "scipy", "matplotlib", "pygame"}} & sys.modules
     output = run_python("-c", script)
     assert output.count("is a valid") == len(PRESETS)
     assert output.endswith("\n[]")
+
+
+@pytest.mark.parametrize("command", ["", "solve", "evaluate", "odds", "odds milton"])
+def test_help_shows_no_value_beside_a_flag(udom, command):
+    (line,) = (it for it in udom(*command.split(), "--help").out.splitlines() if "--help" in it)
+    assert line.split()[1:3] == ["--help", "Show"]

@@ -21,7 +21,7 @@ from udom_agents.cli.listing import list_
 from udom_agents.cli.map import map_
 from udom_agents.cli.new import new
 from udom_agents.cli.odds import odds
-from udom_agents.cli.options import with_list
+from udom_agents.cli.options import Command, Group, with_list
 from udom_agents.cli.play import play
 from udom_agents.cli.probe import probe
 from udom_agents.cli.replay import replay
@@ -36,6 +36,7 @@ from udom_env import UdomError
 __all__ = ["main"]
 
 app = typer.Typer(
+    cls=Group,
     help="Train, score and probe agents on tabletop games, against the exact optimum.",
     no_args_is_help=True,
     add_completion=False,
@@ -51,7 +52,7 @@ _PANELS: dict[str, list[Any]] = {
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        parser = with_list("--agent") if command is evaluate else None
+        parser = with_list("--agent") if command is evaluate else Command
         app.command(command.__name__.rstrip("_"), cls=parser, rich_help_panel=panel)(command)
 app.add_typer(odds, name="odds", rich_help_panel="Write rules")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from udom_agents.cli.options import JsonOption, with_list
+from udom_agents.cli.options import Command, Group, JsonOption, with_list
 from udom_agents.cli.terminal import print_json
 from udom_agents.lab.odds import Odds, attack_odds, middie_odds, milton_odds
 from udom_agents.report.odds import odds_lines
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from udom_env.hero.schema import UdomSpec
 
 odds = typer.Typer(
-    help="Exact odds of a Middie roll, an attack or Milton Dice.", no_args_is_help=True
+    cls=Group, help="Exact odds of a Middie roll, an attack or Milton Dice.", no_args_is_help=True
 )
 
 _SWITCHES, _WEAPON, _DEFENDER = "Rule switches", "The weapon", "The defender"
@@ -100,7 +100,7 @@ def attack(
     _show(attack_odds(spec, own, arms, defense, guard, _armor(spec, armor, armor_left)), as_json)
 
 
-@odds.command()
+@odds.command(cls=Command)
 def milton(
     count: Annotated[
         int, typer.Argument(metavar="DICE", help="How many, such as a monster's Power.")

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from udom_env import Ruleset, load_rules
 from udom_env.files.overrides import parse_assignments
@@ -40,10 +40,28 @@ MaxStatesOption = Annotated[
 ]
 
 
-def with_list(option: str) -> type[TyperCommand]:
+class Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help would put <bool> beside each flag, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+def with_list(option: str) -> type[Command]:
     """A command that reads `--option a b` as `--option a --option b`."""
 
-    class Command(TyperCommand):
+    class Listing(Command):
         def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
             spelled_out: list[str] = []
             listing = False
@@ -55,7 +73,7 @@ def with_list(option: str) -> type[TyperCommand]:
                 spelled_out.append(word)
             return super().parse_args(ctx, spelled_out)
 
-    return Command
+    return Listing
 
 
 def rules_from(source: str, assignments: list[str] | None) -> Ruleset:
