@@ -23,6 +23,8 @@ def range_text(scored: RangeEvaluation) -> Iterator[str | Table]:
     best = "bound" if first.rules.hidden else "optimum"
     if first.rules.hidden:
         yield f"Each optimum is {UPPER_BOUND}."
+    if first.rules.family:
+        yield "A bound and its share are of the solved levels alone, and a mean is of all."
     yield from ("", _by_variant(scored, best), "", _overall(scored))
 
 
