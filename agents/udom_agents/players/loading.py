@@ -20,6 +20,7 @@ GENERAL_AGENTS = {  # those that play any game
     "explorer": "plays well, but picks its way without knowing the map",
     "planner": "tries each action in rollouts; slow, but needs no solve",
     "optimal": "best play, from the exact solver",
+    "pretrained": "a small network that comes with the package, for each id's preset",
 }
 _RULES_FILES = (".yaml", ".yml", ".json")
 
@@ -46,10 +47,15 @@ def make_agent(
         return (
             RandomAgent(rules, seed) if kind == "random" else _informed(kind, rules, seed, solver)
         )
+    if kind == "pretrained" and not is_run(name):
+        from udom_agents.players.pretrained import pretrained_agent
+
+        _setting(kind, setting, takes_one=False)
+        return pretrained_agent(rules)
     if name.endswith(".py"):
         raise AgentError(f"{name}: name the class too, as in {name}:MyAgent")
     if is_run(name):
-        from udom_agents.players.learned import LearnedAgent  # torch is slow to import
+        from udom_agents.players.learned import LearnedAgent
 
         return LearnedAgent(Path(name), rules)
     hint = suggest(kind, [*GENERAL_AGENTS, *scripts])
@@ -60,6 +66,8 @@ def make_agent(
 
 def is_run(name: str) -> bool:
     """Whether `make_agent` takes a name for a training run. A built-in name wins over a folder."""
+    if fold(name) == "pretrained":  # a run of this name played before there was such an agent
+        return Path(name, "run.json").is_file()
     scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
     built_in = fold(name).partition(":")[0] in (*GENERAL_AGENTS, *scripts)
     return (

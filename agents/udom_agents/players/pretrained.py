@@ -4,6 +4,7 @@ from pathlib import Path
 
 from udom_agents.players.learned import LearnedAgent
 from udom_agents.players.protocol import AgentError
+from udom_agents.training.checkpoints import read_checkpoint
 from udom_env import Ruleset
 
 FOLDER = Path(__file__).with_name("baselines")
@@ -12,13 +13,12 @@ FOLDER = Path(__file__).with_name("baselines")
 def pretrained_agent(rules: Ruleset) -> LearnedAgent:
     """The baseline that has these rules' actions and features, whatever their numbers are."""
     presets = list(rules.game.environments.values())
-    faults = []
-    for preset in sorted(presets, key=lambda name: name != rules.name):
-        try:
-            return LearnedAgent(FOLDER / f"{preset}.safetensors", rules, name="it")
-        except AgentError as error:
-            faults.append(error)
+    for path in (FOLDER / f"{preset}.safetensors" for preset in presets):
+        header = read_checkpoint(path).header
+        if (*header.actions, *header.features) == (*rules.action_names, *rules.feature_names):
+            return LearnedAgent(path, rules)
     raise AgentError(
-        f"pretrained plays {', '.join(presets)}, and rules that only change their numbers; "
-        f"{faults[0]}. `udom train` makes an agent for any rules"
+        f"pretrained does not know the actions and features of {rules.name}. It plays "
+        f"{', '.join(presets)}, and rules that only change their numbers; "
+        "`udom train` makes an agent for any rules"
     )
