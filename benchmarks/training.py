@@ -1,73 +1,121 @@
-"""Trains on several seeds. Scores each exactly, or else against the best script."""
+"""Times `udom train` on the default dungeon, and Stable-Baselines3 beside it, on one core each."""
 
 import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
-from udom_agents.lab.figures import spoken
-from udom_agents.lab.play import Effort, Play
-from udom_agents.players import Agent
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.env_util import make_vec_env
+
 from udom_agents.players.learned import LearnedAgent
-from udom_agents.players.scripted import every_script
-from udom_agents.training import train
-from udom_env import Ruleset, TooLargeError, load_rules
+from udom_agents.training import GameVecEnv
+from udom_agents.training.checkpoints import read_checkpoint
+from udom_agents.training.settings import settings_for
+from udom_env import load_rules
 from udom_env.games import DEFAULT_PRESET
-from udom_env.ruleset import with_levels
 from udom_env.solver import policy_value, solve
 
-FRESH_GAMES = Effort(episodes=50_000, seed=1_000)
+GOOD_SHARE, GOOD_SECONDS, TARGET_RATIO = 0.97, 45, 8
+WORTH_SOLVING = 0.93  # checkpoints whose sampled return is below this share are passed over
+RULES = load_rules(DEFAULT_PRESET)
 
 
-def against_the_optimum(rules: Ruleset) -> Callable[[Agent], str]:
-    optimum = solve(rules).optimum
-    random = policy_value(rules, lambda view: view.masks / view.masks.sum(axis=1, keepdims=True))
-    print(f"{rules.name}: the optimum is {optimum:.3f}, and random play earns {random:.3f}")
-
-    def score(agent: Agent) -> str:
-        value = policy_value(rules, agent.act)
-        return (
-            f"exact value {value:.3f}, {value / optimum:.2%} of the optimum, "
-            f"{(value - random) / (optimum - random):.2%} of the way from random"
-        )
-
-    return score
+class Saved(NamedTuple):
+    seconds: float  # since the command was started, imports included
+    path: Path
 
 
-def against_the_scripts(rules: Ruleset) -> Callable[[Agent], str]:
-    if rules.family:
-        levels = rules.family.held_out
-        rules = with_levels(rules, levels.start, len(levels))
-        print(f"Scores are on {len(levels):,} held-out levels, numbered from {levels.start:,}")
+def run_command(folder: Path, *options: str) -> list[Saved]:
+    """The best checkpoint as it stood after each save."""
+    command = [sys.executable, "-c", "from udom_agents.cli import main; main()", "train"]
+    plain = os.environ | {"TTY_INTERACTIVE": "0", "OMP_NUM_THREADS": "1"}
+    best, saved, began = folder / "run/best.safetensors", [], time.perf_counter()
+    with subprocess.Popen(
+        [*command, *options, "--out", best.parent],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=plain,
+    ) as process:
+        for line in process.stderr:
+            if line.startswith("Step") and best.exists():
+                copy = shutil.copy(best, folder / f"{len(saved)}.safetensors")
+                saved.append(Saved(time.perf_counter() - began, copy))
+    if process.returncode:
+        sys.exit(f"udom train failed: {line}")
+    return saved
 
-    def value(agent: Agent):
-        return Play(rules, agent, FRESH_GAMES, exact=False).value
 
-    values = {name: value(script) for name, script in every_script(rules).items()}
-    best = max(values, key=lambda name: values[name].value)
-    print(f"{rules.name}: the best script, {best}, earns {spoken(values[best])}")
-    return lambda agent: f"earns {spoken(value(agent))}"
+def sb3_defaults() -> MaskablePPO:
+    env = make_vec_env("udom/Delve-v0", n_envs=8)
+    return MaskablePPO("MlpPolicy", env, device="cpu")
+
+
+def sb3_with_our_settings() -> MaskablePPO:
+    """The same arithmetic as ours, on the native VecEnv."""
+    ours = settings_for(RULES)
+    return MaskablePPO(
+        "MlpPolicy",
+        GameVecEnv(RULES, ours.envs),
+        n_steps=ours.rollout_steps,
+        batch_size=ours.batch_size,
+        n_epochs=ours.epochs,
+        policy_kwargs={"net_arch": ours.layers, "activation_fn": torch.nn.ReLU},
+        device="cpu",
+    )
+
+
+def speed_of(model: MaskablePPO, steps: int) -> float:
+    began = time.perf_counter()
+    model.learn(steps)
+    return model.num_timesteps / (time.perf_counter() - began)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rules", nargs="?", default=DEFAULT_PRESET)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    parser.add_argument("--steps", type=int)
-    parser.add_argument("--config")
     options = parser.parse_args()
-    rules = load_rules(options.rules)
-    try:
-        score = against_the_optimum(rules)
-    except TooLargeError:
-        score = against_the_scripts(rules)
+    torch.set_num_threads(1)
+    optimum, steps = solve(RULES).optimum, settings_for(RULES).steps
+    with tempfile.TemporaryDirectory() as folder:
+        run_command(Path(folder), "--steps", "1")  # compiles, if need be
+
+    def share(saved: Saved) -> float:
+        return policy_value(RULES, LearnedAgent(saved.path, RULES).act) / optimum
+
+    def is_good(saved: Saved) -> bool:
+        likely = read_checkpoint(saved.path).header.score >= WORTH_SOLVING * optimum
+        return likely and share(saved) >= GOOD_SHARE
+
+    rounds = []
     for seed in options.seeds:
         with tempfile.TemporaryDirectory() as folder:
-            began = time.perf_counter()
-            run = train(rules, out=folder, steps=options.steps, seed=seed, config=options.config)
-            seconds = time.perf_counter() - began
-            result = score(LearnedAgent(folder, rules))
-        print(f"seed {seed}: {run.steps:,} steps in {seconds:.0f} s, {result}", flush=True)
+            run = run_command(Path(folder), "--seed", str(seed))
+            good = next((f"after {it.seconds:.0f} s" for it in run if is_good(it)), "never")
+            print(
+                f"seed {seed}: {GOOD_SHARE:.0%} of the optimum {good} (target {GOOD_SECONDS} s); "
+                f"{share(run[-1]):.2%} at the end, after {run[-1].seconds:.0f} s",
+                flush=True,
+            )
+        peers = speed_of(sb3_defaults(), 16_384), speed_of(sb3_with_our_settings(), 200_000)
+        rounds.append((steps / run[-1].seconds, *peers))
+    ours, defaults, alike = map(statistics.median, zip(*rounds, strict=True))
+    print(f"udom train, with start-up and evaluations: {ours:,.0f} steps a second")
+    print(
+        f"MaskablePPO's defaults on make_vec_env: {defaults:,.0f}; "
+        f"ours is {ours / defaults:.0f} x (target {TARGET_RATIO} x)"
+    )
+    print(
+        f"MaskablePPO with our settings on GameVecEnv: {alike:,.0f}; ours is {ours / alike:.1f} x"
+    )
 
 
 if __name__ == "__main__":
