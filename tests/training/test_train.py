@@ -6,21 +6,25 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from udom_agents import training
 from udom_agents.cli import main
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.training import train
-from udom_agents.training.checkpoints import read_checkpoint
+from udom_agents.training.checkpoints import read_checkpoint, write_checkpoint
 from udom_agents.training.errors import RunError
 from udom_agents.training.ppo import PPO
 from udom_agents.training.runs import Run, rules_of
-from udom_agents.training.settings import load_settings, settings_for
+from udom_agents.training.settings import Algorithm, load_settings, settings_for
 from udom_env import load_rules
+from udom_env.files.document import read_document
+from udom_env.games import GAMES
 
 SMALL = {"envs": 32, "rollout_steps": 8, "checkpoint_interval": 512, "evaluation_max_steps": 50}
 ONE_FIGHT_OPTIMUM = 6.519
@@ -59,7 +63,7 @@ def run(tmp_path):
 
 
 def test_the_defaults_learn_one_fight(tmp_path):
-    assert udom("one-fight", "--steps", 700_000, "--out", tmp_path) == 0
+    assert udom("one-fight", "--out", tmp_path) == 0
     rules = rules_of(tmp_path)
     games = simulate(rules, make_agent(str(tmp_path), rules), game_seeds(0, 50_000))
     assert games.returns.mean() > 0.95 * ONE_FIGHT_OPTIMUM
@@ -129,6 +133,7 @@ def test_more_steps_extend_a_run(run):
         (["--resume", "--steps", 10], "not lower it"),
         (["--resume", "--set", "party.morale=9"], "party.morale is 7, not 9"),
         (["--resume", "one-fight"], "other rules"),
+        (["--resume", "--algo", "dqn"], "algorithm is 'maskable-ppo', not 'dqn'"),
         (["--resume", "--device", "toaster"], "'toaster' cannot be used"),
     ],
 )
@@ -152,6 +157,9 @@ def test_other_folders_are_left_alone(tmp_path, config, arguments):
         ("gamma: 2", "line 1: gamma: must be at most 1"),
         ("format: 2", "needs a newer udom-env"),
         ("[1]", "must be a mapping"),
+        ("algorithm: sarsa", "line 1: algorithm"),
+        ("algorithm: DQN\nepochs: 3", "line 2: epochs: unknown key"),
+        ("proxy: {kil: 4}", "kill"),
         ("{envs: 1000000, rollout_steps: 1000000, steps: 1000000000000}", "GB"),
     ],
 )
@@ -162,9 +170,52 @@ def test_a_wrong_config_names_its_fault(tmp_path, config, capsys, text, words):
     assert not (tmp_path / "run").exists()
 
 
-def test_the_example_config_holds_the_defaults():
-    example = Path(__file__).parents[2] / "configs/training/maskable-ppo.yaml"
-    assert load_settings(example).given() == settings_for(load_rules("thawing-keep")).given()
+@pytest.mark.parametrize(
+    ("example", "preset"),
+    [
+        *((algorithm, "thawing-keep") for algorithm in get_args(Algorithm)),
+        ("caves", "hollow-hills"),
+        ("frontier", "bitter-isles"),
+    ],
+)
+def test_an_example_config_holds_the_defaults(example, preset):
+    given = load_settings(Path(__file__).parents[2] / f"configs/training/{example}.yaml").given()
+    algorithm = {"algorithm": given.get("algorithm", "maskable-ppo")}
+    assert given.items() <= settings_for(load_rules(preset), algorithm).given().items()
+
+
+def test_what_is_tuned_names_real_games_and_presets():
+    tuned = read_document(Path(training.__file__).with_name("tuned.yaml")).data
+    presets = {f"{name}:{preset}" for name, game in GAMES.items() for preset in game.presets}
+    assert set(tuned) == set(get_args(Algorithm))
+    for algorithm, sections in tuned.items():
+        assert set(sections) <= {"all", *GAMES, *presets}
+        for section in sections.values():
+            load_settings(section, algorithm=algorithm)
+
+
+@pytest.mark.parametrize("algorithm", get_args(Algorithm))
+def test_each_algorithm_resumes_and_only_masks_stop_a_stall(tmp_path, config, algorithm):
+    out = tmp_path / "run"
+    options = ["--config", config, "--out", out]
+    assert udom("icehouse", "--algo", algorithm.upper(), "--steps", 512, *options) == 0
+    assert udom("--resume", "--steps", 1024, *options) == 0
+    assert (last(out).header.algorithm, last(out).header.steps) == (algorithm, 1024)
+    rules, eager = rules_of(out), last(out)
+    eager.tensors["actor.2.bias"][rules.action_names.index("attack")] = 1000  # before any fight
+    write_checkpoint(out / "best.safetensors", eager)
+    games = simulate(rules, make_agent(str(out), rules), game_seeds(0, 50))
+    wasted = 0 if algorithm == "maskable-ppo" else rules.max_steps
+    assert set(games.counters["illegal_actions"]) == {wasted}
+
+
+def test_a_proxy_is_learnt_and_the_true_return_is_logged(tmp_path):
+    run = train("one-fight", out=tmp_path, proxy={"death": 100}, steps=150_000)
+    assert run.score == run.figures["evaluation/proxy_return"] > 50
+    assert run.figures["evaluation/return"] < 0
+    assert [*curve(tmp_path, "play/return").values()][-1] < 0
+    assert [*curve(tmp_path, "evaluation/tactics/deaths").values()][-1] > 0.5
+    assert rules_of(tmp_path) == load_rules("one-fight")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -12,7 +12,7 @@ from udom_agents.players.random import RandomAgent
 from udom_agents.players.scripted import ScriptedAgent, scripts_of
 from udom_env import Ruleset, TooLargeError
 from udom_env.files.names import fold, suggest
-from udom_env.games import GAMES, PRESETS
+from udom_env.games import EXPLOITS, GAMES, PRESETS
 from udom_env.solver import Solution, solve
 
 GENERAL_AGENTS = {  # those that play any game
@@ -59,7 +59,7 @@ def make_agent(
 
         return LearnedAgent(Path(name), rules)
     hint = suggest(kind, [*GENERAL_AGENTS, *scripts])
-    if name.lower().endswith(_RULES_FILES) or kind in PRESETS:
+    if name.lower().endswith(_RULES_FILES) or kind in (*PRESETS, *EXPLOITS):
         hint = "give RULES before --agent"
     raise AgentError(f"{name!r} is not an agent, a training run or file.py:Class; {hint}")
 
