@@ -83,6 +83,8 @@ def examine(study: Study, packed: PackedAgent) -> Examination:
         for key, figure in play.statistics.items()
     }
     counters = _pairs(play, best, tactic_measure(study.rules))
+    uses = (it.shown_by.names[0] for it in study.design.restrictions if it.shown_by)
+    elsewhere = {*statistics, *(name.replace(" ", "_") for name in uses)}
     return Examination(
         packed.name,
         value,
@@ -94,7 +96,7 @@ def examine(study: Study, packed: PackedAgent) -> Examination:
         counters={
             name: pair
             for name, pair in counters.items()
-            if name not in statistics and "/" not in name  # which marks a habit
+            if name not in elsewhere and "/" not in name  # which marks a habit
         },
     )
 
