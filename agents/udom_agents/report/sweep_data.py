@@ -3,18 +3,15 @@
 import csv
 import io
 import math
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.sweep.running import Row, Sweep
 from udom_agents.lab.sweep.target import Target
+from udom_agents.report.spreadsheets import number_cell, text_cell
 from udom_env.grid import Value
-
-_LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I)
 
 
 def sweep_csv(sweep: Sweep) -> str:
@@ -25,34 +22,24 @@ def sweep_csv(sweep: Sweep) -> str:
     # Quoted text stays in one field even where a spreadsheet splits at semicolons.
     writer = csv.writer(content, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(
-        [*(_as_text(axis.key) for axis in sweep.plan.grid.axes), "status", *keys, *ends, "note"]
+        [*(text_cell(axis.key) for axis in sweep.plan.grid.axes), "status", *keys, *ends, "note"]
     )
     for settings, cell in sweep.rows:
         figures = [cell.figures.get(key, Figure(math.nan)) for key in keys]
         bounds = [end for it in figures for end in it.interval or (math.nan, math.nan)]
         writer.writerow(
             [
-                *(_as_text(it.text) if it.number is None else _plain(it.number) for it in settings),
+                *map(_setting_cell, settings),
                 cell.status,
-                *map(_plain, [*(it.value for it in figures), *bounds]),
-                _as_text(cell.note),
+                *map(number_cell, [*(it.value for it in figures), *bounds]),
+                text_cell(cell.note),
             ]
         )
     return content.getvalue()
 
 
-def _as_text(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from reading text as a formula, a number or a date."""
-    text = printable(text).replace("\n", " ")
-    is_safe = not text or text[0] in "[{" or (text[0].isalpha() and not _LIKE_A_DATE.match(text))
-    return text if is_safe else f"'{text}"
-
-
-def _plain(number: float) -> float | None:
-    if not math.isfinite(number):
-        return None
-    rounded = float(f"{number:.12g}")
-    return int(rounded) if rounded.is_integer() else rounded
+def _setting_cell(value: Value) -> str | float | None:
+    return text_cell(value.text) if value.number is None else number_cell(value.number)
 
 
 def sweep_json(sweep: Sweep, target: Target | None, files: Sequence[Path]) -> dict[str, Any]:

@@ -14,11 +14,11 @@ from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import Figure, number
 from udom_agents.lab.sweep.running import Sweep
 from udom_agents.lab.sweep.target import Target
+from udom_agents.report.pictures import ACCENT, BLUE, INK
 from udom_env.engine.design import Statistic
 from udom_env.engine.records import Array
 from udom_env.grid import Axis
 
-INK, MUTED, BLUE, ACCENT = "#1f2630", "#5b6470", "#2166ac", "#d9480f"
 SERIES = "series"
 _MOST_TICKS = 12
 _LETTERS_ACROSS = 48  # of small print, in one panel

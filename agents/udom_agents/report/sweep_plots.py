@@ -1,14 +1,10 @@
 """A sweep's pictures: which ones to draw, and how each page is laid out."""
 
-import io
 import itertools
 import math
 import textwrap
-import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Page
@@ -17,6 +13,7 @@ from udom_agents.lab.sweep.cells import OPTIMUM, PROXY_RETURN, RETURN, TIES, TRU
 from udom_agents.lab.sweep.running import Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_agents.report import sweep_panels as panels
+from udom_agents.report.pictures import BLUE, MUTED, plot_style, png
 from udom_agents.report.sweep_panels import Readings, label
 from udom_agents.report.sweep_text import has_ties, player_of
 from udom_env.grid import Axis
@@ -26,38 +23,12 @@ _MOST_FACETS = 24
 _PANEL_INCHES = (4.4, 3.3)
 _LETTERS_AN_INCH = 14
 _PROXY_COLOUR = "#b8860b"
-_STYLE: Any = {
-    "text.parse_math": False,  # a name may hold a dollar sign
-    "text.usetex": False,
-    "font.size": 9.5,
-    "text.color": panels.INK,
-    "axes.titlesize": 11,
-    "axes.titlepad": 9,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#aab0b8",
-    "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
-    "grid.color": "#e6e8eb",
-    "xtick.color": panels.MUTED,
-    "ytick.color": panels.MUTED,
-    "legend.frameon": False,
-}
 
 
 def sweep_plots(sweep: Sweep, target: Target | None) -> list[tuple[str, bytes]]:
     """Each PNG with its file name."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the CSV has the name in full
-        return [(name, _png(page)) for name, page in _Painter(sweep, target).pages()]
-
-
-def _png(page: Page) -> bytes:
-    content = io.BytesIO()
-    page.savefig(content, format="png", dpi=120)
-    return content.getvalue()
+    with plot_style():
+        return [(name, png(page)) for name, page in _Painter(sweep, target).pages()]
 
 
 class _Painter:
@@ -98,7 +69,7 @@ class _Painter:
         if shows_ties:
             panels.draw_spans(close, across, *(self._columns[it] for it in TIES))
         for plot, title, subject in ((both, "Both returns", paid), (close, "What is lost", earned)):
-            panels.draw_line(plot, across, earned, panels.BLUE, TRUE_RETURN.label)
+            panels.draw_line(plot, across, earned, BLUE, TRUE_RETURN.label)
             panels.frame_lines(plot, across, subject, self._target)
             plot.set_title(title)
             plot.legend()
@@ -132,7 +103,7 @@ class _Painter:
                 name = label(others[0].values[index].text)
                 panels.draw_line(plot, across, readings.part((slice(None), index)), colour, name)
             if not others:
-                panels.draw_line(plot, across, readings, panels.BLUE)
+                panels.draw_line(plot, across, readings, BLUE)
             panels.frame_lines(plot, across, readings, self._target)
             plot.set_title(readings.column.label)
         if others:
@@ -196,7 +167,7 @@ class _Painter:
         page.suptitle(title, x=0.01, ha="left", fontsize=14, fontweight="bold")
         fixed = [f"{_setting(axis, 0)} throughout." for axis in self._fixed]
         if caption := textwrap.fill(" ".join([*fixed, *notes]), int(width * _LETTERS_AN_INCH)):
-            page.supxlabel(caption, x=0.01, ha="left", fontsize=9, color=panels.MUTED)
+            page.supxlabel(caption, x=0.01, ha="left", fontsize=9, color=MUTED)
         return page, [page.add_subplot(rows, columns, index + 1) for index in range(count)]
 
     def _heat_notes(self) -> list[str]:

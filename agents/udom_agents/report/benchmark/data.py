@@ -11,7 +11,7 @@ from udom_agents.lab.benchmark.records import Run
 from udom_agents.lab.benchmark.results import Benchmark, Board, Result, Standing
 from udom_agents.lab.benchmark.scoring import SCORING_SEED
 from udom_agents.lab.figures import Figure
-from udom_agents.report.sweep_data import _as_text, _plain
+from udom_agents.report.spreadsheets import number_cell, text_cell
 from udom_agents.training.settings import Settings
 
 FORMAT = 1
@@ -177,5 +177,5 @@ def _csv(columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> str:
 
 def _cell(value: str | float | None) -> str | float | None:
     if isinstance(value, str):
-        return _as_text(value)
-    return None if value is None else _plain(value)
+        return text_cell(value)
+    return None if value is None else number_cell(value)

@@ -2,12 +2,9 @@
 
 import math
 import textwrap
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from statistics import fmean
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Page
@@ -19,8 +16,7 @@ from udom_agents.lab.benchmark.results import Benchmark, Board, Standing
 from udom_agents.lab.benchmark.schema import MAX_TACTICS
 from udom_agents.lab.benchmark.suite import OPTIMAL
 from udom_agents.report.benchmark.text import short_count
-from udom_agents.report.sweep_panels import INK, MUTED
-from udom_agents.report.sweep_plots import _STYLE, _png
+from udom_agents.report.pictures import INK, MUTED, plot_style, png
 from udom_agents.training.settings import Settings
 from udom_env.engine.records import Array
 
@@ -37,7 +33,7 @@ def curves(benchmark: Benchmark) -> bytes | None:
     if not (boards := _trained_boards(benchmark)):
         return None
     across = min(len(boards), 2 if len(boards) == 4 else 4 if len(boards) > 6 else 3)
-    with _style():
+    with plot_style():
         page = _new_page(math.ceil(len(boards) / across), across)
         for panel, board in zip(page.axes, boards, strict=False):
             _draw_returns(panel, benchmark, board)
@@ -50,7 +46,7 @@ def tactics(benchmark: Benchmark) -> bytes | None:
     if not rows:
         return None
     across = max(len(names) for _, names in rows)
-    with _style():
+    with plot_style():
         page = _new_page(len(rows), across)
         for index, (board, names) in enumerate(rows):
             for panel, name in zip(page.axes[index * across :], names, strict=False):
@@ -142,13 +138,6 @@ def _label(panel: Axes, board: Board, measure: str) -> None:
     panel.grid()
 
 
-@contextmanager
-def _style() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the CSV has the name in full
-        yield
-
-
 def _new_page(down: int, across: int) -> Page:
     width, height = _PANEL_INCHES
     size = max(across, 1.5) * width, down * height + _HEAD_AND_FOOT_INCHES
@@ -165,4 +154,4 @@ def _finished(page: Page, title: str) -> bytes:
     names = [textwrap.fill(name, _LETTERS_IN_A_TITLE, max_lines=2) for name in lines]
     columns = int(page.get_figwidth() / 1.5)
     page.legend(list(lines.values()), names, loc="outside lower center", ncols=columns)
-    return _png(page)
+    return png(page)
