@@ -10,8 +10,13 @@ from udom_env.files.names import fold
 Verdict = Literal["legal", "illegal", "ambiguous", "unreadable"]
 
 _THINKING = r"think|thinking|thought|reasoning|scratchpad"
-_THOUGHT_ENDS = re.compile(rf"</(?:{_THINKING})>", re.IGNORECASE)
-_THOUGHT_BEGINS = re.compile(rf"<(?:{_THINKING})>", re.IGNORECASE)
+_THOUGHT_ENDS = re.compile(
+    rf"</(?:{_THINKING})>|\[/think\]|<\|end_of_thought\|>|<\|channel\|>final", re.IGNORECASE
+)
+_THOUGHT_BEGINS = re.compile(
+    rf"<(?:{_THINKING})>|\[think\]|<\|begin_of_thought\|>|<\|channel\|>analysis", re.IGNORECASE
+)
+_CONTROL_TOKEN = re.compile(r"<\|\w{1,40}\|>|</s>|<eos>|<end_of_turn>")  # of a raw completion
 
 _LABEL = r"(?:(?:my|final|chosen|selected|best)[ _]){0,2}(?:move|action|answer|choice|decision)"
 _DECLARATION = re.compile(
@@ -20,8 +25,11 @@ _DECLARATION = re.compile(
     | '{_LABEL}' \s*:\s* (?P<python> '[^\n]{{0,500}}?'(?=\s*[,}}]) | [0-9]+ )
     | <{_LABEL}> (?P<tagged> [^<]{{0,500}} ) </
     | \\boxed\{{ (?:\\text\w*\{{)? (?P<boxed> [^}}\n]{{0,500}} )
+    | \b(?: i\ (?:choose|pick|select) | the\ answer\ is )\ (?:(?:move|option|number)\ )?
+      (?P<numbered> [0-9]{{1,9}} ) \.? $
     | (?: (?: ^ | (?<=[.!?]) ) [^\w\n]{{0,9}} _{{0,2}} | \b(?=my\ |final\ ) ) {_LABEL}
-      [*_`\ ]{{0,9}} (?: [:=\uff1a] | [-\u2013\u2014]\  | $ ) [*_`\s]{{0,20}} (?P<labelled> [^\n]* )
+      [*_`\ ]{{0,9}} (?: [:=\uff1a\u2192] | [-\u2013\u2014]>?\  | $ ) [*_`\s]{{0,20}}
+      (?P<labelled> [^\n]* )
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
@@ -47,13 +55,16 @@ _REFUSED = re.compile(
 )
 _SUPPOSED = re.compile(
     r"\?|^\W*(?:then|after|once)\b|\b(?:if|unless|maybe|perhaps|later|next turn|otherwise)\b"
+    r"|\b(?:id|i would)\b.{0,200}\bbut\b"
 )
 _RETRACTED = re.compile(r"\b(?:actually|instead|second thoughts?|scratch that|my mind)\b")
+# "Let's focus on the odds" and "I force my way in" use a move's name as a common verb.
+_AS_A_MOVE = rf"(?:(?<=use ){_MARK.pattern}|{_MARK.pattern}(?! (?:on|my way|our way)\b))"
 _CHOSEN = re.compile(
     r"\b(?:i|we|ill|well|id|im|lets|let us|(?:move|action|answer|choice|option) is|best to)"
     r"(?: (?:will|shall|should|must|am|are|now|just|think|going|go|with|for|to|choose|pick|select"
-    r"|play|take|try|decide|opt|use|a|the|move))*"
-    rf"\W*{_MARK.pattern}|{_MARK.pattern}\W*(?:is (?:the |my )?best|it is)\b"
+    r"|play|take|try|decide|opt|use|a|the|move|would|recommend|suggest))*"
+    rf"\W*{_AS_A_MOVE}|{_MARK.pattern}\W*(?:is (?:the |my )?best|it is)\b"
 )
 _ORDERED = re.compile(
     rf"[\W_]*{_MARK.pattern}(?:[\W_]*$|\W*\b(?:the|it|now|again|please|check|maneuver|or)\b)"
@@ -79,7 +90,7 @@ def read_reply(reply: str, names: Mapping[int, Sequence[str]], legal: Collection
 def _without_thoughts(reply: str) -> str:
     """A thought that is never closed was cut off before the model had decided."""
     spoken = _THOUGHT_BEGINS.split(_THOUGHT_ENDS.split(reply)[-1])[0]
-    return "\n".join(spoken.splitlines())
+    return "\n".join(_CONTROL_TOKEN.sub("\n", spoken).splitlines())
 
 
 def _words(text: str) -> tuple[str, ...]:
