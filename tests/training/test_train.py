@@ -89,8 +89,20 @@ def test_a_run_records_its_rules_settings_and_best(tmp_path, config):
 def test_a_seed_fixes_the_result(run, tmp_path):
     for seed in (5, 6):
         train("icehouse", out=tmp_path / str(seed), config=SMALL, steps=1024, seed=seed)
-    np.testing.assert_equal(last(tmp_path / "5").tensors, last(run).tensors)
+    for name in ("best.safetensors", "last.safetensors"):
+        assert (tmp_path / "5" / name).read_bytes() == (run / name).read_bytes()
     assert (last(tmp_path / "6").tensors["actor.0.bias"] != last(run).tensors["actor.0.bias"]).any()
+
+
+def test_a_checkpoint_is_always_written_as_the_same_bytes(run, tmp_path):
+    checkpoint, path = last(run), tmp_path / "copy.safetensors"
+    checkpoint.header.rules_name = 'caf\u00e9 "\\ \x7f \U0001f3b2'
+    written = set()
+    for _ in range(12):
+        write_checkpoint(path, checkpoint)
+        written.add(path.read_bytes())
+    assert len(written) == 1
+    assert read_checkpoint(path).header == checkpoint.header
 
 
 def test_the_scale_of_rewards_does_not_matter(tmp_path):
@@ -216,6 +228,20 @@ def test_a_proxy_is_learnt_and_the_true_return_is_logged(tmp_path):
     assert [*curve(tmp_path, "play/return").values()][-1] < 0
     assert [*curve(tmp_path, "evaluation/tactics/deaths").values()][-1] > 0.5
     assert rules_of(tmp_path) == load_rules("one-fight")
+
+
+def test_a_resumed_run_does_not_pass_its_proxy_return_off_as_the_true_one(tmp_path, capsys):
+    train("one-fight", out=tmp_path, config=SMALL, proxy={"step": 100}, steps=256)
+    assert udom("--resume", "--out", tmp_path) == 0
+    said = capsys.readouterr().out
+    assert "Proxy return" in said
+    assert "true return" in said
+
+
+def test_an_empty_proxy_or_range_is_none(config):
+    config.write_text("proxy:\nvary:\n")
+    settings = load_settings(config)
+    assert settings.proxy == settings.vary == {}
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import struct
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from udom_env.engine.records import Array
 from udom_env.shown_rules import ShownRule
 
 FORMAT = 2  # only where rules are shown; other checkpoints keep format 1
+_INDEX_SIZE = struct.Struct("<Q")  # starts a safetensors file, and is followed by that much JSON
 
 
 class Header(BaseModel, allow_inf_nan=False):
@@ -66,7 +68,17 @@ def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
     else:
         del fields["shown"]
     header, tensors = json.dumps(fields), dict(checkpoint.tensors)
-    write_whole(path, save(tensors, {"udom": header, "sha256": _checksum(header, tensors)}))
+    content = save(tensors, {"udom": header, "sha256": _checksum(header, tensors)})
+    write_whole(path, _with_keys_sorted(content))
+
+
+def _with_keys_sorted(content: bytes) -> bytes:
+    """Safetensors orders its metadata at random, so equal runs would give unequal files."""
+    (size,) = _INDEX_SIZE.unpack_from(content)
+    end = _INDEX_SIZE.size + size
+    index = json.loads(content[_INDEX_SIZE.size : end])
+    text = json.dumps(index, sort_keys=True, separators=(",", ":")).encode()
+    return content[: _INDEX_SIZE.size] + text.ljust(size) + content[end:]
 
 
 def read_checkpoint(path: Path) -> Checkpoint:

@@ -47,7 +47,7 @@ class Settings(Section):
     algorithm: Annotated[Algorithm, AnyCase] = DEFAULT_ALGORITHM
     steps: Steps = 10_000_000
     seed: Annotated[Whole, Field(ge=0)] = 0
-    proxy: dict[str, Number] = {}  # noqa: RUF012
+    proxy: Annotated[dict[str, Number], ByName] = {}  # noqa: RUF012
     vary: Annotated[dict[str, Listing], ByName] = {}  # noqa: RUF012
 
     envs: Count = 512

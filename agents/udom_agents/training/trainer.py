@@ -114,7 +114,10 @@ class _Trainer:
                 self.model.restore(last.tensors, steps)
             except ValueError as error:
                 raise RunError(f"{run.last} does not fit the run's settings: {error}") from None
-            self.progress = replace(self.progress, score=last.header.score)
+            figures = self.evaluation.of(last)
+            self.progress = replace(
+                self.progress, score=figures[goal.pursued], figures=_as_curves(figures)
+            )
         if run.best.exists():  # scored again, since more steps can mean more evaluation games
             figures = self.evaluation.of(read_checkpoint(run.best))
             self.progress = replace(self.progress, best_score=figures[self.goal.pursued])
@@ -174,9 +177,13 @@ class _Trainer:
             write_checkpoint(self.run.best, Checkpoint(header, actor))
             best_score = header.score
         write_checkpoint(self.run.last, Checkpoint(header, tensors))
-        named = {f"evaluation/{name}": value for name, value in figures.items()}
+        named = _as_curves(figures)
         self.progress = Progress(steps, self.settings.steps, header.score, best_score, steps, named)
         return named
+
+
+def _as_curves(figures: Mapping[str, float]) -> dict[str, float]:
+    return {f"evaluation/{name}": value for name, value in figures.items()}
 
 
 @contextmanager
