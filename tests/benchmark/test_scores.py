@@ -8,7 +8,7 @@ from PIL import Image
 from scipy import stats
 
 from tests.support.suites import TINY, learner, results_of
-from udom_agents.lab.benchmark.scoring import score_of
+from udom_agents.lab.benchmark.scoring import reference_of, score_of
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import ScriptedAgent, every_script
@@ -53,6 +53,23 @@ def test_every_file_tells_the_solvers_figures(bench):
     assert json.loads(Path("out/leaderboard.json").read_text()) == report
     for picture in ("curves.png", "tactics.png"):
         Image.open(Path("out", picture)).verify()
+
+
+def test_the_curve_of_a_learner_on_a_range_is_under_the_environments_own_rules(bench, no_plots):
+    # Each game of this range pays hundreds for its first move, and one-fight itself nothing.
+    config = TINY | {"vary": {"reward.step": "100,200"}}
+    report = bench(seeds=1, agents=[learner(config=config)])
+    (result,) = results_of(report, "maskable-ppo")
+    assert len(result["curve"]) == 2
+    assert all(abs(point["regret"]) < 30 for point in result["curve"])
+
+
+def test_an_optimum_that_the_step_limit_puts_out_of_reach_is_not_scored_against():
+    # Best play averages 82 steps here, but one game in eight outlasts 164.
+    hurried = load_rules("risk_free", {"max_steps": 164})
+    assert not solve(hurried).likely_truncated
+    assert reference_of(hurried, 200, 10**6).optimum is None
+    assert reference_of(load_rules("risk_free"), 2_000, 10**6).optimum == pytest.approx(10)
 
 
 def test_the_best_script_is_the_best(bench):

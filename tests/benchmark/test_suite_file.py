@@ -92,6 +92,13 @@ def test_an_environments_own_settings_go_over_the_agents(tmp_path):
         ("one-fight", "{agent: ppo, config: {gama: 1}}", "did you mean 'gamma'?"),
         ("one-fight", "{agent: ppo, config: {algorithm: dqn}}", "its config is for dqn"),
         ("one-fight", "{agent: ppo, config: {proxy: {kil: 4}}}", "'kil' is none of"),
+        ("one-fight", "{agent: ppo, config: {vary: {party.moral: 3..5}}}", "did you mean"),
+        ("one-fight", "{agent: ppo, config: {vary: {trips: unlimited}}}", "range had only"),
+        (
+            "one-fight",
+            "{agent: ppo, config: {vary: {reward.kill: 0..2}, proxy: {kill: 4}}}",
+            "cannot both vary and be set by a proxy",
+        ),
         ("one-fight", "{agent: ppo, config: none.yaml}", "No such file"),
         ("one-fight", "{agent: ppo, step: 5}", "did you mean 'steps'?"),
         ("one-fight", "random\nseeds: 1001", "line 3: seeds: must be at most 1,000"),

@@ -5,6 +5,7 @@ import itertools
 import json
 import tempfile
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib.metadata import version
@@ -14,6 +15,10 @@ from typing import Any, ClassVar, NamedTuple
 from udom_agents.lab.benchmark.records import Machine, Point, Record, Reference, Run, Score
 from udom_agents.lab.benchmark.scoring import BEST_SCRIPT, best_script, reference_of, score_of
 from udom_agents.lab.jobs import PackedAgent
+from udom_agents.training import runs
+from udom_agents.training.checkpoints import read_checkpoint
+from udom_agents.training.evaluation import Evaluation
+from udom_agents.training.goal import Goal
 from udom_agents.training.settings import Settings
 from udom_env import Ruleset, TooLargeError
 from udom_env.solver import Solution, solve
@@ -86,9 +91,7 @@ class Training(Job):
         import torch  # slow to import
 
         from udom_agents.training import trainer
-        from udom_agents.training.checkpoints import read_checkpoint
         from udom_agents.training.hardware import find_device
-        from udom_agents.training.runs import checkpoint_of
 
         curve: list[Point] = []
         started = None
@@ -97,18 +100,14 @@ class Training(Job):
             nonlocal started
             started = started or time.perf_counter()  # so that imports and set-up are not timed
             if progress.steps == progress.saved_steps > 0:
-                figures = {
-                    name.removeprefix(_EVALUATION): value
-                    for name, value in progress.figures.items()
-                    if name.startswith(_EVALUATION)
-                }
+                figures = self._figures(progress.figures, runs.Run(Path(folder)).last)
                 seconds = round(time.perf_counter() - started, 2)
                 curve.append(Point(steps=progress.steps, seconds=seconds, figures=figures))
 
         with tempfile.TemporaryDirectory(prefix="udom-benchmark-") as folder:
             config = self.settings.model_dump()
             trainer.train(self.rules, out=folder, config=config, device=self.device, watcher=watch)
-            best = checkpoint_of(Path(folder))
+            best = runs.checkpoint_of(Path(folder))
             checkpoint, header = best.read_bytes(), read_checkpoint(best).header
         device = find_device(self.device)
         accelerator = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
@@ -121,6 +120,13 @@ class Training(Job):
             checkpoint_sha256=hashlib.sha256(checkpoint).hexdigest(),
         )
         return Done(run, checkpoint)
+
+    def _figures(self, evaluated: Mapping[str, float], latest: Path) -> dict[str, float]:
+        """A run's own figures are means over any range, and regret is under these rules alone."""
+        if self.settings.vary:
+            goal = Goal(self.rules, self.settings.proxy)
+            return Evaluation(goal, self.settings).of(read_checkpoint(latest))
+        return {name.removeprefix(_EVALUATION): value for name, value in evaluated.items()}
 
     def _inputs(self) -> list[Any]:
         return [self.settings.model_dump(mode="json"), self.device]

@@ -25,6 +25,7 @@ _CHOOSING_SEED = 1
 _MOST_CHAIN_STATES = 2_000_000
 _WATCHED_GAMES = 2_000  # counting tactics costs several times what playing does
 _GAMES_TO_CHOOSE_A_SCRIPT = 4_000
+_RARELY = 0.01  # the optimum has no step limit, so best play must seldom meet it
 
 
 def reference_of(rules: Ruleset, episodes: int, max_states: int) -> Reference:
@@ -39,9 +40,11 @@ def reference_of(rules: Ruleset, episodes: int, max_states: int) -> Reference:
         return without_optimum("it is too large to solve")
     if solution.loop:
         return without_optimum("a loop in it pays for ever", solved=True)
-    if solution.likely_truncated:
+    best = None
+    if not solution.likely_truncated:
+        best = _scored(*_watched(rules, OptimalAgent(solution), episodes), solution.optimum)
+    if best is None or best.truncated > _RARELY:
         return without_optimum("best play often outlasts max_steps", solved=True)
-    best = _scored(*_watched(rules, OptimalAgent(solution), episodes), solution.optimum)
     return Reference(machine=best.machine, solved=True, optimum=best.value, best_play=best)
 
 

@@ -10,15 +10,16 @@ from udom_agents.lab.benchmark.errors import BenchmarkError
 from udom_agents.lab.benchmark.schema import AgentEntry, RulesEntry, SuiteFile, TrainingEntry
 from udom_agents.lab.benchmark.scoring import BEST_SCRIPT
 from udom_agents.lab.jobs import PackedAgent, pack_agent
-from udom_agents.lab.proxy import proxy_rules
 from udom_agents.lab.tactics import TacticCounter
 from udom_agents.players.loading import GENERAL_AGENTS
+from udom_agents.training.goal import Goal
 from udom_agents.training.settings import Algorithm, Settings, load_settings, settings_for
-from udom_env import Ruleset, UdomError, load_rules
+from udom_env import RuleRange, RulesError, Ruleset, UdomError, load_rules
 from udom_env.files.document import Document, read_document
 from udom_env.files.fields import validate
 from udom_env.files.names import fold, suggest
 from udom_env.games import EXPLOITS, GAMES, PRESETS
+from udom_env.shown_rules import shown_features, values_of
 
 MAX_RESULTS = 20_000
 RANDOM, OPTIMAL = PackedAgent("random"), PackedAgent("optimal")
@@ -149,10 +150,10 @@ class _Reader:
         own = {_named(name, homes).label: it for name, it in entry.per_environment.items()}
         for place in places:
             home = place.home or place
-            _check_same_senses(home, place)
+            _check_same_senses(home.rules, place.rules)
             given = self._given(entry, algorithm) | self._given(own.get(home.label), algorithm)
             settings = _with_a_curve(settings_for(home.rules, given), given)
-            proxy_rules(home.rules, settings.proxy)  # refuses a key that the game does not pay for
+            _check_goal(settings, home, place)
             yield Entrant(label, place, settings)
 
     def _given(self, entry: TrainingEntry | None, algorithm: str) -> dict[str, Any]:
@@ -213,13 +214,24 @@ def _with_a_curve(settings: Settings, given: dict[str, Any]) -> Settings:
     return settings.model_copy(update={"checkpoint_interval": interval})
 
 
-def _check_same_senses(home: Environment, place: Environment) -> None:
+def _check_same_senses(trained: Ruleset, scored: Ruleset, how: str = "on") -> None:
     for kind in ("action", "feature"):
-        if getattr(home.rules, f"{kind}_names") != getattr(place.rules, f"{kind}_names"):
+        if getattr(trained, f"{kind}_names") != getattr(scored, f"{kind}_names"):
             raise BenchmarkError(
-                f"a network trained on {home.rules.name} cannot be scored under "
-                f"{place.rules.name}: their {kind}s differ"
+                f"a network trained {how} {trained.name} cannot be scored under "
+                f"{scored.name}: their {kind}s differ"
             )
+
+
+def _check_goal(settings: Settings, home: Environment, place: Environment) -> None:
+    """The proxy and the range must suit the game, and the network must fit where it is scored."""
+    played = Goal(home.rules, settings.proxy, settings.vary).paying
+    if isinstance(played, RuleRange):
+        _check_same_senses(played.variants[0], place.rules, "on this range of")
+        try:
+            shown_features(played.shown, values_of(place.rules, list(played.vary)))
+        except RulesError as error:
+            raise BenchmarkError(f"in {place.label}, {error}") from None
 
 
 class _NeedsSolving(Exception):

@@ -43,6 +43,12 @@ def sections(benchmark: Benchmark, compared: Sequence[Comparison]) -> list[Secti
         "means of fresh games, with a 95% margin. Illegal moves are for each game, and time-outs "
         "are a share of the games."
     )
+    standings = (standing for board in benchmark.boards for standing in board.standings)
+    if any(score.illegal_actions for standing in standings for score in standing.scores):
+        opening += (
+            " An agent that stalls on an illegal move keeps what it has earned. That can spare it "
+            "a loss which legal play must take, and so flatter its score."
+        )
     found = [Section(f"Benchmark: {suite.name}", opening), *map(_comparison, compared)]
     found += [_overview(benchmark)] * (len(benchmark.boards) > 1)
     found += map(_board, benchmark.boards)
@@ -101,7 +107,7 @@ def _board(board: Board) -> Section:
 def _about(board: Board) -> Iterator[str]:
     place = board.environment
     if place.home:
-        yield f"Learners were trained on {place.home.label}, and never saw these rules."
+        yield f"Learners were trained on {place.home.label}, and had no more training here."
     if board.optimum is not None:
         yield f"The optimum is {number(board.optimum)}."
     if board.random:
