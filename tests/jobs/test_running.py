@@ -42,6 +42,23 @@ def test_a_death_costs_a_retry_and_a_second_death_the_job(tmp_path, monkeypatch)
     assert results == {0: ("dies once", {1}), 2: ("a", {1})}
 
 
+def test_a_worker_outgrows_torch_and_is_replaced_in_silence_only_beyond_that(recwarn):
+    def work(megabytes):
+        from joblib.externals.loky import process_executor
+
+        # Loky is told that the worker has grown by this much, and looks after every job.
+        process_executor._MEMORY_LEAK_CHECK_DELAY = -1
+        size = process_executor._get_memory_usage
+        process_executor._get_memory_usage = lambda *given, **more: (
+            size(*given, **more) + megabytes * 10**6
+        )
+        return os.getpid()
+
+    pids = [pid for _, pid in run_jobs(work, [500, 5_000, 0], Workers(), isolate=True)]
+    assert pids[0] == pids[1] != pids[2]
+    assert not [it for it in recwarn if "worker stopped" in str(it.message)]
+
+
 @pytest.mark.parametrize(("room_for", "at_once"), [(0.5, 1), (2.5, 2), (9, 3)])
 def test_only_as_many_jobs_start_as_memory_holds(room_for, at_once):
     started = []

@@ -5,20 +5,25 @@ import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from multiprocessing.connection import Connection
 from typing import Any
 
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor, process_executor
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Loky replaces a worker that has grown, between jobs. Importing torch passes its own limit.
+_MOST_GROWTH_BYTES = 1_000_000_000
 
 
 class Process:
     """A pool of one, so that a death has one suspect and disturbs no other job."""
 
     def __init__(self) -> None:
+        # No job is lost by that, so the user has nothing to be warned of.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
         self._lifeline, self._held_end = multiprocessing.Pipe(duplex=False)
         self._pool = self._new_pool()
 
@@ -37,7 +42,7 @@ class Process:
 
     def _new_pool(self) -> Any:
         pool = ProcessPoolExecutor(
-            1, initializer=_follow_parent, initargs=(self._lifeline,), env=_ONE_THREAD
+            1, initializer=_set_up_worker, initargs=(self._lifeline,), env=_ONE_THREAD
         )
         with _ctrl_c_ignored():
             pool.submit(os.getpid)  # starts the process
@@ -54,7 +59,7 @@ def _ctrl_c_ignored() -> Iterator[None]:
         yield
 
 
-def _follow_parent(lifeline: Connection) -> None:
+def _set_up_worker(lifeline: Connection) -> None:
     """The pipe closes however the parent ends, even by kill -9, and the worker ends with it."""
 
     def watch() -> None:
@@ -64,5 +69,6 @@ def _follow_parent(lifeline: Connection) -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    process_executor._MAX_MEMORY_LEAK_SIZE = _MOST_GROWTH_BYTES
     os.dup2(2, 1)  # what a user's agent prints must not get into the results
     threading.Thread(target=watch, daemon=True).start()
