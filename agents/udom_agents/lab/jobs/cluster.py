@@ -1,22 +1,17 @@
 """Running jobs on the Ray cluster that this process has joined."""
 
-import functools
-import hashlib
 import logging
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-import udom_agents
-import udom_env
 from udom_agents.lab.jobs.connection import ClusterError
 from udom_agents.lab.jobs.failure import DIED, Failure, R, T, attempt
+from udom_agents.lab.jobs.release import this_release
 
 _RETRIES = 3  # after a worker or its node dies; a job that raises is not tried again
 _SPARE_JOBS = 16  # queued beyond the CPUs: none goes idle, and an autoscaler sees the demand
@@ -49,7 +44,7 @@ class ClusterCrew:
                 while waiting and len(running) < cpus + _SPARE_JOBS:
                     index, task = waiting.popleft()
                     job = remote.options(memory=int(min(bytes_for(task), self._most_bytes)))
-                    running[job.remote(_release(), work, task)] = index
+                    running[job.remote(this_release(), work, task)] = index
                 for done in ray.wait(list(running), timeout=_SECONDS_BETWEEN_LOOKS)[0]:
                     yield running.pop(done), _result_of(done)
         finally:
@@ -59,8 +54,8 @@ class ClusterCrew:
 
 def _attempt_if_alike(release: str, work: Callable[[T], R], task: T) -> R | Failure:
     """A node may have joined since the first check."""
-    if _release() != release:
-        return Failure(f"its node has udom-env {_release()}, and this machine {release}")
+    if this_release() != release:
+        return Failure(f"its node has udom-env {this_release()}, and this machine {release}")
     return attempt(work, task)
 
 
@@ -84,25 +79,15 @@ def _check_releases(nodes: Sequence[dict[str, Any]]) -> None:
             release = f"missing or broken ({_last_line(error)})"
         except RayError:
             continue  # it has just died, and will get no job
-        if release != _release():
+        if release != this_release():
             raise ClusterError(
-                f"udom-env is {_release()} here, but on the node {node['NodeName']} it is "
+                f"udom-env is {this_release()} here, but on the node {node['NodeName']} it is "
                 f"{release}; install the same one on every node"
             )
 
 
 def _tell_release() -> str:
-    return _release()
-
-
-@functools.cache
-def _release() -> str:
-    """Two clones at different commits have the same version, so the code itself is compared."""
-    digest = hashlib.sha256()
-    for package in (udom_env, udom_agents):
-        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return f"{version('udom-env')}+{digest.hexdigest()[:8]}"
+    return this_release()
 
 
 def _last_line(error: RayTaskError) -> str:
