@@ -2,8 +2,9 @@
 
 import numbers
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,15 @@ class Crew:
             return kernel(*arguments, progress, games)
         # Helpers wait for one game more, so that this thread is the first to get the GIL back.
         pool, helpers = self._own_pool(), min(self.size - 1, (games - 1) // SHARE)
-        jobs = [pool.submit(kernel, *arguments, progress, games + 1) for _ in range(helpers)]
+        offer = [partial(kernel, *arguments, progress, games + 1)]
+        jobs = [pool.submit(_take_up, offer) for _ in range(helpers)]
         done = kernel(*arguments, progress, games)
-        if done < games:
-            done = max([done, *(job.result() for job in jobs if not job.cancel())])
+        offer.clear()  # so that a helper that is late keeps no arrays alive
+        if 0 <= done < games:
+            for job in jobs:
+                if not job.cancel():
+                    job.result()
+            done = games
         progress[DONE] += 1
         return done
 
@@ -48,3 +54,8 @@ class Crew:
         if self._pool is None or self._process != os.getpid():  # a fork has no threads
             self._pool, self._process = ThreadPoolExecutor(self.size - 1, "udom-env"), os.getpid()
         return self._pool
+
+
+def _take_up(offer: Sequence[Callable[[], int]]) -> None:
+    for call in offer:  # none, once it is withdrawn
+        call()
