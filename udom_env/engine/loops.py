@@ -28,6 +28,9 @@ from udom_env.engine.sorting import BLOCK, Moves, alike, sort_out, take_first
 
 game: Mechanics = globals()["game"]  # put there by `specialise`
 CUP, MOVES, TALLY = Cup.dtype, Moves.dtype, game.Tally.dtype
+# Cache lines to fetch ahead. Of a middling state a step reads little.
+TALLY_LINES = -(-TALLY.itemsize // 64)
+STATE_LINES = 3 if game.State.dtype.itemsize < 1_024 else 12
 
 
 @kernel
@@ -63,7 +66,7 @@ def step_games(
     rules = levels[0]
     share = take_share(progress)
     while share < len(states):
-        end = min(share + SHARE, len(states))
+        end, following = min(share + SHARE, len(states)), share
         for first in range(share, end, BLOCK):
             stop = min(first + BLOCK, end)
             move(
@@ -80,18 +83,21 @@ def step_games(
                 first,
                 stop,
             )
-            settle(rules, states, tallies, seats, status, rewards, counts, first, stop)
+            following = stop if stop < end else take_share(progress)
+            ahead = following - first  # the next block arrives during the passes over this one
+            settle(rules, states, tallies, seats, status, rewards, counts, first, stop, ahead)
             clear_rows(masks, first, stop)
-            _offer(rules, states, masks, first, stop)
+            _offer(rules, states, masks, first, stop, ahead)
             if len(observations):
-                clear_rows(observations, first, stop)
-                _observe(rules, states, observations, first, stop)
+                for row in range(first, stop, 8):  # a longer memset takes a slower path
+                    clear_rows(observations, row, min(row + 8, stop))
+                _observe(rules, states, observations, first, stop, ahead)
         if len(mask_copies):
             copy_rows(mask_copies, masks, share, end)
         if len(flags):
             flag_endings(status, flags, share, end)
         hand_in(progress, end - share)
-        share = take_share(progress)
+        share = following
     return wait_briefly(progress, goal)
 
 
@@ -150,6 +156,7 @@ def settle(
     counts: Array,
     first: int,
     stop: int,
+    ahead: int,
 ) -> None:
     """Pay for what the tallies have gained on `counts`, and see which games have ended.
 
@@ -159,6 +166,9 @@ def settle(
     events = blank(TALLY)
     for index in range(unsigned(first), unsigned(stop)):
         tally, seat, counted = tallies[index], seats[index], as_record(counts[index], TALLY)
+        for line in range(TALLY_LINES):
+            prefetch(counts, index + ahead, line)
+            prefetch(tallies, index + ahead, line)
         subtract(events, tally, counted)
         rewards[index] = dot(events, rules.pay)
         copy(counted, tally)
@@ -168,18 +178,22 @@ def settle(
 
 
 @rule
-def _offer(rules: Any, states: Array, masks: Array, first: int, stop: int) -> None:
+def _offer(rules: Any, states: Array, masks: Array, first: int, stop: int, ahead: int) -> None:
     assume_no_overlap()
     for index in range(unsigned(first), unsigned(stop)):
+        for line in range(STATE_LINES):
+            prefetch(states, index + ahead, line)
         game.offer(rules, states[index], masks[index])
 
 
 @rule
-def _observe(rules: Any, states: Array, observations: Array, first: int, stop: int) -> None:
+def _observe(
+    rules: Any, states: Array, observations: Array, first: int, stop: int, ahead: int
+) -> None:
     assume_no_overlap()
     for index in range(unsigned(first), unsigned(stop)):
-        for line in range(3):  # the next block arrives while this one is filled
-            prefetch(observations, index + BLOCK, line)
+        for line in range(3):
+            prefetch(observations, index + ahead, line)
         game.observe(rules, states[index], observations[index])
 
 

@@ -73,7 +73,7 @@ def step_games(
                 index,
                 stop,
             )
-            loops.settle(rules, states, tallies, seats, status, rewards, counts, index, stop)
+            loops.settle(rules, states, tallies, seats, status, rewards, counts, index, stop, 0)
         clear_rows(masks, share, end)
         for index in range(share, end):
             game.offer(levels[variants[index]], states[index], masks[index])

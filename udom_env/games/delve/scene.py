@@ -3,6 +3,7 @@
 from udom_env.dice.roll import Dice, passes, roll
 from udom_env.engine.jit import rule
 from udom_env.engine.lanes import either
+from udom_env.engine.memory import unsigned
 from udom_env.games.delve.state import (
     AT_OBSTACLE,
     ATTACK,
@@ -54,9 +55,8 @@ def meet(rules: Rules, scene: Scene, monster: int) -> None:
     if monster == NOBODY:
         arrive(scene)
     else:
-        scene.monster = monster
-        scene.power = rules.monsters[monster].power
-        scene.toughness = rules.monsters[monster].toughness
+        listed = rules.monsters[unsigned(monster)]
+        scene.monster, scene.power, scene.toughness = monster, listed.power, listed.toughness
         next_round(rules, scene)
 
 
@@ -68,7 +68,7 @@ def next_round(rules: Rules, scene: Scene) -> None:
 @rule
 def suffer(rules: Rules, scene: Scene, dice: Dice, milton_dice: int, next_stage: int) -> None:
     """Lose as much Morale as the dice show. With none left, the party is routed."""
-    scene.morale -= roll(dice, rules.milton[milton_dice])
+    scene.morale -= roll(dice, rules.milton[unsigned(milton_dice)])
     scene.stage = next_stage
     if scene.morale <= 0:
         scene.morale = 0

@@ -2,6 +2,7 @@
 
 from udom_env.engine.bits import assign, covers, empty, exclude, has, include, insert, remove
 from udom_env.engine.jit import rule
+from udom_env.engine.memory import unsigned
 from udom_env.games.delve.scene import meet
 from udom_env.games.delve.state import (
     CHOOSING,
@@ -39,7 +40,7 @@ def choose(rules: Rules, state: State, tally: Tally, action: int) -> None:
 
 @rule
 def enter(rules: Rules, state: State, number: int) -> None:
-    room, stocked = rules.rooms[number], not has(state.cleared, number)
+    room, stocked = rules.rooms[unsigned(number)], not has(state.cleared, number)
     state.room = number
     state.scene.obstacle = number + 1 if stocked and room.has_obstacle else 0
     if stocked and room.monster != NOBODY:
@@ -66,7 +67,7 @@ def after_scene(rules: Rules, state: State, tally: Tally) -> None:
 @rule
 def settle(rules: Rules, state: State, tally: Tally, number: int) -> None:
     tally.rooms += 1
-    include(state.open, rules.rooms[number].doors)
+    include(state.open, rules.rooms[unsigned(number)].doors)
     exclude(state.open, state.explored)
     remove(state.open, number)
     insert(state.explored, number)
