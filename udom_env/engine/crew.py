@@ -22,9 +22,9 @@ class Crew:
             raise ValueError(
                 f"num_threads must be a whole number from 1 to {MOST_THREADS}, not {size!r}"
             )
-        self.size = int(size)
+        self.size: int = int(size)
         self._pool: ThreadPoolExecutor | None = None
-        self._process = os.getpid()
+        self._process: int = os.getpid()
 
     def run(self, kernel: Callable[..., int], arguments: tuple[Any, ...], games: int) -> int:
         """Call a kernel that takes shares, and ends with `wait_briefly` for its last argument."""
