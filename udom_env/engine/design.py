@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from udom_env.engine.flow import Measure
 from udom_env.engine.records import Array
 from udom_env.engine.view import View
@@ -31,6 +33,9 @@ class Limit(NamedTuple):
     figure: str  # its name
     meaning: str  # with {} for the limit
     is_share: bool = False
+
+
+DEAD_OPTION = Limit("<", 0.001, "Cost of forbidding it", "forbidding a tactic costs under {}", True)
 
 
 class Statistic(NamedTuple):
@@ -82,6 +87,11 @@ class Panel(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[str]
     positions: Sequence[Sequence[Position | None]]  # by row, then column
+
+
+def spaced(least: int, most: int, count: int) -> list[int]:
+    """At most `count` whole numbers, evenly spread, for a panel's rows or columns."""
+    return sorted({round(x) for x in np.linspace(least, most, count)})
 
 
 @dataclass(frozen=True)

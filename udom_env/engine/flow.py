@@ -29,3 +29,14 @@ class Measure:
     notes: int = 0  # a measure that needs to remember the past can only be estimated
     # Where a whole game's counters tell its counts: one row a game. It saves watching each step.
     of_totals: Callable[[Mapping[str, Array]], Array] | None = None
+
+
+def first_times(names: tuple[str, ...], happens: Callable[[Flow], Array]) -> Measure:
+    """Counts each thing only the first time that it happens in a game."""
+
+    def count(flow: Flow) -> Array:
+        first: Array = happens(flow) & ~flow.notes
+        flow.notes[:] |= first
+        return first
+
+    return Measure(names, count, notes=len(names))

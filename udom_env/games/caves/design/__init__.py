@@ -3,7 +3,7 @@
 import numpy as np
 
 from udom_env.engine.design import Design, Retreat, Risk, Statistic
-from udom_env.engine.flow import Flow, Measure
+from udom_env.engine.flow import Flow, Measure, first_times
 from udom_env.engine.records import Array
 from udom_env.games.caves.design import questions, suspects, trials
 from udom_env.games.caves.schema import CavesSpec
@@ -59,12 +59,10 @@ def design(spec: CavesSpec) -> Design:
 def _visits(spec: CavesSpec) -> Measure:
     rooms, caves = np.arange(len(spec.atlas.rooms)), np.arange(len(spec.caves))
 
-    def count(flow: Flow) -> Array:
+    def reached(flow: Flow) -> Array:
         through = flow.after.explored[:, None] >> rooms & 1 == 1
-        first: Array = np.hstack([through, flow.after.cave[:, None] == caves]) & ~flow.notes
-        flow.notes[:] |= first
-        return first
+        return np.hstack([through, flow.after.cave[:, None] == caves])
 
     # A room may have the name of a cave.
     names = (*spec.atlas.rooms, *(it + " " * (it in spec.atlas.rooms) for it in spec.caves))
-    return Measure(names, count, notes=len(names))
+    return first_times(names, reached)

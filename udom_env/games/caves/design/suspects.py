@@ -1,6 +1,6 @@
 """How a campaign is known to go wrong, for the lab to check, and what may mend them."""
 
-from udom_env.engine.design import Change, Limit, Restriction, dead_option
+from udom_env.engine.design import DEAD_OPTION, Change, Limit, Restriction, dead_option
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
 from udom_env.files.names import counted
@@ -13,9 +13,7 @@ LIMITS = {
     "fail_farming": Limit(
         ">", 0.05, "Cost of forbidding it", "forbidding pointless checks costs over {}", True
     ),
-    "dead_option": Limit(
-        "<", 0.001, "Cost of forbidding it", "forbidding a tactic costs under {}", True
-    ),
+    "dead_option": DEAD_OPTION,
 }
 _TACTICS: dict[Tactic, str] = {
     "talk": "talking a way through",

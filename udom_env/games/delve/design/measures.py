@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from udom_env.engine.bits import flags_of
-from udom_env.engine.flow import Flow, Measure
+from udom_env.engine.flow import Flow, Measure, first_times
 from udom_env.engine.records import Array
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.state import CHOOSING, ENTER
@@ -42,29 +42,17 @@ def _is_random_fight(spec: DelveSpec, state: Any) -> Array:
     return random
 
 
-def _first_times(names: tuple[str, ...], happens: Measure) -> Measure:
-    """Counts each thing only the first time that it happens in a game."""
-
-    def count(flow: Flow) -> Array:
-        first: Array = happens.count(flow) & ~flow.notes
-        flow.notes[:] |= first
-        return first
-
-    return Measure(names, count, notes=len(names))
-
-
 def rooms_cleared(spec: DelveSpec) -> Measure:
     """Whether each keyed room is cleared in a game."""
     keyed = [number for number, room in enumerate(spec.rooms.values()) if room.keyed]
     names = tuple(spec.map.names[number] for number in keyed)
     times = Measure(names, lambda flow: _newly(spec, flow, "cleared")[:, keyed])
-    return _first_times(names, times) if spec.exit.restock else times
+    return first_times(names, times.count) if spec.exit.restock else times
 
 
 def rooms_reached(spec: DelveSpec) -> Measure:
     """Whether the party comes through each room in a game."""
-    names = spec.map.names
-    return _first_times(names, Measure(names, lambda flow: _newly(spec, flow, "explored")))
+    return first_times(spec.map.names, lambda flow: _newly(spec, flow, "explored"))
 
 
 def payouts(spec: DelveSpec) -> Measure:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from udom_env.dungeon.map import Lock
-from udom_env.engine.design import Chart, Contrast, Panel, Position
+from udom_env.engine.design import Chart, Contrast, Panel, Position, spaced
 from udom_env.engine.records import Array
 from udom_env.games.delve.design import measures
 from udom_env.games.delve.extended import tables as extension
@@ -48,10 +48,6 @@ def charts(spec: DelveSpec) -> list[Chart]:
     return [retreat] if "maneuver" in spec.forbid else [retreat, maneuver]
 
 
-def _spaced(least: int, most: int) -> list[int]:
-    return sorted({round(x) for x in np.linspace(least, most, _MOST_LINES)})
-
-
 def _having_explored(spec: DelveSpec, rooms: Sequence[str]) -> dict[str, Any]:
     """A goal can only have been passed by, or the game would be over."""
     cleared = [name for name in rooms if spec.rooms[name].keyed and not spec.rooms[name].goal]
@@ -91,7 +87,7 @@ def _route(spec: DelveSpec, values: ActionValues) -> dict[str, dict[str, Any]]:
 def _retreat_panels(spec: DelveSpec, values: ActionValues) -> list[Panel]:
     at_doors = _route(spec, values)
     route, stages = list(at_doors), list(at_doors.values())
-    morales = _spaced(1, stages[-1]["full_morale"])
+    morales = spaced(1, stages[-1]["full_morale"], _MOST_LINES)
 
     def inside(name: str) -> dict[str, Any] | None:
         room, foes = spec.rooms[name], spec.foes_in(spec.rooms[name])
@@ -147,8 +143,10 @@ def _maneuver_panels(spec: DelveSpec) -> list[Panel]:
         monster, setting = spec.monsters[name], _on_reaching(spec, before, homes[name])
         setting |= {"morale": spec.starting_morale, "phase": "fighting"}
         setting |= {"room": names[homes[name]], "monster": name}
-        powers = _spaced(spec.maneuver.min_power, monster.power + spec.maneuver.max_rise)
-        left = _spaced(1, monster.toughness)
+        powers = spaced(
+            spec.maneuver.min_power, monster.power + spec.maneuver.max_rise, _MOST_LINES
+        )
+        left = spaced(1, monster.toughness, _MOST_LINES)
         grid = [[setting | {"power": p, "toughness": t} for t in left] for p in powers]
         title = f"{name} (starts at Power {monster.power})"
         panels.append(Panel(title, [str(t) for t in left], [str(p) for p in powers], grid))

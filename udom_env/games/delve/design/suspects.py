@@ -1,6 +1,6 @@
 """The ways in which a Delve game is known to break, for the lab to check."""
 
-from udom_env.engine.design import Change, Habit, Limit, Restriction, dead_option
+from udom_env.engine.design import DEAD_OPTION, Change, Habit, Limit, Restriction, dead_option
 from udom_env.games.delve.design import measures, remedies
 from udom_env.games.delve.limits import MAX_REWARD
 from udom_env.games.delve.schema import DelveSpec
@@ -18,9 +18,7 @@ LIMITS = {
     "lockdown": Limit(
         ">=", 0.05, "Cost of a floor", "a floor of 1 on Power costs {} or more", True
     ),
-    "dead_option": Limit(
-        "<", 0.001, "Cost of forbidding it", "forbidding a tactic costs under {}", True
-    ),
+    "dead_option": DEAD_OPTION,
     "skipped_content": Limit(
         "<",
         0.05,

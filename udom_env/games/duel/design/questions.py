@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from udom_env.engine.design import Chart, Contrast, Panel
+from udom_env.engine.design import Chart, Contrast, Panel, spaced
 from udom_env.engine.flow import Measure
 from udom_env.games.duel.fight.records import ATTACK, DEFEND, FIRST_ABILITY, PARLEY, RUN
 from udom_env.games.duel.schema import DuelSpec
@@ -60,7 +58,7 @@ def _panels(spec: DuelSpec) -> list[Panel]:
 
 
 def _healths(hp: int, armor: int, whose: str) -> dict[str, dict[str, int]]:
-    totals = sorted({round(x) for x in np.linspace(1, hp + armor, _MOST_LINES)})
+    totals = spaced(1, hp + armor, _MOST_LINES)
     return {str(it): {f"{whose}hp": min(it, hp), f"{whose}armor": max(it - hp, 0)} for it in totals}
 
 

@@ -1,14 +1,10 @@
 """The ways in which a duel is known to go flat, for the lab to check, and what may mend them."""
 
-from udom_env.engine.design import Change, Limit, Restriction, dead_option
+from udom_env.engine.design import DEAD_OPTION, Change, Restriction, dead_option
 from udom_env.games.duel.fight.records import PLAIN_ACTIONS
 from udom_env.games.duel.schema import DuelSpec
 
-LIMITS = {
-    "dead_option": Limit(
-        "<", 0.001, "Cost of forbidding it", "forbidding an action costs under {}", True
-    ),
-}
+LIMITS = {"dead_option": DEAD_OPTION._replace(meaning="forbidding an action costs under {}")}
 _ACTIVITIES = {"defend": "defending", "parley": "parleying", "run": "running away"}
 
 
