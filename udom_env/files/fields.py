@@ -4,7 +4,7 @@ import math
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
@@ -216,17 +216,6 @@ class Names:
                 hint = f"a list needs brackets, as in [{name}]"
             raise FaultAt(path, f"there is no {self.kind} called {name!r}; {hint}")
         return self.spellings[fold(name)]
-
-
-def within(value: int | None, least: int, most: int, *path: str) -> int:
-    """The value if it is in range, and `most` if there is none."""
-    if value is not None and not least <= value <= most:
-        raise FaultAt(path, f"must be from {least} to {most} under these rules, not {value}")
-    return most if value is None else value
-
-
-def place_of(name: str, names: Sequence[str], kind: str, path: KeyPath) -> int:
-    return names.index(Names(kind, names).resolve(name, path))
 
 
 S = TypeVar("S", bound=BaseModel)

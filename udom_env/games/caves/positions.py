@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from udom_env.errors import RulesError
-from udom_env.files.document import Document
-from udom_env.files.fields import AnyCase, FaultAt, Name, Section, Whole, place_of, validate, within
+from udom_env.engine.positions import place_of, reading, within
+from udom_env.files.fields import AnyCase, FaultAt, Name, Section, Whole
 from udom_env.games.caves import state as it
 from udom_env.games.caves.scenes import pairing_of, room_of, trail_of, vitals
 from udom_env.games.caves.schema import CavesSpec
@@ -78,11 +77,8 @@ def describe(spec: CavesSpec, state: Any) -> dict[str, Any]:
 
 def parse(spec: CavesSpec, data: Mapping[str, Any], state: Any) -> None:
     """Fill a zeroed state."""
-    position = validate(Position, Document(data, "position"))
-    try:
+    with reading(Position, data) as position:
         _parse(spec, position, state)
-    except FaultAt as fault:
-        raise RulesError(f"position: {'.'.join(map(str, fault.path))}: {fault}") from None
 
 
 def _parse(spec: CavesSpec, given: Position, state: Any) -> None:

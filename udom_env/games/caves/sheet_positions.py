@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from udom_env.files.fields import ByName, FaultAt, Name, Names, Section, Whole, within
+from udom_env.engine.positions import within
+from udom_env.files.fields import ByName, FaultAt, Name, Names, Section, Whole
 from udom_env.games.caves.schema import CavesSpec
 from udom_env.hero.character import Build, NameList
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from udom_env.errors import RulesError
-from udom_env.files.document import Document
-from udom_env.files.fields import AnyCase, FaultAt, Whole, validate, within
+from udom_env.engine.positions import reading, within
+from udom_env.files.fields import AnyCase, FaultAt, Whole
 from udom_env.games.crossing.records import ARRIVED, DECIDING, PERISHED, RETURNED
 from udom_env.games.crossing.schema import CrossingSpec
 from udom_env.games.crossing.whereabouts import Whereabouts, describe_journey, parse_journey
@@ -31,11 +30,8 @@ def describe(spec: CrossingSpec, state: Any) -> dict[str, Any]:
 
 def parse(spec: CrossingSpec, data: Mapping[str, Any], state: Any) -> None:
     """Fill a zeroed state."""
-    position = validate(Position, Document(data, "position"))
-    try:
+    with reading(Position, data) as position:
         _parse(spec, position, state.journey)
-    except FaultAt as fault:
-        raise RulesError(f"position: {'.'.join(map(str, fault.path))}: {fault}") from None
 
 
 def _parse(spec: CrossingSpec, position: Position, journey: Any) -> None:

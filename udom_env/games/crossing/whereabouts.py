@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from udom_env.files.fields import AnyCase, FaultAt, Name, Section, Whole, place_of, within
+from udom_env.engine.positions import place_of, within
+from udom_env.files.fields import AnyCase, FaultAt, Name, Section, Whole
 from udom_env.games.crossing.records import DRIED
 from udom_env.games.crossing.surface import DRYNESS, SurfaceSpec
 

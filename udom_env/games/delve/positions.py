@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from udom_env.engine.bits import bits_of, flags_of
-from udom_env.errors import RulesError
-from udom_env.files.document import Document
-from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Whole, validate
+from udom_env.engine.positions import reading, within
+from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Whole
 from udom_env.games.delve.extended.positions import (
     describe_marks,
     marked,
@@ -69,33 +68,25 @@ def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
 
 def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
     """Fill a zeroed state."""
-    position = validate(Position, Document(data, "position"))
-    try:
+    with reading(Position, data) as position:
         _parse_party(spec, position, state)
         _parse_map(spec, position, state)
         _parse_fight(spec, position, state)
         parse_sneaking(spec, position, position.phase, state)
         parse_tricks(spec, position, state)
         _parse_gold(spec, position, state)
-    except FaultAt as fault:
-        raise RulesError(f"position: {fault.path[0]}: {fault}") from None
-
-
-def _within(position: Position, key: str, least: int, most: int, default: int) -> int:
-    value: int = default if getattr(position, key) is None else getattr(position, key)
-    if not least <= value <= most:
-        raise FaultAt((key,), f"must be from {least} to {most} under these rules, not {value}")
-    return value
 
 
 def _parse_party(spec: DelveSpec, position: Position, state: Any) -> None:
     over, later_trips = position.phase == "over", (spec.trips or 1) - 1
     state.scene.stage = ENDED if over else PHASES.index(position.phase)
-    full = _within(position, "full_morale", 1, spec.morale_cap, spec.starting_morale)
+    full = within(
+        position.full_morale, 1, spec.morale_cap, "full_morale", default=spec.starting_morale
+    )
     state.full_morale = full
-    state.scene.morale = _within(position, "morale", 0 if over else 1, full, full)
-    state.trips_left = _within(position, "trips_left", 0, later_trips, later_trips)
-    state.dead = _within(position, "dead", 0, spec.party.size - (not over), 0)
+    state.scene.morale = within(position.morale, 0 if over else 1, full, "morale")
+    state.trips_left = within(position.trips_left, 0, later_trips, "trips_left")
+    state.dead = within(position.dead, 0, spec.party.size - (not over), "dead")
     parse_party(spec, position, state)
     if position.phase == "facing" and not (spec.retreat.before_strike or position.unseen):
         raise FaultAt(("phase",), "'facing' needs retreat.before_strike")
@@ -170,8 +161,8 @@ def _parse_fight(spec: DelveSpec, position: Position, state: Any) -> None:
     monster, scene, limits = spec.monsters[name], state.scene, spec.maneuver
     scene.monster = list(spec.monsters).index(name)
     highest = monster.power + limits.max_rise
-    scene.power = _within(position, "power", limits.min_power, highest, monster.power)
-    scene.toughness = _within(position, "toughness", 1, monster.toughness, monster.toughness)
+    scene.power = within(position.power, limits.min_power, highest, "power", default=monster.power)
+    scene.toughness = within(position.toughness, 1, monster.toughness, "toughness")
 
 
 def _parse_gold(spec: DelveSpec, position: Position, state: Any) -> None:
@@ -184,7 +175,7 @@ def _parse_gold(spec: DelveSpec, position: Position, state: Any) -> None:
     fights = len(rooms) - int(settled.sum()) - has_fought
     purse = max((monster.pouches for monster in spec.monsters.values()), default=0)
     most = max(most_carried(spec) - treasure - purse * fights, 0)
-    state.carried = _within(position, "carried", 0, most, 0)
+    state.carried = within(position.carried, 0, most, "carried")
 
 
 def _must_be_empty(position: Position, *keys: str) -> None:

@@ -7,10 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from udom_env.engine.bits import bits_of
+from udom_env.engine.positions import reading
 from udom_env.engine.records import fit
-from udom_env.errors import RulesError
-from udom_env.files.document import Document
-from udom_env.files.fields import FaultAt, Names, OneOrMore, Whole, validate
+from udom_env.files.fields import FaultAt, Names, OneOrMore, Whole
 from udom_env.games.delve import positions as delve
 from udom_env.games.delve.extended.state import State as DelveState
 from udom_env.games.delve_random.keys import levels_of
@@ -34,12 +33,9 @@ def describe(spec: RandomDelveSpec, state: Any) -> dict[str, Any]:
 
 def parse(spec: RandomDelveSpec, data: Mapping[str, Any], state: Any) -> None:
     """Fill a zeroed state. The level need not be one that these rules deal."""
-    position = validate(Position, Document(data, "position"))
-    state.level = levels_of(spec.dungeon, range(position.level, position.level + 1))[0]
-    try:
+    with reading(Position, data) as position:
+        state.level = levels_of(spec.dungeon, range(position.level, position.level + 1))[0]
         _parse_known(spec, position, state)
-    except FaultAt as fault:
-        raise RulesError(f"position: {fault.path[0]}: {fault}") from None
     whole = np.zeros(1, DelveState.dtype)
     rest = position.model_dump(exclude=set(_OWN_KEYS))
     delve.parse(known_dungeon(spec, state), rest, whole.view(np.recarray)[0])

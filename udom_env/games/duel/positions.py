@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from udom_env.errors import RulesError
-from udom_env.files.document import Document
-from udom_env.files.fields import AnyCase, FaultAt, Whole, validate
-from udom_env.games.duel.fight.positions import FoePosition, describe_fight, parse_fight, within
+from udom_env.engine.positions import reading, within
+from udom_env.files.fields import AnyCase, FaultAt, Whole
+from udom_env.games.duel.fight.positions import FoePosition, describe_fight, parse_fight
 from udom_env.games.duel.fight.records import DECIDING, ENDINGS, WON
 from udom_env.games.duel.schema import DuelSpec
 
@@ -29,16 +28,13 @@ def describe(spec: DuelSpec, state: Any) -> dict[str, Any]:
 
 def parse(spec: DuelSpec, data: Mapping[str, Any], state: Any) -> None:
     """Fill a zeroed state."""
-    position, fight = validate(Position, Document(data, "position")), state.fight
-    alive = position.phase != "down"
-    try:
-        fight.hp = within(position, "hp", int(alive), (spec.full_hp - spec.wounds) * alive)
-        fight.armor = within(position, "armor", 0, spec.full_armor * alive)
+    with reading(Position, data) as position:
+        fight, alive = state.fight, position.phase != "down"
+        fight.hp = within(position.hp, int(alive), (spec.full_hp - spec.wounds) * alive, "hp")
+        fight.armor = within(position.armor, 0, spec.full_armor * alive, "armor")
         if position.phase == "fighting":
             parse_fight(spec.pairing, position, fight)
         elif stray := sorted(position.model_fields_set & FoePosition.model_fields.keys()):
             raise FaultAt((stray[0],), f"must be left out when the phase is {position.phase!r}")
         else:
             fight.stage = WON + ENDINGS.index(position.phase)
-    except FaultAt as fault:
-        raise RulesError(f"position: {fault.path[0]}: {fault}") from None

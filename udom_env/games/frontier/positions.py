@@ -5,20 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from udom_env.engine.positions import place_of, reading, within
 from udom_env.errors import RulesError
-from udom_env.files.document import Document
-from udom_env.files.fields import (
-    AnyCase,
-    ByName,
-    FaultAt,
-    Name,
-    Names,
-    Section,
-    Whole,
-    place_of,
-    validate,
-    within,
-)
+from udom_env.files.fields import AnyCase, ByName, FaultAt, Name, Names, Section, Whole
 from udom_env.games.delve import positions as delve
 from udom_env.games.delve.mutants.kit import PC
 from udom_env.games.delve.mutants.positions import uses_left
@@ -123,8 +112,7 @@ def describe(spec: FrontierSpec, state: Any) -> dict[str, Any]:
 
 def parse(spec: FrontierSpec, data: Mapping[str, Any], state: Any) -> None:
     """Fill a zeroed state."""
-    position = validate(Position, Document(data, "position"))
-    try:
+    with reading(Position, data) as position:
         _parse_phase(position, state)
         _parse_realm(spec, position, state)
         party = _parse_party(spec, position)
@@ -133,8 +121,6 @@ def parse(spec: FrontierSpec, data: Mapping[str, Any], state: Any) -> None:
             _parse_making(spec, position, party, state)
         if state.phase in (AT_WAR, RAIDED):
             _parse_battle(spec, position, state)
-    except FaultAt as fault:
-        raise RulesError(f"position: {'.'.join(map(str, fault.path))}: {fault}") from None
 
 
 def _parse_phase(position: Position, state: Any) -> None:
@@ -275,8 +261,10 @@ def _parse_battle(spec: FrontierSpec, position: Position, state: Any) -> None:
         raise FaultAt(("battle", "facing"), "needs retreat.before_strike")
     host = spec.hosts[scene.monster]
     morale = party + position.castles * spec.castle.army if battle.morale is None else battle.morale
-    power = host.power if battle.power is None else battle.power
+    highest = host.power + limits.max_rise
     scene.stage = FACING if battle.facing else FIGHTING
     scene.morale = within(morale, 1, party + _largest_army(spec, position), "battle", "morale")
-    scene.power = within(power, limits.min_power, host.power + limits.max_rise, "battle", "power")
+    scene.power = within(
+        battle.power, limits.min_power, highest, "battle", "power", default=host.power
+    )
     scene.toughness = within(battle.toughness, 1, host.toughness + anger, "battle", "toughness")

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from udom_env.engine.positions import within
 from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Section, Whole
 from udom_env.games.duel.fight.pairing import Pairing
 from udom_env.games.duel.fight.records import HOLDS
@@ -40,19 +41,11 @@ def parse_fight(pairing: Pairing, position: FoePosition, fight: Any) -> None:
         raise FaultAt(("disarmed",), f"{pairing.foe_name!r} holds no weapon")
     if position.sundered and not armor:
         raise FaultAt(("sundered",), f"{pairing.foe_name!r} wears no armor")
-    fight.foe_hp = within(position, "foe_hp", 1, foe.hp)
-    fight.foe_armor = within(position, "foe_armor", 0, 0 if position.sundered else armor)
-    fight.beat = within(position, "beat", 1, len(foe.tactic)) - 1
+    fight.foe_hp = within(position.foe_hp, 1, foe.hp, "foe_hp")
+    fight.foe_armor = within(position.foe_armor, 0, 0 if position.sundered else armor, "foe_armor")
+    fight.beat = within(position.beat, 1, len(foe.tactic), "beat") - 1
     fight.hold, fight.opening = HOLDS.index(position.hold), position.opening
     fight.disarmed, fight.sundered = position.disarmed, position.sundered
     once = Names("once-a-fight ability", (n for n, it in pairing.abilities.items() if it.once))
     for name in position.spent:
         fight.spent |= 1 << list(pairing.abilities).index(once.resolve(name, ("spent",)))
-
-
-def within(position: Section, key: str, least: int, most: int) -> int:
-    """The key's value, which is the most when it is left out."""
-    value: int = most if getattr(position, key) is None else getattr(position, key)
-    if not least <= value <= most:
-        raise FaultAt((key,), f"must be from {least} to {most} under these rules, not {value}")
-    return value
