@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from udom_env.files.common import Count
 from udom_env.files.fields import ByName, Name, OneOrMore, Section, Whole
-from udom_env.hero.gear import Count, Rank
+from udom_env.hero.gear import Rank
 from udom_env.hero.limits import MAX_ATTRIBUTE
 
 Score = Annotated[Whole, Field(ge=1, le=MAX_ATTRIBUTE)]

@@ -5,11 +5,11 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, Field
 
 from udom_env.dice.middie import Entry, parse_pool
+from udom_env.files.common import MAX_COUNT, Count
 from udom_env.files.fields import AnyCase, ByName, Name, OneOrMore, Section, Whole
 from udom_env.hero.limits import (
     MAX_ABILITIES,
     MAX_BONUS,
-    MAX_COUNT,
     MAX_DAMAGE_DIE,
     MAX_EXTRA_DICE,
     MAX_HP,
@@ -45,7 +45,6 @@ def _damage_die(die: Entry) -> Entry:
 
 
 DamageDie = Annotated[EntryField, AfterValidator(_damage_die)]
-Count = Annotated[Whole, Field(ge=0, le=MAX_COUNT)]
 Rank = Annotated[Whole, Field(ge=0, le=MAX_RANK)]
 Bonus = Annotated[Whole, Field(ge=-MAX_BONUS, le=MAX_BONUS)]
 Edge = Annotated[Whole, Field(ge=0, le=MAX_BONUS)]

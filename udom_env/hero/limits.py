@@ -9,6 +9,3 @@ MAX_HP = 200  # of a foe, and of an armor
 MAX_ABILITIES = 6  # in one style
 MAX_TACTIC = 8  # moves
 MAX_ENTRIES = 64  # of each kind in the catalogue
-MAX_COUNT = 1_000_000  # for whole numbers with no limit of their own
-MAX_STEPS = 1_000_000_000
-MAX_REWARD = 1e100

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from udom_env.dice.middie import Pool
 from udom_env.dungeon.map import Map
+from udom_env.files.common import AsSet, StepLimit
 from udom_env.files.document import KeyPath
 from udom_env.files.fields import AnyCase, ByName, FaultAt, Names, OneOrMore, Whole
 from udom_env.files.names import fold
@@ -33,9 +34,8 @@ from udom_env.games.caves.world import (
     Time,
     Way,
 )
-from udom_env.games.crossing.surface import AS_A_SET, SurfaceSpec
+from udom_env.games.crossing.surface import SurfaceSpec
 from udom_env.hero.character import NameList
-from udom_env.hero.limits import MAX_STEPS
 from udom_env.hero.system import SAVES
 
 
@@ -50,10 +50,10 @@ class CavesSpec(SurfaceSpec):
     learning: Learning = Field(default_factory=Learning)
     exit: Exit = Field(default_factory=Exit)
     reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AS_A_SET] = Field(
+    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = Field(
         default_factory=list
     )
-    max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] = 1_000
+    max_steps: StepLimit = 1_000
     caves: Annotated[dict[str, Cave], Field(min_length=1, max_length=MAX_CAVES), ByName]
     routes: Annotated[dict[str, Route], Field(max_length=MAX_ROUTES), ByName] = Field(
         default_factory=dict

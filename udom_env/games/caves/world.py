@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from udom_env.files.common import AsSet, Count, Payment, Penalty
 from udom_env.files.fields import AnyCase, ByName, Name, OneOrMore, Section, Whole
 from udom_env.games.caves.limits import MAX_POINTS, MAX_ROOMS, MAX_TIME, MAX_TREASURE
-from udom_env.games.crossing.surface import AS_A_SET, Payment, Penalty, Stretches
+from udom_env.games.crossing.surface import Stretches
 from udom_env.hero.character import NameList
-from udom_env.hero.gear import Count, DamageDie
+from udom_env.hero.gear import DamageDie
 from udom_env.hero.limits import MAX_RANK
 from udom_env.hero.system import Challenge, PoolField
 
@@ -56,9 +57,7 @@ class Room(Section):
     doors: NameList = Field(default_factory=list)
     treasure: Treasure = 0
     foe: Name | None = None
-    ways: Annotated[list[Annotated[Way, AnyCase]], OneOrMore, AS_A_SET] = Field(
-        default_factory=list
-    )
+    ways: Annotated[list[Annotated[Way, AnyCase]], OneOrMore, AsSet] = Field(default_factory=list)
     against: Against = Field(default_factory=Against)
     harm: DamageDie | None = None
 

@@ -5,17 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from udom_env.files.fields import AnyCase, OneOrMore, Section, Whole
-from udom_env.games.crossing.surface import (
-    AS_A_SET,
-    Payment,
-    Penalty,
-    Stretches,
-    SurfaceSpec,
-    Tactic,
-)
+from udom_env.files.common import AsSet, Payment, Penalty, StepLimit
+from udom_env.files.fields import AnyCase, OneOrMore, Section
+from udom_env.games.crossing.surface import Stretches, SurfaceSpec, Tactic
 from udom_env.hero.character import Build, HeroField
-from udom_env.hero.limits import MAX_STEPS
 
 
 class Reward(Section):
@@ -31,10 +24,10 @@ class CrossingSpec(SurfaceSpec):
     hero: HeroField
     slate: bool = True
     reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AS_A_SET] = Field(
+    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = Field(
         default_factory=list
     )
-    max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] = 500
+    max_steps: StepLimit = 500
     route: Annotated[Stretches, Field(min_length=1)]
 
     @cached_property

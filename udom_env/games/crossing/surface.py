@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from udom_env.dice.middie import Entry, parse_pool
+from udom_env.files.common import AsSet
 from udom_env.files.document import KeyPath, read_document
 from udom_env.files.fields import (
     AnyCase,
@@ -17,7 +18,6 @@ from udom_env.files.fields import (
     FaultAt,
     Name,
     Names,
-    Number,
     OneOrMore,
     Section,
     Weight,
@@ -35,7 +35,7 @@ from udom_env.games.crossing.limits import (
 )
 from udom_env.hero.catalogue import merged, shipped
 from udom_env.hero.gear import DamageDie
-from udom_env.hero.limits import MAX_ENTRIES, MAX_REWARD
+from udom_env.hero.limits import MAX_ENTRIES
 from udom_env.hero.schema import UdomSpec
 from udom_env.hero.system import PoolField
 
@@ -51,9 +51,6 @@ DRYNESS = ("wet", "tacky", "dried")
 Amount = Annotated[Whole, Field(ge=0, le=MAX_BITE)]
 Watches = Annotated[Whole, Field(ge=0, le=MAX_WATCHES)]
 Weights = Annotated[dict[str, Weight], ByName]
-Payment = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
-Penalty = Annotated[Number, Field(ge=-MAX_REWARD, le=0)]
-AS_A_SET = AfterValidator(lambda names: sorted(set(names)))
 
 
 class GooKind(Section):
@@ -72,7 +69,7 @@ class GooKind(Section):
 class GooRules(Section):
     max_size: Annotated[Whole, Field(ge=1, le=MAX_GOO_SIZE)] = 3
     creep: Watches = 2
-    immune: Annotated[list[Material], OneOrMore, AS_A_SET] = Field(default=["stone", "wood"])
+    immune: Annotated[list[Material], OneOrMore, AsSet] = Field(default=["stone", "wood"])
     kinds: Annotated[dict[str, GooKind], Field(max_length=MAX_KINDS), ByName] = Field(
         default_factory=dict
     )

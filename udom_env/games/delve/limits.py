@@ -14,9 +14,6 @@ MAX_TOUGHNESS = 100
 MAX_TRIPS = 1_000
 MAX_FACES = 20
 MAX_FACE_VALUE = 20
-MAX_COUNT = 1_000_000  # for whole numbers with no limit of their own
-MAX_STEPS = 1_000_000_000
-MAX_REWARD = 1e100
 
 # In a file with mutations, items, effects or members.
 MAX_MEMBERS = 8

@@ -13,15 +13,15 @@ from pydantic import (
     model_serializer,
 )
 
+from udom_env.files.common import MAX_COUNT, Count
 from udom_env.files.fields import ByName, Chance, Name, OneOrMore, Section, Weight, Whole
 from udom_env.files.names import fold
-from udom_env.games.delve.limits import MAX_COUNT, MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
+from udom_env.games.delve.limits import MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
 from udom_env.games.delve.mutants.effects import MonsterEffects, RoomEffects
 
 APPROACHES = ("force", "focus", "flow")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
-Count = Annotated[Whole, Field(ge=0, le=MAX_COUNT)]
 Modifier = Annotated[Whole, Field(ge=-MAX_COUNT, le=MAX_COUNT)]
 DiceCount = Annotated[Whole, Field(ge=0, le=MAX_POWER)]
 Keys = Annotated[list[Name], Field(max_length=MAX_KEYS), OneOrMore]

@@ -9,9 +9,8 @@ from pydantic import Field, model_validator
 
 from udom_env.dungeon.map import Map, Step
 from udom_env.files.fields import AnyCase, ByName, Whole, format_version
-from udom_env.games.delve.checks import Check
 from udom_env.games.delve.doorways import Doorway, build_map, list_doorways
-from udom_env.games.delve.limits import MAX_MONSTERS, MAX_ROOMS, MILTON_DIE
+from udom_env.games.delve.limits import MAX_MONSTERS, MAX_ROOMS
 from udom_env.games.delve.mutants import roster
 from udom_env.games.delve.mutants.effects import Item, Trick
 from udom_env.games.delve.mutants.kit import PC, Kit, Scores
@@ -26,38 +25,19 @@ from udom_env.games.delve.parts import (
     Room,
 )
 from udom_env.games.delve.sections import (
-    Advancement,
-    Exit,
-    Faces,
-    Forbidden,
-    Maneuver,
-    Party,
-    Retreat,
-    Reward,
-    Rout,
-    StepLimit,
-    Trips,
+    RulesOfPlay,
 )
 from udom_env.games.delve.validation import check_numbers, check_rooms, resolve_names
 
 
-class DelveSpec(Extensible):
-    OPTIONAL = ("fog", "mutations", "items", "traits")
-
+class _Heading(Extensible):
     game: Annotated[Literal["delve"], AnyCase]
     format: Annotated[Whole, format_version(1)] = 1
-    party: Party = Field(default_factory=Party)
-    milton_die: Faces = Field(default=list(MILTON_DIE))
-    check: Check = Field(default_factory=Check)
-    trips: Trips = 3  # None is unlimited
-    exit: Exit = Field(default_factory=Exit)
-    retreat: Retreat = Field(default_factory=Retreat)
-    maneuver: Maneuver = Field(default_factory=Maneuver)
-    advancement: Advancement = Field(default_factory=Advancement)
-    rout: Rout = Field(default_factory=Rout)
-    reward: Reward = Field(default_factory=Reward)
-    forbid: Forbidden = Field(default_factory=list)
-    max_steps: StepLimit = 500
+
+
+class DelveSpec(RulesOfPlay, _Heading):
+    OPTIONAL = ("fog", "mutations", "items", "traits")
+
     fog: bool = False
     encounters: Encounters = Field(default_factory=Encounters)
     monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(

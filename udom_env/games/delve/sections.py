@@ -2,22 +2,22 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
+from pydantic import BeforeValidator, Field, PlainSerializer
 
-from udom_env.files.fields import AnyCase, ByName, Number, OneOrMore, Section, Whole
+from udom_env.files.common import MAX_COUNT, AsSet, Count, Payment, Penalty, StepLimit
+from udom_env.files.fields import AnyCase, ByName, OneOrMore, Section, Whole
 from udom_env.files.names import fold
+from udom_env.games.delve.checks import Check
 from udom_env.games.delve.limits import (
-    MAX_COUNT,
     MAX_FACE_VALUE,
     MAX_FACES,
     MAX_MEMBERS,
     MAX_MORALE,
-    MAX_REWARD,
-    MAX_STEPS,
     MAX_TRIPS,
+    MILTON_DIE,
 )
 from udom_env.games.delve.mutants.personality import Member
-from udom_env.games.delve.parts import Count, DiceCount, Extensible, Keys, Modifier
+from udom_env.games.delve.parts import DiceCount, Extensible, Keys, Modifier
 
 
 def _trips(value: Any) -> Any:
@@ -31,11 +31,9 @@ def _trips(value: Any) -> Any:
 
 
 FaceValue = Annotated[Whole, Field(ge=0, le=MAX_FACE_VALUE)]
-Payment = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
 Tactic = Annotated[Literal["maneuver", "flee", "leave"], AnyCase]
 Faces = Annotated[list[FaceValue], Field(min_length=1, max_length=MAX_FACES)]
-Forbidden = Annotated[list[Tactic], OneOrMore, AfterValidator(lambda v: sorted(set(v)))]
-StepLimit = Annotated[Whole, Field(ge=1, le=MAX_STEPS)]
+Forbidden = Annotated[list[Tactic], OneOrMore, AsSet]
 TripCount = Annotated[Whole, Field(ge=1, le=MAX_TRIPS)]
 Trips = Annotated[
     TripCount | None,
@@ -98,5 +96,22 @@ class Reward(Extensible):
     kill: Payment = 0.0
     room: Payment = 0.0
     step: Payment = 0.0
-    illegal: Annotated[Number, Field(ge=-MAX_REWARD, le=0)] = 0.0
+    illegal: Penalty = 0.0
     goal: Payment = 0.0
+
+
+class RulesOfPlay(Section):
+    """A schema's last base gives its first keys. Their order is part of the rules' digest."""
+
+    party: Party = Field(default_factory=Party)
+    milton_die: Faces = Field(default=list(MILTON_DIE))
+    check: Check = Field(default_factory=Check)
+    trips: Trips = 3  # None is unlimited
+    exit: Exit = Field(default_factory=Exit)
+    retreat: Retreat = Field(default_factory=Retreat)
+    maneuver: Maneuver = Field(default_factory=Maneuver)
+    advancement: Advancement = Field(default_factory=Advancement)
+    rout: Rout = Field(default_factory=Rout)
+    reward: Reward = Field(default_factory=Reward)
+    forbid: Forbidden = Field(default_factory=list)
+    max_steps: StepLimit = 500

@@ -9,10 +9,11 @@ from udom_env.dice.exact import Distribution, coin, pools
 from udom_env.dice.tables import DiceTables
 from udom_env.engine.bits import bits_of
 from udom_env.engine.game import Feature, Tables, pay_row
+from udom_env.files.common import MAX_STEPS
 from udom_env.games.delve import state as plain
 from udom_env.games.delve.extended import state as extended
 from udom_env.games.delve.extended import tables as extension
-from udom_env.games.delve.limits import MAX_POWER, MAX_STEPS, MAX_TOUGHNESS
+from udom_env.games.delve.limits import MAX_POWER, MAX_TOUGHNESS
 from udom_env.games.delve.mutants import state as mutants
 from udom_env.games.delve.mutants import tables as mutation
 from udom_env.games.delve.parts import APPROACHES, Approaches, Encounters

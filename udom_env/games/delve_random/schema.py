@@ -9,21 +9,9 @@ from pydantic import Field, ValidationError, model_validator
 from udom_env.dungeon.generating import BESTIARY, Recipe
 from udom_env.dungeon.stocking import HAZARDS, WANDERERS, WANDERING_CHANCE
 from udom_env.files.fields import AnyCase, Chance, FaultAt, Section, Whole, format_version
-from udom_env.games.delve.checks import Check
-from udom_env.games.delve.limits import MILTON_DIE
 from udom_env.games.delve.schema import DelveSpec
 from udom_env.games.delve.sections import (
-    Advancement,
-    Exit,
-    Faces,
-    Forbidden,
-    Maneuver,
-    Party,
-    Retreat,
-    Reward,
-    Rout,
-    StepLimit,
-    Trips,
+    RulesOfPlay,
 )
 
 MAX_ROOMS = 20
@@ -34,7 +22,7 @@ LAST_START = 10**12
 LevelCount = Annotated[Whole, Field(ge=1, le=MAX_LEVELS)]
 
 
-class RandomDelveSpec(Section):
+class _Levels(Section):
     game: Annotated[Literal["delve-random"], AnyCase]
     format: Annotated[Whole, format_version(1)] = 1
     start_level: Annotated[Whole, Field(ge=0, le=LAST_START)] = 0
@@ -42,25 +30,13 @@ class RandomDelveSpec(Section):
     held_out: LevelCount = 1_000
     dungeon: Recipe = Field(default_factory=Recipe)
     wandering: Chance = WANDERING_CHANCE
-    # The rest are Delve's.
-    party: Party = Field(default_factory=Party)
-    milton_die: Faces = Field(default=list(MILTON_DIE))
-    check: Check = Field(default_factory=Check)
-    trips: Trips = 3
-    exit: Exit = Field(default_factory=Exit)
-    retreat: Retreat = Field(default_factory=Retreat)
-    maneuver: Maneuver = Field(default_factory=Maneuver)
-    advancement: Advancement = Field(default_factory=Advancement)
-    rout: Rout = Field(default_factory=Rout)
-    reward: Reward = Field(default_factory=Reward)
-    forbid: Forbidden = Field(default_factory=list)
-    max_steps: StepLimit = 500
 
+
+class RandomDelveSpec(RulesOfPlay, _Levels):
     @property
     def delve_rules(self) -> dict[str, Any]:
         """The sections that every level shares."""
-        shared = [key for key in type(self).model_fields if key in DelveSpec.model_fields]
-        return {key: getattr(self, key) for key in shared if key not in ("game", "format")}
+        return {key: getattr(self, key) for key in RulesOfPlay.model_fields}
 
     def sampler(self) -> DelveSpec:
         """A dungeon with all that a level can hold: each monster, and a room for each hazard."""

@@ -2,16 +2,14 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from udom_env.files.fields import AnyCase, FaultAt, Name, Names, Number, OneOrMore, Section, Whole
+from udom_env.files.common import AsSet, Count, Payment, Penalty, StepLimit
+from udom_env.files.fields import AnyCase, FaultAt, Name, Names, OneOrMore, Section
 from udom_env.games.duel.fight.pairing import Pairing
 from udom_env.hero.character import HeroField
-from udom_env.hero.gear import Count
-from udom_env.hero.limits import MAX_REWARD, MAX_STEPS
 from udom_env.hero.schema import UdomSpec
 
-Payment = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
 Tactic = Annotated[Literal["defend", "parley", "run"], AnyCase]
 
 
@@ -23,7 +21,7 @@ class Reward(Section):
     wound: Payment = 0.0  # for each HP lost
     skill_point: Payment = 0.0
     step: Payment = 0.0
-    illegal: Annotated[Number, Field(ge=-MAX_REWARD, le=0)] = 0.0
+    illegal: Penalty = 0.0
 
 
 class DuelSpec(UdomSpec):
@@ -32,10 +30,8 @@ class DuelSpec(UdomSpec):
     wounds: Count = 0  # HP lost before the fight
     foe: Name
     reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Tactic], OneOrMore, AfterValidator(lambda v: sorted(set(v)))] = Field(
-        default_factory=list
-    )
-    max_steps: Annotated[Whole, Field(ge=1, le=MAX_STEPS)] = 200
+    forbid: Annotated[list[Tactic], OneOrMore, AsSet] = Field(default_factory=list)
+    max_steps: StepLimit = 200
 
     @property
     def pairing(self) -> Pairing:

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from udom_env.files.fields import AnyCase, ByName, Name, Number, OneOrMore, Section, Whole
-from udom_env.games.delve.limits import MAX_MORALE, MAX_REWARD, MAX_ROOMS, MAX_TOUGHNESS
-from udom_env.games.delve.parts import Approaches, Count, DiceCount, Encounters, Modifier, Room
-from udom_env.games.delve.sections import Payment
+from udom_env.files.common import Count, Payment, Penalty
+from udom_env.files.fields import AnyCase, ByName, Name, OneOrMore, Section, Whole
+from udom_env.games.delve.limits import MAX_MORALE, MAX_ROOMS, MAX_TOUGHNESS
+from udom_env.games.delve.parts import Approaches, DiceCount, Encounters, Modifier, Room
 from udom_env.games.frontier.limits import MAX_CLOCK, MAX_HOLDINGS, MAX_STANDING
 
 Tactic = Literal["delve", "enterprise", "castle", "war", "deal", "recruit"]
@@ -123,4 +123,4 @@ class Reward(Section):
     castle: Payment = 15.0
     glory: Payment = 1.0
     death: Payment = 0.0
-    illegal: Annotated[Number, Field(ge=-MAX_REWARD, le=0)] = 0.0
+    illegal: Penalty = 0.0

@@ -4,8 +4,9 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
+from udom_env.files.common import AsSet, StepLimit
 from udom_env.files.document import KeyPath
 from udom_env.files.fields import (
     AnyCase,
@@ -29,15 +30,7 @@ from udom_env.games.delve.mutants.kit import with_shipped
 from udom_env.games.delve.mutants.personality import Traits
 from udom_env.games.delve.parts import Monster
 from udom_env.games.delve.schema import DelveSpec
-from udom_env.games.delve.sections import (
-    Advancement,
-    Faces,
-    Maneuver,
-    Party,
-    Retreat,
-    Rout,
-    StepLimit,
-)
+from udom_env.games.delve.sections import Advancement, Faces, Maneuver, Party, Retreat, Rout
 from udom_env.games.frontier.grounds import Underworld, battlefield, underworld
 from udom_env.games.frontier.limits import MAX_DUNGEONS, MAX_ENEMIES, MAX_FACTIONS, MAX_SEASONS
 from udom_env.games.frontier.parts import (
@@ -93,9 +86,9 @@ class FrontierSpec(Section):
     items: Annotated[dict[str, Item], ByName] = Field(default_factory=dict)
     traits: Traits = Field(default_factory=Traits)
     reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[
-        list[Annotated[Tactic, AnyCase]], OneOrMore, AfterValidator(lambda it: sorted(set(it)))
-    ] = Field(default_factory=list)
+    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = Field(
+        default_factory=list
+    )
     max_steps: StepLimit = 2_000
 
     @cached_property

@@ -5,10 +5,10 @@ import numpy as np
 from udom_env.engine.design import Design, Retreat, Risk, Statistic
 from udom_env.engine.flow import Flow, Measure, first_times
 from udom_env.engine.records import Array
+from udom_env.files.common import MAX_REWARD
 from udom_env.games.caves.design import questions, suspects, trials
 from udom_env.games.caves.schema import CavesSpec
 from udom_env.games.caves.state import ENDURE, RUN_PAST, SNEAK, TALK
-from udom_env.hero.limits import MAX_REWARD
 
 _COUNTED = (
     Statistic("treasure", "Treasure brought home", headline=True),

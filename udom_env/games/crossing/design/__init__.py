@@ -19,6 +19,7 @@ from udom_env.engine.design import dead_option as dead_option
 from udom_env.engine.design import spaced as spaced
 from udom_env.engine.flow import Flow, Measure, first_times
 from udom_env.engine.records import Array
+from udom_env.files.common import MAX_REWARD
 from udom_env.games.crossing.design import questions, suspects
 from udom_env.games.crossing.limits import MAX_RATIONS as MAX_RATIONS
 from udom_env.games.crossing.overview import END, START
@@ -31,7 +32,6 @@ from udom_env.games.crossing.records import WAIT as WAIT
 from udom_env.games.crossing.schema import CrossingSpec
 from udom_env.games.crossing.surface import DRYNESS as DRYNESS
 from udom_env.games.crossing.surface import Tactic as Tactic
-from udom_env.hero.limits import MAX_REWARD
 
 STATISTICS = (
     Statistic("arrivals", "Chance of arriving", is_chance=True, headline=True),

@@ -1,9 +1,9 @@
 """What the design lab should ask of a Delve game."""
 
 from udom_env.engine.design import Design, Retreat, Risk, Statistic
+from udom_env.files.common import MAX_REWARD
 from udom_env.games.delve.design import creation, measures, questions, remedies, suspects
 from udom_env.games.delve.design.exploring import blind_doors
-from udom_env.games.delve.limits import MAX_REWARD
 from udom_env.games.delve.schema import DelveSpec
 
 STATISTICS = (

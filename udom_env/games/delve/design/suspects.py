@@ -1,8 +1,8 @@
 """The ways in which a Delve game is known to break, for the lab to check."""
 
 from udom_env.engine.design import DEAD_OPTION, Change, Habit, Limit, Restriction, dead_option
+from udom_env.files.common import MAX_REWARD
 from udom_env.games.delve.design import measures, remedies
-from udom_env.games.delve.limits import MAX_REWARD
 from udom_env.games.delve.schema import DelveSpec
 
 LIMITS = {

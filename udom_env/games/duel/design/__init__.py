@@ -5,9 +5,9 @@ import numpy as np
 from udom_env.engine.design import Design, Retreat, Risk, Statistic
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
+from udom_env.files.common import MAX_REWARD
 from udom_env.games.duel.design import questions, suspects, trials
 from udom_env.games.duel.schema import DuelSpec
-from udom_env.hero.limits import MAX_REWARD
 
 STATISTICS = (
     Statistic("wins", "Chance of a win", is_chance=True, headline=True),

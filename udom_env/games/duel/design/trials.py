@@ -7,8 +7,9 @@ from typing import Any
 
 from udom_env.dice.middie import MAX_SIZE, Pool, pool_text
 from udom_env.engine.design import Change, Limit, Matchup, Progression, Trial, Yardstick
+from udom_env.files.common import MAX_COUNT
 from udom_env.hero.character import Build
-from udom_env.hero.limits import MAX_BONUS, MAX_COUNT, MAX_HP
+from udom_env.hero.limits import MAX_BONUS, MAX_HP
 from udom_env.hero.schema import UdomSpec
 from udom_env.hero.system import SAVES, Challenge
 
