@@ -9,10 +9,12 @@ from udom_env.engine.display import Board, Gauge, Roll
 from udom_env.engine.narration import Move
 from udom_env.games.delve import display as delve
 from udom_env.games.delve.state import PASSED
+from udom_env.games.frontier.army import army_at_full
 from udom_env.games.frontier.narrate import within
 from udom_env.games.frontier.party import opponent, standings, world_of
 from udom_env.games.frontier.schema import FrontierSpec
 from udom_env.games.frontier.state import AT_WAR, DELVING, PLANNING, RAIDED
+from udom_env.games.frontier.tables import realm_rules
 
 
 def board(spec: FrontierSpec, state: Any) -> Board:
@@ -47,11 +49,8 @@ def _ways_in(spec: FrontierSpec, cleared: Sequence[int]) -> list[int]:
 
 
 def _full_army(spec: FrontierSpec, state: Any) -> int:
-    """What it musters up to, as in `seasons.full_army`, and never less than it has."""
-    friends = standings(spec, state).items()
-    morale = sum(max(standing, 0) * spec.factions[name].troops for name, standing in friends)
-    morale += int(state.castles) * spec.castle.army + int(state.victories) * spec.war.feat
-    return max(morale * bool(state.castles), int(state.army))
+    """What it musters up to, and never less than it has."""
+    return int(max(army_at_full(realm_rules(spec), state), state.army))
 
 
 def _battle(spec: FrontierSpec, state: Any) -> list[Gauge]:

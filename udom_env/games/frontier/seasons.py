@@ -1,6 +1,7 @@
 """The campaign's own rules: the purse, holdings, factions and the turn of the seasons."""
 
 from udom_env.engine.jit import rule
+from udom_env.games.frontier.army import army_at_full
 from udom_env.games.frontier.limits import MAX_FACTIONS, MAX_POUCHES
 from udom_env.games.frontier.state import (
     CASTLE,
@@ -12,6 +13,8 @@ from udom_env.games.frontier.state import (
     State,
     Tally,
 )
+
+full_army = rule(army_at_full)
 
 
 @rule
@@ -41,15 +44,6 @@ def react(rules: Rules, state: State, number: int, deed: int) -> None:
 @rule
 def standing(rules: Rules, state: State, number: int) -> int:
     return state.favour[number] - rules.factions[number].neutral
-
-
-@rule
-def full_army(rules: Rules, state: State) -> int:
-    """Castles hold the army, and victories and friends swell it."""
-    morale = state.castles * rules.garrison + state.victories * rules.war_feat
-    for number in range(MAX_FACTIONS):
-        morale += max(standing(rules, state, number), 0) * rules.factions[number].troops
-    return morale if state.castles else 0
 
 
 @rule

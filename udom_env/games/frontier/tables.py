@@ -52,6 +52,14 @@ def build(spec: FrontierSpec) -> Tables:
     return Tables(levels, dice.faces(), largest, tuple(actions), features)
 
 
+def realm_rules(spec: FrontierSpec) -> Any:
+    """A `Rules` record with only the campaign's numbers and factions, which are quick to fill."""
+    rules = np.zeros(1, Rules.dtype).view(np.recarray)[0]
+    _set_numbers(spec, rules)
+    _set_factions(spec, rules)
+    return rules
+
+
 def first_action(spec: FrontierSpec, kind: str) -> int:
     earlier = takewhile(lambda entry: entry[0] != kind, _own_actions(spec).items())
     delves = first_use(spec.world) + len(spec.world.kit.tricks)
