@@ -41,13 +41,14 @@ class Game:
     - `tables`: `build(spec) -> Tables`.
     - `positions`: `describe(spec, state)` and `parse(spec, position, state)`, to and from data.
     - `narrate`: `situation(spec, state)` and `tell(spec, move)`, in words.
+    - `briefing`: `rules(spec)` and `details(spec, state)`, lines for a player who only reads.
     - `styles`: `STYLES`, the scripted players by name, and `vary(spec, style, generator)`.
     - `design`: what the design lab should ask of this game.
     - `overview`: `summary(spec)` and `places(spec)`, without Numba; see `udom_env.engine.display`.
     - `display`: `board(spec, state)`, and `rolls(spec, move, generator)` for a move's dice.
     - `levels`, if it `has_levels`: `family(spec) -> Family`, without Numba.
 
-    Its folder also holds `presets/` and a commented `starter.yaml`.
+    Its folder also holds `presets/`, a commented `starter.yaml`, and any planted `exploits/`.
     """
 
     name: str

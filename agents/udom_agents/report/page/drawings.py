@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.frontier import Point
 from udom_agents.lab.probe.probing import Probe
-from udom_env.dungeon.layout import lay_out
+from udom_agents.report.page.layout import lay_out
 from udom_env.engine.display import Door, Place
 
 _BOX_WIDTH, _GAP_ACROSS, _GAP_DOWN, _LINE, _MARGIN = 124, 10, 34, 14, 22
