@@ -17,14 +17,14 @@ activation: relu
 
 learning_rate: 5e-3
 final_learning_rate: 0
-entropy: 0.15
+entropy: 0.6
 final_entropy: 0.005
 gamma: 1
-gae_lambda: 0.7
+gae_lambda: 0.75
 clip_range: 0.2
 value_weight: 0.5
 max_grad_norm: 0.5
 
-checkpoint_interval: 1_000_000
-evaluation_games: 4_000
+checkpoint_interval: 1_600_000
+evaluation_games: 10_000
 evaluation_max_steps: 2_000

@@ -1,5 +1,5 @@
 # Where new runs start from, by algorithm: for all games, then for a game, then for a preset.
-# Steps cost so little that one pass over fresh ones learns faster than two over the same.
+# Steps cost so little that one pass over fresh ones mostly learns faster than two.
 maskable-ppo:
   all: &any
     steps: 10_000_000
@@ -13,8 +13,10 @@ maskable-ppo:
   delve:thawing-keep:
     steps: 16_000_000
     learning_rate: 5e-3
-    entropy: 0.15
-    gae_lambda: 0.7
+    entropy: 0.6  # at 0.15, some seeds settle on a worse route
+    gae_lambda: 0.75
+    checkpoint_interval: 1_600_000
+    evaluation_games: 10_000
   delve-random: {steps: 12_000_000, learning_rate: 5e-3, entropy: 0.2, final_entropy: 0.003}
   duel: {steps: 12_000_000, learning_rate: 5e-3, entropy: 0.2, final_entropy: 0.01, gae_lambda: 0.5}
   crossing: {steps: 12_000_000, entropy: 0.3, final_entropy: 0.002}
@@ -31,10 +33,12 @@ maskable-ppo:
   frontier:  # games are long, and investments pay many steps later
     steps: 20_000_000
     envs: 512
-    rollout_steps: 16
-    layers: [128, 64]
-    learning_rate: 3e-3
-    entropy: 0.15
+    rollout_steps: 32
+    batch_size: 2048
+    epochs: 2
+    layers: [128, 128]
+    learning_rate: 2e-3
+    entropy: 0.3
     final_entropy: 0.003
     gae_lambda: 0.9
     checkpoint_interval: 2_000_000
