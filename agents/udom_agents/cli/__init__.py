@@ -28,9 +28,10 @@ from udom_agents.cli.replay import replay
 from udom_agents.cli.schema import schema
 from udom_agents.cli.solve import solve
 from udom_agents.cli.sweep import sweep
-from udom_agents.cli.terminal import NoticeHandler, printable
+from udom_agents.cli.terminal import NoticeHandler
 from udom_agents.cli.train import train
 from udom_agents.cli.watch import watch
+from udom_agents.report.printable import printable
 from udom_env import UdomError
 
 __all__ = ["main"]

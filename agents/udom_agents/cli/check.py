@@ -3,7 +3,8 @@
 import math
 
 from udom_agents.cli.options import JsonOption, RulesArgument, SetOption, rules_from
-from udom_agents.cli.terminal import print_json, print_pairs, printable
+from udom_agents.cli.terminal import print_json, print_pairs
+from udom_agents.report.printable import printable
 from udom_env import Ruleset
 from udom_env.engine.game import DEFAULT_MAX_STATES, Size
 

@@ -13,7 +13,7 @@ from udom_agents.cli.options import (
     SetOption,
     rules_from,
 )
-from udom_agents.cli.terminal import printable
+from udom_agents.report.printable import printable
 from udom_env import UdomError
 from udom_env.engine.game import DEFAULT_MAX_STATES
 

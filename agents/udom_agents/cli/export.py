@@ -7,7 +7,7 @@ import typer
 
 from udom_agents.cli.options import RulesArgument, SetOption, rules_from
 from udom_agents.cli.outputs import ForceOption, check_output
-from udom_agents.cli.terminal import printable
+from udom_agents.report.printable import printable
 
 DEFAULT_MAX_STATES = 1_000_000
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from udom_agents.cli.options import SetOption, rules_from
-from udom_agents.cli.terminal import printable
+from udom_agents.report.printable import printable
 from udom_env import RulesError, UdomError
 from udom_env.files.writing import write_new
 from udom_env.games import DEFAULT_FAMILY

@@ -8,7 +8,8 @@ import typer
 
 from udom_agents.cli.check import print_summary
 from udom_agents.cli.options import SeedOption
-from udom_agents.cli.terminal import print_pairs, printable
+from udom_agents.cli.terminal import print_pairs
+from udom_agents.report.printable import printable
 from udom_env.files.writing import write_new
 
 

@@ -9,7 +9,8 @@ import typer
 
 from udom_agents.cli.options import RulesArgument, SetOption, rules_from
 from udom_agents.cli.outputs import ForceOption, check_output
-from udom_agents.cli.terminal import console, printable
+from udom_agents.cli.terminal import console
+from udom_agents.report.printable import printable
 from udom_env import UdomError
 from udom_env.engine.display import Place
 

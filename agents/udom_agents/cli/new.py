@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from udom_agents.cli.options import GameArgument
-from udom_agents.cli.terminal import printable
+from udom_agents.report.printable import printable
 from udom_env.files.writing import write_new
 from udom_env.ruleset import find_game
 

@@ -14,7 +14,7 @@ import typer
 
 from udom_agents.cli.options import RULES_HELP, MaxStatesOption, SetOption, rules_from
 from udom_agents.cli.outputs import ForceOption, check_output
-from udom_agents.cli.terminal import printable
+from udom_agents.report.printable import printable
 from udom_env import UdomError
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.games import DEFAULT_PRESET

@@ -19,8 +19,9 @@ from udom_agents.cli.options import (
     SeedOption,
     SetOption,
 )
-from udom_agents.cli.terminal import console, print_json, printable
+from udom_agents.cli.terminal import console, print_json
 from udom_agents.cli.workers import JobsOption, RayOption
+from udom_agents.report.printable import printable
 from udom_env import Ruleset, UdomError, load_rules
 from udom_env.files.overrides import parse_assignments
 

@@ -13,7 +13,8 @@ from udom_agents.cli.options import (
     SetOption,
     rules_from,
 )
-from udom_agents.cli.terminal import print_json, printable
+from udom_agents.cli.terminal import print_json
+from udom_agents.report.printable import printable
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
 

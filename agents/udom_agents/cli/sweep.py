@@ -20,8 +20,9 @@ from udom_agents.cli.options import (
     SetOption,
     rules_from,
 )
-from udom_agents.cli.terminal import console, print_json, printable
+from udom_agents.cli.terminal import console, print_json
 from udom_agents.cli.workers import RayOption
+from udom_agents.report.printable import printable
 from udom_env.engine.game import DEFAULT_MAX_STATES
 
 _INTERRUPTED = 130

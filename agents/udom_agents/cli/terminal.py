@@ -2,18 +2,16 @@
 
 import json
 import logging
-import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from udom_agents.report.printable import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
-
-# The last two ranges would reverse the text around them.
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def console(stderr: bool = False) -> "Console":
@@ -21,10 +19,6 @@ def console(stderr: bool = False) -> "Console":
     from rich.console import Console  # `udom check` is quicker without it
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-def printable(text: str) -> str:
-    return _CONTROL_CHARACTERS.sub(lambda match: repr(match.group())[1:-1], text)
 
 
 def print_pairs(pairs: Iterable[tuple[str, str]], indent: int = 2) -> None:

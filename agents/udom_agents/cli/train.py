@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from udom_agents.cli.options import RULES_HELP, ProxyOption, SetOption, VaryOption
-from udom_agents.cli.terminal import console, printable
+from udom_agents.cli.terminal import console
+from udom_agents.report.printable import printable
 from udom_env.files.overrides import parse_assignments
 from udom_env.files.values import parse_variations
 from udom_env.games import DEFAULT_PRESET

@@ -7,7 +7,7 @@ import typer
 
 from udom_agents.cli.options import RulesArgument, SeedOption, SetOption, rules_from
 from udom_agents.cli.outputs import ForceOption, GifOption, check_output
-from udom_agents.cli.terminal import printable
+from udom_agents.report.printable import printable
 
 MAX_STEPS = 10_000
 

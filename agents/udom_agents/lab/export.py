@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from udom_agents.training.storage import write_whole
 from udom_env import Ruleset
+from udom_env.files.writing import write_whole
 from udom_env.solver.graph import END
 from udom_env.solver.matrices import START, Matrices
 

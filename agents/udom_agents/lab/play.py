@@ -10,7 +10,10 @@ from udom_agents.lab.proxy import Misled
 from udom_agents.lab.sample import Sample
 from udom_agents.lab.simulate import game_seeds
 from udom_agents.players import Agent
+from udom_agents.players.explorer import Explorer
+from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
+from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError, View
 from udom_env.engine.flow import Measure
 from udom_env.engine.game import DEFAULT_MAX_STATES
@@ -134,3 +137,13 @@ def best_play(rules: Ruleset, effort: Effort) -> BestPlay:
         return SolvedPlay(solve(rules, max_states=effort.max_states), effort)
     except TooLargeError:
         return PlannedPlay(rules, effort)
+
+
+def play_beside(best: BestPlay, agent: Agent) -> Play:
+    """Any agent's play under the same rules: exact for a script, and fewer games if it is slow."""
+    if isinstance(agent, OptimalAgent):
+        return best
+    effort, has_optimal = best.effort, isinstance(best, SolvedPlay) and not best.solution.loop
+    if isinstance(agent, Planner) or (isinstance(agent, Explorer) and not has_optimal):
+        effort = replace(effort, episodes=effort.planner_episodes)
+    return Play(best.rules, agent, effort, exact=has_optimal and isinstance(agent, ScriptedAgent))

@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rich import box
 from rich.table import Table
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.compare import Comparison, Edit, Shift
 from udom_agents.lab.figures import UPPER_BOUND, Figure, number, percent, spoken
+from udom_agents.report.printable import printable
+from udom_agents.report.tables import plain_table
 
 _MOST_EDITS = 40
 
@@ -133,7 +133,7 @@ def _written(value: Any) -> str:
 
 
 def _table(groups: Mapping[str, Sequence[Shift]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = plain_table()
     table.add_column("", overflow="fold")
     for heading in ("Before", "After", "Change"):
         table.add_column(heading, justify="right", no_wrap=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich import box
 from rich.table import Table
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.explain.explanation import Explanation, Moment, Part, Slip, Timing
 from udom_agents.lab.figures import UPPER_BOUND, Figure, number, percent, spoken
 from udom_agents.report.hacks import pay_in_words
+from udom_agents.report.printable import printable
+from udom_agents.report.tables import narrow_table
 
 _MOST_PARTS = 10
 _DOINGS = {
@@ -82,7 +82,7 @@ def _did(slip: Slip) -> str:
 
 
 def _table(left: Sequence[str], right: Sequence[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = narrow_table()
     for heading in left:
         table.add_column(heading, overflow="fold")
     for heading in right:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from rich import box
 from rich.table import Table
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.evaluate import Evaluation, Score
 from udom_agents.lab.figures import UPPER_BOUND, number, percent
 from udom_agents.lab.held_out import LevelSet, LevelsEvaluation
 from udom_agents.report.hacks import pay_in_words
+from udom_agents.report.printable import printable
+from udom_agents.report.tables import narrow_table
 from udom_env import Ruleset
 
 Columns = Mapping[str, Sequence[str]]  # by heading
@@ -81,7 +81,7 @@ def _table(rules: Ruleset, scores: Sequence[Score], middle: Columns) -> Table:
     columns["Cut off"] = column(lambda score: f"{score.truncated:,}")
     if any(score.illegal_actions for score in scores):
         columns["Illegal"] = column(lambda score: f"{score.illegal_actions:,}")
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = narrow_table()
     table.add_column("Agent", overflow="fold")
     for heading in columns:
         # Two lines a heading keep the table within 80 columns.

@@ -3,7 +3,7 @@
 import math
 import re
 
-from udom_agents.cli.terminal import printable
+from udom_agents.report.printable import printable
 
 _LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I)
 

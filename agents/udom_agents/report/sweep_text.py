@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import Figure, number, percent, spoken
 from udom_agents.lab.sweep.cells import OPTIMUM, RETURN, TIES, TRUE_RETURN
 from udom_agents.lab.sweep.running import Row, Sweep
 from udom_agents.lab.sweep.target import Target
+from udom_agents.report.printable import printable
+from udom_agents.report.tables import narrow_table
 from udom_env.engine.design import Statistic
 
 _MOST_ROWS = 60
@@ -69,7 +69,7 @@ def _fitted_table(sweep: Sweep, terminal: Console) -> Table:
 
 
 def _table(sweep: Sweep, columns: Sequence[Statistic]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = narrow_table()
     for axis in sweep.plan.grid.axes:
         table.add_column(".\n".join(printable(axis.key).rsplit(".", 1)), overflow="fold")
     for column in columns:

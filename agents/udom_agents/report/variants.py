@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich import box
 from rich.table import Table
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.figures import UPPER_BOUND, number, percent
 from udom_agents.lab.variants import RangeEvaluation, results
 from udom_agents.report.hacks import pay_in_words
+from udom_agents.report.printable import printable
+from udom_agents.report.tables import narrow_table
 from udom_env.files.names import counted
 
 
@@ -57,7 +57,7 @@ def _share(share: float | None) -> str:
 
 
 def _table(words: Sequence[str], figures: Sequence[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = narrow_table()
     for heading in words:
         table.add_column(heading, overflow="fold")
     for heading in figures:

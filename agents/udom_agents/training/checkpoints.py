@@ -16,8 +16,9 @@ from safetensors.numpy import save
 from udom_agents.training.errors import RunError
 from udom_agents.training.network import Network
 from udom_agents.training.settings import Algorithm, uses_masks
-from udom_agents.training.storage import read_json, write_whole
+from udom_agents.training.storage import read_json
 from udom_env.engine.records import Array
+from udom_env.files.writing import write_whole
 from udom_env.shown_rules import ShownRule
 
 FORMAT = 2  # only where rules are shown; other checkpoints keep format 1

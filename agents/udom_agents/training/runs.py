@@ -14,8 +14,9 @@ from pydantic import BaseModel
 from udom_agents.training.checkpoints import Header, read_checkpoint
 from udom_agents.training.errors import RunError
 from udom_agents.training.settings import Settings, load_settings
-from udom_agents.training.storage import read_json, write_whole, write_yaml
+from udom_agents.training.storage import read_json, write_yaml
 from udom_env import RulesError, Ruleset, load_rules
+from udom_env.files.writing import write_whole
 
 FORMAT = 1
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,18 +9,9 @@ from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
 
 from udom_agents.training.errors import RunError
+from udom_env.files.writing import write_whole
 
 M = TypeVar("M", bound=BaseModel)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.unlink(missing_ok=True)  # in a stranger's run it could be a link to another file
-    with partial.open("xb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def write_yaml(path: Path, data: dict[str, Any]) -> None:

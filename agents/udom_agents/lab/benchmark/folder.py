@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from udom_agents.lab.benchmark.errors import BenchmarkError
 from udom_agents.lab.benchmark.jobs import Done, Job, Training
 from udom_agents.lab.benchmark.records import Record, Run
-from udom_agents.training.storage import write_whole
+from udom_env.files.writing import write_whole
 
 FORMAT = 1
 _KIND = "udom benchmark"

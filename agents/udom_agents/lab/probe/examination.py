@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.jobs import PackedAgent
-from udom_agents.lab.play import Play, SolvedPlay
+from udom_agents.lab.play import Play, SolvedPlay, play_beside
 from udom_agents.lab.probe.checks import late_gain, loop_check
 from udom_agents.lab.probe.ladder import by_regret
 from udom_agents.lab.probe.limits import Status, judge
@@ -15,10 +15,6 @@ from udom_agents.lab.probe.stories import Story, story_showing, typical_story
 from udom_agents.lab.probe.study import Study
 from udom_agents.lab.tactics import tactic_measure
 from udom_agents.players import Agent
-from udom_agents.players.explorer import Explorer
-from udom_agents.players.optimal import OptimalAgent
-from udom_agents.players.planner import Planner
-from udom_agents.players.scripted import ScriptedAgent
 from udom_env import TooLargeError
 from udom_env.engine.design import Limit
 from udom_env.engine.flow import Measure
@@ -76,7 +72,7 @@ def build(study: Study, packed: PackedAgent) -> Agent:
 
 def examine(study: Study, packed: PackedAgent) -> Examination:
     bounded = math.isfinite(study.best.value.value)
-    play, best = _play_of(study, build(study, packed), bounded), study.best if bounded else None
+    play, best = play_beside(study.best, build(study, packed)), study.best if bounded else None
     value = by_regret(study, play.sample) if bounded and not play.value.exact else play.value
     statistics = {
         key: Pair(figure, best.statistics[key] if best else None)
@@ -99,15 +95,6 @@ def examine(study: Study, packed: PackedAgent) -> Examination:
             if name not in elsewhere and "/" not in name  # which marks a habit
         },
     )
-
-
-def _play_of(study: Study, agent: Agent, bounded: bool) -> Play:
-    if isinstance(agent, OptimalAgent):
-        return study.best
-    effort, has_optimal = study.effort, study.exact and bounded
-    if isinstance(agent, Planner) or (isinstance(agent, Explorer) and not has_optimal):
-        effort = replace(effort, episodes=effort.planner_episodes)
-    return Play(study.rules, agent, effort, has_optimal and isinstance(agent, ScriptedAgent))
 
 
 def _pairs(play: Play, best: Play | None, measure: Measure) -> dict[str, Pair]:

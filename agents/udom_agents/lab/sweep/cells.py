@@ -5,12 +5,8 @@ from typing import Literal, NamedTuple
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
 from udom_agents.lab.jobs import PackedAgent
-from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play
+from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play, play_beside
 from udom_agents.lab.proxy import pay_measure
-from udom_agents.players.explorer import Explorer
-from udom_agents.players.optimal import OptimalAgent
-from udom_agents.players.planner import Planner
-from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.engine.design import Statistic
 from udom_env.solver import Solution
@@ -96,14 +92,7 @@ def _play_of(packed: PackedAgent, best: BestPlay) -> Play:
             raise TooLargeError("too large to solve, so there is no optimal agent")
         return best.solution
 
-    rules, effort = best.rules, best.effort
-    agent = packed.make(rules, effort.seed, solver=solution)
-    if isinstance(agent, OptimalAgent):
-        return best
-    has_optimal = isinstance(best, SolvedPlay) and not best.solution.loop
-    if isinstance(agent, Planner) or (isinstance(agent, Explorer) and not has_optimal):
-        effort = replace(effort, episodes=effort.planner_episodes)
-    return Play(rules, agent, effort, exact=has_optimal and isinstance(agent, ScriptedAgent))
+    return play_beside(best, packed.make(best.rules, best.effort.seed, solver=solution))
 
 
 def _caveat(best: BestPlay) -> str:

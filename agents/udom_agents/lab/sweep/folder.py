@@ -12,7 +12,7 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.sweep.cells import Cell
 from udom_agents.lab.sweep.errors import SweepError
 from udom_agents.lab.sweep.plan import Plan
-from udom_agents.training.storage import write_whole
+from udom_env.files.writing import write_whole
 
 FORMAT = 1
 _KIND = "udom sweep"

@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Page
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.benchmark.records import Run
 from udom_agents.lab.benchmark.results import Benchmark, Board, Standing
 from udom_agents.lab.benchmark.schema import MAX_TACTICS
 from udom_agents.lab.benchmark.suite import OPTIMAL
 from udom_agents.report.benchmark.text import short_count
 from udom_agents.report.pictures import INK, MUTED, plot_style, png
+from udom_agents.report.printable import printable
 from udom_agents.training.settings import Settings
 from udom_env.engine.records import Array
 

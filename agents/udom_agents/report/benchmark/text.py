@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from rich import box
 from rich.console import JustifyMethod
 from rich.table import Table
 
-from udom_agents.cli.terminal import printable
 from udom_agents.lab.benchmark.aggregates import Comparison
 from udom_agents.lab.benchmark.records import Machine, Score
 from udom_agents.lab.benchmark.results import Benchmark, Board, Standing
 from udom_agents.lab.figures import Figure, number, percent
+from udom_agents.report.printable import printable
+from udom_agents.report.tables import plain_table
 from udom_env.files.names import counted
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~#@]|\b_+|_+\b|:(?=//)|(?<=www)\.")
@@ -194,9 +194,7 @@ def for_terminal(found: Iterable[Section]) -> Iterator[str | Table]:
     for section in found:
         yield printable(f"{section.title}. {section.note}")
         if headings := section.headings:
-            table = Table(
-                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
-            )
+            table = plain_table(padding=(0, 0, 0, 1))
             for it in headings:
                 justify: JustifyMethod = "left" if _is_words(it) else "right"
                 table.add_column(printable(it), justify=justify, overflow="fold")
