@@ -114,7 +114,9 @@ def test_levels_that_differ_in_unseen_rooms_look_the_same(seed, count):
         seen = {position["known"][int(name.split()[1]) - 1] - 1 for name in position["seen"]}
         return seen.isdisjoint(hidden)
 
-    assert play_alike(envs, [env._begin() for env in envs], is_blind, seed)
+    assert play_alike(
+        envs, [env._begin(env._batch.view().observations[0]) for env in envs], is_blind, seed
+    )
 
 
 def test_every_level_starts_alike():

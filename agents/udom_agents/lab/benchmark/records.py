@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from udom_agents.lab.figures import Figure
 
-_LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "sb3-contrib", "stable-baselines3", "torch"
+_LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "torch"
 
 
 class Machine(BaseModel, frozen=True):
