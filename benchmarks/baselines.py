@@ -19,7 +19,8 @@ def main() -> None:
         for env_id, preset in game.environments.items():
             seeds = (row for row in rows if row["environment"] == env_id)
             best = max(seeds, key=lambda row: float(row["return"]))
-            kept = shutil.copy(folder / best["checkpoint"], FOLDER / f"{preset}.safetensors")
+            kept = FOLDER / f"{preset}.safetensors"
+            shutil.copy(folder / best["checkpoint"], kept)
             size = kept.stat().st_size / 1000
             print(f"{env_id}: seed {best['seed']}, return {best['return']}, {size:.0f} KB")
 
