@@ -27,9 +27,10 @@ from udom_agents.players.random import pick_evenly
 ENV_ID, SCRIPT = "udom/Delve-v0", "cautious"
 ENVS, FEW, THREADED = 4_096, 256, 16_384
 FIRST_STEP = f"""
-import gymnasium as gym, udom_env
+import time, gymnasium as gym, udom_env
 envs = gym.make_vec("{ENV_ID}", {ENVS})
 envs.step(envs.reset(seed=0)[1]["action_mask"].argmax(axis=1))
+print(time.time())
 """
 
 
@@ -137,10 +138,10 @@ def memory(_):
 
 def start_up(_):
     def seconds(cache):
-        began = time.perf_counter()
-        environment = os.environ | {"UDOM_CACHE_DIR": cache}
-        subprocess.run([sys.executable, "-c", FIRST_STEP], env=environment, check=True)
-        return time.perf_counter() - began
+        """With Python's own start, but not its exit."""
+        began, environment = time.time(), os.environ | {"UDOM_CACHE_DIR": cache}
+        stepped = subprocess.check_output([sys.executable, "-c", FIRST_STEP], env=environment)
+        return float(stepped) - began
 
     with tempfile.TemporaryDirectory() as cache:
         cold = seconds(cache)
