@@ -5,6 +5,7 @@ Each ratio is the median over alternating rounds: see rounds.py. Run it on an id
 
 import argparse
 import contextlib
+import functools
 import hashlib
 import os
 import statistics
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 import gymnasium as gym
 import numpy as np
@@ -123,12 +125,30 @@ def digest_of(env):
     return digest.digest()
 
 
+@functools.cache
+def own_round():
+    return random_round(gym.make_vec(ENV_ID, THREADED), 100)
+
+
+def play_own_round():
+    return own_round()()
+
+
 def two_threads(count):
     envs = {threads: gym.make_vec(ENV_ID, THREADED, num_threads=threads) for threads in (1, 2)}
     if digest_of(envs[1]) != digest_of(envs[2]):
         raise RuntimeError("two threads give other results than one")
-    speeds = Speeds({threads: random_round(env, 100) for threads, env in envs.items()}, count)
+    rounds = {threads: random_round(env, 100) for threads, env in envs.items()}
+    with ProcessPoolExecutor(1) as first, ProcessPoolExecutor(1) as second:
+
+        def apart():
+            jobs = [pool.submit(play_own_round) for pool in (first, second)]
+            return sum(job.result() for job in jobs)
+
+        apart()  # each records its actions
+        speeds = Speeds(rounds | {"apart": apart}, count)
     compare(f"two threads / one, {THREADED:,} envs, same results", speeds, 2, 1, 1.6)
+    compare("  two processes that share nothing / one, the ceiling", speeds, "apart", 1)
     envs[2].close()
 
 

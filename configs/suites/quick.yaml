@@ -9,4 +9,5 @@ agents:
   - optimal
   - agent: maskable-ppo
     steps: 300_000
-    config: {envs: 256, rollout_steps: 16, batch_size: 512, entropy: 3, learning_rate: 5e-3}
+    config:
+      {envs: 256, rollout_steps: 16, batch_size: 512, epochs: 2, entropy: 3, learning_rate: 5e-3}
