@@ -44,6 +44,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         num_threads: int = 1,
         vary: Mapping[str, Any] | None = None,
     ) -> None:
+        self.closed = True  # until it is built, since Gymnasium 1.2 closes a half-built one too
         if max_episode_steps is not None and max_episode_steps < 1:
             raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
         self._stepper = VectorStepper(num_threads)
@@ -73,6 +74,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         keys = (*self.rules.counter_names, "action_mask")
         self._presence_keys = tuple(f"_{key}" for key in keys)
         self._blank_info: dict[str, Any] = dict.fromkeys((*keys, *self._presence_keys))
+        self.closed = False
 
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
