@@ -48,16 +48,14 @@ def test_nothing_is_overwritten(udom):
     assert (ran.status, ran.out, Path("my.yaml").read_text()) == (2, "", "mine")
 
 
-def test_fewer_trips_are_taken_where_that_allows_a_quick_solve(imported):
+def test_a_map_of_any_size_has_three_trips(imported):
     def comb(teeth):
         rooms = [chr(0x4E00 + number) for number in range(2 * teeth)]
         spine, tips = ([room * 2 for room in rooms[side::2]] for side in (0, 1))
         rows = ["@" + "+".join(spine), " " + " ".join(spine), " +  " + "+  " * (teeth - 1)]
         return imported(watabou("\n".join([*rows, *[" " + " ".join(tips)] * 2])))
 
-    small, middling, huge = comb(3), comb(13), comb(40)
-    assert small.rules.spec.trips == huge.rules.spec.trips == 3 > middling.rules.spec.trips
-    assert middling.guesses[-1].startswith(f"trips is {middling.rules.spec.trips}")
+    assert [comb(teeth).rules.spec.trips for teeth in (3, 13, 40)] == [3, 3, 3]
 
 
 ROOM = {"x": 0, "y": 0, "w": 2, "h": 2}

@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from udom_env.dungeon.plan import Plan
 from udom_env.errors import RulesError, UdomError
 from udom_env.files.document import Document, KeyPath, parse_document, read_bytes
 from udom_env.files.fields import validate
@@ -18,7 +17,6 @@ from udom_env.ruleset import Ruleset, load_rules
 __all__ = ["Imported", "import_dungeon"]
 
 MAX_MEGABYTES = 8
-QUICK_SOLVE = 5_000_000  # states
 # By a key that only that format has.
 _FORMATS: dict[str, tuple[str, type[Watabou | Donjon]]] = {
     "rects": ("Watabou's One Page Dungeon", Watabou),
@@ -48,27 +46,11 @@ def import_dungeon(file: str | os.PathLike[str], seed: int = 0) -> Imported:
     try:
         plan = export.plan(seed)
         check_room_count(len(plan.rooms))
-        _fit_trips(plan)
         text = rules_text(plan, f"Imported from {generator}, with seed {seed}.")
-        rules = _loaded(text)
+        rules = load_rules(parse_document(text, "its rules").data)
     except (ExportError, RulesError) as error:
         raise UdomError(f"{file}: {error}") from None
     return Imported(plan.title, generator, text, rules, tuple(plan.guesses))
-
-
-def _loaded(text: str) -> Ruleset:
-    return load_rules(parse_document(text, "its rules").data)
-
-
-def _fit_trips(plan: Plan) -> None:
-    """Take fewer trips if that is what brings a quick exact solve within reach."""
-    usual = _loaded(rules_text(plan, ""))
-    for trips in range(plan.trips, 0, -1):
-        if usual.game.size(load_rules(usual, {"trips": trips}).spec).states <= QUICK_SOLVE:
-            if trips < plan.trips:
-                plan.trips = trips
-                plan.guesses.append(f"trips is {trips}, the most that keeps an exact solve quick.")
-            return
 
 
 class _Export(Document):
