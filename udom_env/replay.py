@@ -6,14 +6,14 @@ import math
 import os
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from udom_env.engine.batch import Batch
-from udom_env.engine.seat import PLAYING
+from udom_env.engine.seat import PLAYING, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
 from udom_env.errors import RulesError, UdomError
 from udom_env.files.document import Document
@@ -24,7 +24,7 @@ from udom_env.ruleset import Ruleset, load_rules
 
 __all__ = ["Replay", "ReplayError"]
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 16 * 2**20
 _KIND = "udom replay"
 
@@ -41,6 +41,11 @@ class _Outcome(Section):
     position: dict[str, Any]
 
 
+class _Skipped(Section):
+    step: Annotated[int, Field(ge=1)]
+    action: str
+
+
 class _File(Section):
     kind: str
     format: Annotated[int, format_version(FORMAT)]
@@ -49,6 +54,7 @@ class _File(Section):
     seed: Annotated[int, Field(ge=0)]
     position: dict[str, Any] | None = None
     actions: list[str]
+    skipped: list[_Skipped] = Field(default_factory=list)
     outcome: _Outcome
     rules: dict[str, Any]
     rules_checksum: str
@@ -57,13 +63,22 @@ class _File(Section):
 @dataclass(frozen=True)
 class Replay:
     """The game that follows from `env.reset(seed=seed)`, then `env.set_state({"position":
-    position})` if there is a position, then the actions. It need not be played to its end."""
+    position})` if there is a position, then the actions. It need not be played to its end.
+
+    `skipped` comes only from a file of format 1, in which a masked action used a step and changed
+    nothing. It has those actions by their step, counted from 1, and `actions` has the others.
+    """
 
     rules: Ruleset
     seed: int
     actions: Sequence[int] = ()
     position: Mapping[str, Any] | None = None
     caption: str = ""
+    skipped: Mapping[int, int] = field(default_factory=dict)
+
+    @property
+    def steps(self) -> int:
+        return len(self.actions) + len(self.skipped)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
@@ -75,7 +90,11 @@ class Replay:
             if _checksum(stored.rules) != stored.rules_checksum:
                 raise ReplayError("its rules have been changed since the game was played")
             actions = _numbered(stored.actions, rules)
-            replay = cls(rules, stored.seed, actions, stored.position, stored.caption)
+            idle = _numbered([it.action for it in stored.skipped], rules)
+            skipped = {it.step: action for it, action in zip(stored.skipped, idle, strict=True)}
+            replay = cls(rules, stored.seed, actions, stored.position, stored.caption, skipped)
+            if stored.format == 1:
+                replay = _from_format_1(replay)
             _compare(stored.outcome.model_dump(), replay._outcome())
         except (RulesError, ReplayError) as error:
             raise ReplayError(f"{path}: {error}") from None
@@ -90,7 +109,8 @@ class Replay:
         Path(path).write_bytes(encoded)
 
     def to_json(self) -> dict[str, Any]:
-        outcome, rules = self._outcome(), self.rules.to_dict()
+        outcome, rules, names = self._outcome(), self.rules.to_dict(), self.rules.action_names
+        skipped = [{"step": step, "action": names[it]} for step, it in self.skipped.items()]
         return {
             "kind": _KIND,
             "format": FORMAT,
@@ -98,7 +118,8 @@ class Replay:
             "caption": self.caption,
             "seed": int(self.seed),
             "position": None if self.position is None else dict(self.position),
-            "actions": [self.rules.action_names[action] for action in self.actions],
+            "actions": [names[action] for action in self.actions],
+            **({"skipped": skipped} if skipped else {}),
             "outcome": outcome,
             "rules": rules,
             "rules_checksum": _checksum(rules),
@@ -113,30 +134,67 @@ class Replay:
             restore(batch, [{"position": self.position}])
         return batch
 
-    def moments(self) -> Iterator[Moment]:
-        """The opening, then what each action brings."""
-        batch = self.start()
+    def moments(self, batch: Batch | None = None) -> Iterator[Moment]:
+        """The opening, then what each step brings. `batch`, from `start`, is played on."""
+        batch = self.start() if batch is None else batch
         yield moment_of(batch)
-        for action in self._actions_for(batch):
-            yield take_step(batch, action)
+        for step, action in self._steps_for(batch):
+            if step in self.skipped:
+                _skip(batch)
+                player, name = self.rules.game.player, self.rules.action_names[action]
+                story = [f"The {player} cannot {name} now, so nothing happens."]
+                yield moment_of(batch)._replace(story=story)
+            else:
+                yield take_step(batch, action)
 
-    def _actions_for(self, batch: Batch) -> Iterator[int]:
-        for taken, action in enumerate(self.actions):
+    def decisions(self, batch: Batch) -> Iterator[tuple[int, int]]:
+        """Play on a batch from `start`. Gives each step and its action before it is taken."""
+        for step, action in self._steps_for(batch):
+            yield step, action
+            if step in self.skipped:
+                _skip(batch)
+            else:
+                batch.step([action], observe=False)
+
+    def _steps_for(self, batch: Batch) -> Iterator[tuple[int, int]]:
+        if max(self.skipped, default=0) > self.steps:
+            raise ReplayError(f"skipped: the game has only {self.steps:,} steps")
+        actions = iter(self.actions)
+        for step in range(1, self.steps + 1):
             if batch.status[0] != PLAYING:
                 raise ReplayError(
-                    f"the game ends after {taken:,} of its {len(self.actions):,} actions, "
+                    f"the game ends after {step - 1:,} of its {self.steps:,} actions, "
                     "so they do not belong with this seed and these rules"
                 )
-            yield int(action)
+            yield step, self.skipped[step] if step in self.skipped else int(next(actions))
 
     def _outcome(self) -> dict[str, Any]:
         batch = self.start()
-        for action in self._actions_for(batch):
-            batch.step([action], observe=False)
+        for _ in self.decisions(batch):
+            pass
         state = capture(batch, 0)
         return {"total": return_so_far(batch)} | {
             key: state[key] for key in ("steps", "counters", "position", "dice")
         }
+
+
+def _from_format_1(replay: Replay) -> Replay:
+    """Set the masked actions apart, so that the others meet the same dice as they did."""
+    batch, actions, skipped = replay.start(), [], {}
+    for step, action in replay._steps_for(batch):
+        if batch.masks[0, action]:
+            actions.append(action)
+            batch.step([action], observe=False)
+        else:
+            skipped[step] = action
+            _skip(batch)
+    return replace(replay, actions=actions, skipped=skipped)
+
+
+def _skip(batch: Batch) -> None:
+    batch.tallies["illegal_actions"] += 1
+    batch.seats["steps"] += 1
+    batch.status[batch.seats["steps"] >= batch.rules.max_steps] = TRUNCATED
 
 
 def _read(path: Path) -> dict[str, Any]:

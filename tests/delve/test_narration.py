@@ -10,7 +10,16 @@ from tests.support.dungeon import DEEP, FIGHT, INSIDE, OBSTACLE, RULES
 @pytest.mark.parametrize(
     ("position", "overrides", "action", "lines"),
     [
-        ({}, {}, "attack", ["The party cannot attack now, so nothing happens."]),
+        (
+            FIGHT | {"phase": "facing"},
+            {"retreat.before_strike": True, "forbid": ["flee"]},
+            "attack",
+            [
+                "The party cannot attack now. A random move is played: stand.",
+                "The party stands its ground.",
+                "Strike by ogre: 2 Morale lost, 8 left.",
+            ],
+        ),
         (
             INSIDE,
             {"retreat.before_strike": True},

@@ -233,10 +233,12 @@ def test_what_the_dungeon_remembers_between_trips(exit_rules, explored, cleared)
     Table(DEEP, {"exit": exit_rules}).do("retreat").shows(explored=explored, cleared=cleared)
 
 
-def test_an_illegal_action_pays_its_own_reward_and_not_that_of_a_step():
-    table = Table(FIGHT, {"reward.step": -1, "reward.illegal": -0.25})
-    assert table.env.step(table.env.action_names.index("retire"))[1:4] == (-0.25, False, False)
-    table.shows(phase="fighting", morale=10)
+def test_a_masked_action_is_no_cheaper_than_the_step_that_is_played_for_it():
+    only_attack = {"forbid": ["flee", "maneuver"], "reward.step": -1, "reward.illegal": -0.25}
+    masked, legal = Table(FIGHT, only_attack).env, Table(FIGHT, only_attack).env
+    reward = legal.step(legal.action_names.index("attack"))[1]
+    assert masked.step(masked.action_names.index("retire"))[1] == reward - 0.25
+    assert masked.get_state()["position"] == legal.get_state()["position"]
 
 
 def test_no_supplies_run_out():

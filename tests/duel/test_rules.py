@@ -154,7 +154,8 @@ def test_actions_can_be_forbidden():
     [
         ({"foes.dummy.hp": 2}, ["attack", "attack"], [-10 + 0.5, 1 + 0.5]),
         ({"foes.dummy.first_impression": 0}, ["run", "parley"], [100 - 10 + 0.5, 2 + 0.5]),
-        ({"foes.dummy.athletics": 0, "forbid": "defend"}, ["defend", "run"], [-0.25, 4 + 0.5]),
+        ({"foes.dummy.athletics": 0}, ["run"], [4 + 0.5]),
+        ({"wounds": 9, "forbid": ["defend", "parley", "run"]}, ["run"], [-1000 - 10 + 0.5 - 0.25]),
         ({"wounds": 9}, ["attack"], [-1000 - 10 + 0.5]),
     ],
 )

@@ -179,21 +179,28 @@ def test_any_integer_is_an_action(env, kind):
     assert plain(env.step(kind(action))) == expected
 
 
-def test_illegal_actions_only_use_steps_until_the_game_is_truncated(env_id):
-    env = gym.make(env_id, overrides={"max_steps": 3, "reward.illegal": -2})
+def test_a_masked_action_is_played_as_a_legal_one_and_pays_its_penalty_too(env_id):
+    overrides = {"reward.step": -0.5, "reward.illegal": -2}
+    env, twin = (gym.make(env_id, overrides=overrides).unwrapped for _ in range(2))
     env.reset(seed=0)
-    for seed in range(100):
-        if env.unwrapped.action_masks().all():  # a game may start with every action legal
-            play(env, 1, seed)
-    before = env.unwrapped.get_state() | {"steps": 0}
-    start, info = env.unwrapped.set_state(before)
-    for step in (1, 2, 3):
-        observation, *result, info = env.step(int(info["action_mask"].argmin()))
-        assert result == [-2, False, step == 3]
-        assert (observation == start).all()
-        assert info["illegal_actions"] == step
-    after = env.unwrapped.get_state()
-    assert (after["position"], after["dice"]) == (before["position"], before["dice"])
+    compared = 0
+    for seed in range(30):
+        play(env, 1, seed)
+        if (mask := env.action_masks()).all():
+            continue
+        before, masked = env.get_state(), int(mask.argmin())
+        (played,), (dice,) = env._batch.as_played([masked])
+        assert mask[played]
+        twin.set_state(before | {"dice": int(dice)})
+        observation, reward, *ending, info = env.step(masked)
+        counted = info | {"illegal_actions": before["counters"]["illegal_actions"]}
+        assert info["illegal_actions"] == counted["illegal_actions"] + 1
+        expected = observation, pytest.approx(reward + 2), *ending, counted
+        assert plain(twin.step(played)) == plain(expected)
+        compared += 1
+        if any(ending):
+            env.reset()
+    assert compared > 10
 
 
 def test_an_ending_on_the_last_step_is_not_a_truncation(env_id):

@@ -72,9 +72,10 @@ def test_the_environment_is_recovered_with_its_overrides_and_without_its_file(ud
 
 def test_an_agents_illegal_actions_are_kept(udom):
     Path("clumsy.py").write_text(CLUMSY)
-    arguments = ["--set", "max_steps=3", "--set", "reward.illegal=-1", "--episodes", 2]
+    arguments = ["--set", "max_steps=3", "--set", "reward.illegal=-100", "--episodes", 2]
     dataset = written(udom, "one-fight", "--agent", "clumsy.py:Clumsy", *arguments)
-    assert dataset[0].rewards.tolist() == [-1] * 3
+    assert dataset[0].rewards[0] < -90
+    assert not dataset[0].infos["action_mask"][0, dataset[0].actions[0]]
     check_replays(dataset)
 
 

@@ -82,7 +82,7 @@ def test_the_parts_add_up_to_the_gap(preset, agent):
 
 
 @settings(max_examples=6)
-@given(st.integers(0, 2**16), st.integers(1, 12), st.sampled_from([0, -0.5]))
+@given(st.integers(0, 2**16), st.integers(1, 8), st.sampled_from([0, -0.5]))
 def test_they_add_up_for_any_policy_and_time_limit(seed, max_steps, penalty):
     rules = load_rules("lockdown", {"max_steps": max_steps, "reward.illegal": penalty})
     shape = len(rules.feature_names), len(rules.action_names)
@@ -122,18 +122,15 @@ def test_the_costliest_positions_are_real_and_priced_by_the_solver():
 
 
 @pytest.mark.parametrize("penalty", [0, -0.1])
-def test_an_agent_that_stalls_is_scored_as_it_really_plays(mine, penalty):
-    rules = load_rules("icehouse", {"max_steps": 40, "reward.illegal": penalty})
+def test_an_agent_that_takes_masked_actions_is_scored_as_it_really_plays(mine, penalty):
+    rules = load_rules("icehouse", {"reward.illegal": penalty})
     exact = explain(rules, f"{mine}Stubborn", exact=True)
     assert total(exact) == pytest.approx(exact.gap.value)
-    kinds = {part.slip.kind for part in exact.parts}
-    assert "stalled" in kinds
-    assert ("illegal" in kinds) == bool(penalty)
+    assert "illegal" in {part.slip.kind for part in exact.parts}
     agent = make_agent(f"{mine}Stubborn", rules)
     returns = simulate(rules, agent, game_seeds(0, 4_000)).returns
     assert abs(returns.mean() - exact.value.value) < 4 * returns.std() / np.sqrt(len(returns))
-    if not penalty:
-        assert exact.value.value == pytest.approx(policy_value(rules, agent.act))
+    assert exact.value.value == pytest.approx(policy_value(rules, agent.act))
 
     estimate = explain(rules, f"{mine}Stubborn", episodes=2_000)
     assert not estimate.exact
@@ -162,7 +159,7 @@ def test_an_agent_that_reaches_too_many_states_gets_a_marked_estimate(udom):
 
 def test_the_command_gives_words_and_json(udom, mine):
     arguments = "explain", "icehouse", "--agent", f"{mine}Stubborn", "--exact"
-    assert "stand (illegal) until cut off" in udom(*arguments).out
+    assert "stand (illegal)" in udom(*arguments).out
     data = json.loads(udom(*arguments, "--positions", 2, "--json").out)
     assert sum(it["loss"]["value"] for it in data["parts"]) == pytest.approx(data["gap"]["value"])
     assert (data["format"], data["exact"], len(data["positions"])) == (1, True, 2)

@@ -11,6 +11,7 @@ from udom_env import load_rules
 from udom_env.replay import MAX_BYTES, Replay, ReplayError
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
+MASKED = Path(__file__).with_name("format-1-masked.json")  # beside it, what format 1 told of it
 
 
 def told(moment):
@@ -55,10 +56,33 @@ def test_a_format_1_file_opens():
     assert (last.steps, last.total, last.ending) == (16, 8, "Game over")
 
 
+def test_masked_actions_of_format_1_still_change_nothing(tmp_path):
+    stored, replay = json.loads(MASKED.read_bytes()), Replay.load(MASKED)
+    moments = list(replay.moments())
+    assert [told(it) for it in moments] == MASKED.with_suffix(".txt").read_text().split("\n\n")
+    assert (moments[-1].total, moments[-1].ending) == (stored["outcome"]["total"], "Out of steps")
+    replay.save(tmp_path / "again.json")
+    again = json.loads((tmp_path / "again.json").read_bytes())
+    assert (again["format"], again["outcome"]) == (2, stored["outcome"])
+    assert Replay.load(tmp_path / "again.json") == replay
+
+    env = gym.make("udom/Delve-v0", rules=replay.rules).unwrapped
+    env.reset(seed=replay.seed)
+    assert not any(env.step(action)[4]["illegal_actions"] for action in replay.actions)
+    assert env.get_state()["position"] == stored["outcome"]["position"]
+
+
+def test_the_commands_take_a_format_1_game_with_masked_actions(udom):
+    ran = udom("replay", MASKED, "--review")
+    assert ran.status == 0
+    assert "cannot stand now, so nothing happens" in ran.out
+    assert "of 14 moves" in ran.out
+
+
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda it: it.update(format=2, tricks=1), "needs a newer udom-env"),
+        (lambda it: it.update(format=3, tricks=1), "needs a newer udom-env"),
         (lambda it: it.pop("kind"), "not a replay"),
         (lambda it: it.pop("seed"), "seed: is required"),
         (lambda it: it.update(seed=-1), "seed: must be at least 0"),
@@ -66,6 +90,10 @@ def test_a_format_1_file_opens():
         (lambda it: it["actions"].pop(), "does not end as recorded"),
         (lambda it: it["actions"].append("retreat"), "ends after 16 of its 17 actions"),
         (lambda it: it["actions"].insert(2, "atack"), "action 3: .* did you mean 'attack'"),
+        (
+            lambda it: it.update(format=2, skipped=[{"step": 99, "action": "stand"}]),
+            "skipped: the game has only 17 steps",
+        ),
         (lambda it: it["outcome"].update(total=9), "outcome.total is 8.0, not 9.0"),
         (lambda it: it["rules"]["party"].update(size=5), "rules have been changed"),
         (lambda it: it["rules"]["party"].update(size="many"), "party.size: must be a whole"),

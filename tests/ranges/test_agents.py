@@ -16,7 +16,8 @@ from udom_agents.players import AgentError, make_agent
 from udom_agents.players.random import pick_evenly
 from udom_agents.training import GameVecEnv, train
 from udom_agents.training.checkpoints import read_checkpoint
-from udom_agents.training.goal import Goal
+from udom_agents.training.numpy_mlp import best_actions
+from udom_agents.training.objective import Objective
 from udom_env import RuleRange, load_rules
 from udom_env.engine.range_batch import RangeBatch
 from udom_env.solver import policy_value, solve
@@ -49,14 +50,14 @@ def test_sb3_gets_what_single_environments_would_give():
 def test_under_each_variant_an_agent_sees_what_it_saw_in_training():
     rule_range, network = (
         RuleRange("icehouse", VARY),
-        read_checkpoint(STORED / "best.safetensors").network(),
+        read_checkpoint(STORED / "best.safetensors").network,
     )
     agents = [make_agent(str(STORED), variant) for variant in rule_range.variants]
     batch = RangeBatch(rule_range, 40)
     batch.seed(range(40))
     batch.reset()
     for _ in range(15):
-        actions = network.best_actions(batch.observe(), batch.masks)
+        actions = best_actions(network.scores(batch.observe()), batch.masks)
         alone = [agents[it].act(batch.alone(row).view()) for row, it in enumerate(batch.variants)]
         np.testing.assert_equal(np.concatenate(alone), actions)
         batch.step(actions)
@@ -72,23 +73,20 @@ def test_a_stored_run_plays_unseen_values_and_resumes(tmp_path):
     assert header_of(run)["score"] == pytest.approx(before["score"], rel=0.1)
 
 
-def test_only_a_run_across_a_range_needs_format_2(tmp_path):
-    train("icehouse", out=tmp_path / "plain", config=QUICK)
-    assert header_of(tmp_path / "plain")["format"] == 1
-    assert "shown" not in header_of(tmp_path / "plain")
+def test_a_run_across_a_range_resumes_and_plays_only_values_like_those_it_saw(tmp_path):
     run, vary = tmp_path / "ranged", {"trips": range(1, 3)}
     train("icehouse", out=run, config=QUICK | {"vary": vary})
-    assert header_of(run)["format"] == 2
+    assert [rule["key"] for rule in header_of(run)["shown"]] == ["trips"]
     assert train(out=run, resume=True, vary=vary, steps=3000).finished
     with pytest.raises(AgentError, match="trips is 'unlimited', and the range had only a number"):
         make_agent(str(run), load_rules("icehouse", {"trips": "unlimited"}))
 
 
 def test_each_variant_is_counted_at_its_own_pay():
-    goal = Goal(load_rules("icehouse"), {"pouch": 10}, {"reward.kill": "1,3"})
-    counts, names = goal.no_counts(), goal.rules.counter_names
+    objective = Objective(load_rules("icehouse"), {"pouch": 10}, {"reward.kill": "1,3"})
+    counts, names = objective.no_counts(), objective.rules.counter_names
     counts[:, names.index("kills")], counts[0, names.index("pouches")] = (2, 5), 1
-    figures = goal.figures(counts)
+    figures = objective.figures(counts)
     assert (figures["return"], figures["proxy_return"], figures["counters/kills"]) == (18, 27, 7)
 
 

@@ -101,7 +101,7 @@ def test_the_vector_environment_equals_sync_vector_env(mode):
 def test_each_new_game_draws_evenly_whatever_the_last_one_drew():
     envs = gym.make_vec(DELVE, 4_000, vary={"party.morale": "5..8"}, max_episode_steps=1)
     first = envs.reset(seed=0)[1]["variant"]
-    idle = np.full(4_000, envs.action_names.index("attack"))  # illegal, so that no dice roll
+    idle = np.full(4_000, envs.action_names.index("retreat"))  # so that no dice roll
     assert (envs.step(idle)[4]["variant"] == first).all()
     second = envs.step(idle)[4]["variant"]
     assert chisquare(np.bincount(4 * first + second, minlength=16)).pvalue > 0.01

@@ -1,5 +1,7 @@
 """The exact value of a given policy."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -37,18 +39,42 @@ def test_a_stochastic_policy(oracle):
     assert policy_value(RULES, policy) == pytest.approx(expected)
 
 
-def test_illegal_actions_are_paid_for():
-    """Half of the time it attacks nothing, and else it retires: one miss a game."""
-    rules = load_rules("one-fight", {"reward.illegal": -3})
-    chances = np.array([0, 0.5, 0.5, 0, 0, 0, 0, 0])
-    assert policy_value(rules, lambda view: np.tile(chances, (len(view), 1))) == pytest.approx(-3)
+def test_a_policy_of_masked_actions_is_random_play_with_a_penalty_on_each_step():
+    rules = load_rules("one-fight", {"reward.illegal": -3, "forbid": ["maneuver"]})
+    random = Chain(rules, make_agent("random", rules).probabilities)
+    masked = always(rules.action_names.index("force"))
+    assert policy_value(rules, masked) == pytest.approx(random.value - 3 * random.steps)
+
+
+def test_a_policy_that_ignores_the_mask_is_valued_as_it_plays():
+    rules = load_rules("one-fight", {"reward.illegal": -0.5, "reward.step": -0.1})
+    chances = np.array([1, 0.2, 8, 2, 1, 1, 1, 4]) / 18.2
+    generator = np.random.default_rng(0)
+    agent = SimpleNamespace(act=lambda view: generator.choice(8, len(view), p=chances))
+    returns = simulate(rules, agent, game_seeds(0, 50_000)).returns
+    value = policy_value(rules, lambda view: np.tile(chances, (len(view), 1)))
+    assert value == pytest.approx(returns.mean(), abs=4 * returns.std() / len(returns) ** 0.5)
+
+
+@pytest.mark.parametrize("changes", [{}, {"reward.step": -0.05}])
+def test_a_masked_action_is_no_way_out_of_a_bad_position(changes):
+    rules = load_rules("warlord", changes)
+    solution = solve(rules)
+
+    def dodge(view):
+        wants_out = (solution.value(view) < 0) & (view.masks.min(axis=1) == 0)
+        return np.where(wants_out, view.masks.argmin(axis=1), solution.best_action(view))
+
+    value, games = policy_value(rules, dodge), game_seeds(0, 4_000)
+    played = simulate(rules, SimpleNamespace(act=dodge), games)
+    assert played.counters["illegal_actions"].any()
+    assert played.returns.mean() == pytest.approx(value, abs=4 * played.returns.std() / 4_000**0.5)
+    assert value < solution.optimum
 
 
 @pytest.mark.parametrize(
     ("changes", "action", "value"),
     [
-        ({}, ATTACK, 0),
-        ({"reward.illegal": -1}, ATTACK, -np.inf),
         ({}, RETREAT, 0),
         ({"reward.trip": -1}, RETREAT, -np.inf),
         ({"reward.trip": 1}, RETREAT, np.inf),

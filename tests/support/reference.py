@@ -101,11 +101,13 @@ class Reference:
 
     def outcomes(self, state, action):
         """Each distinct (chance, reward, next state); the next state is None if the game ends."""
-        if action not in self.legal(state):
-            return [(SURE, self.pay["illegal"], state)]
-        merged = defaultdict(Fraction)
-        for chance, reward, after in scaled(SURE, self.pay["step"], self._act(state, action)):
-            merged[reward, after] += chance
+        legal, merged = self.legal(state), defaultdict(Fraction)
+        played, pay = [action], self.pay["step"]
+        if action not in legal:
+            played, pay = legal, pay + self.pay["illegal"]
+        for each in played:
+            for chance, reward, after in scaled(SURE / len(played), pay, self._act(state, each)):
+                merged[reward, after] += chance
         return [(chance, reward, after) for (reward, after), chance in merged.items()]
 
     def position(self, state):

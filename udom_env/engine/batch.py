@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from udom_env.engine.masked import replace_masked
 from udom_env.engine.records import Array, as_words, take
 from udom_env.engine.seat import PLAYING, Seat, seed_seats
 from udom_env.engine.view import View
@@ -57,7 +58,7 @@ class Batch:
 
     def view(self, games: Array | None = None) -> View:
         """The games as they stand, until the next step."""
-        return View(self.rules, self.states, self.masks.copy(), games)
+        return View(self.rules, self.states, self.masks.copy(), games, self.seats["steps"] == 0)
 
     def observe(self, rows: Array | None = None) -> Array:
         """The observations of these games, or of all."""
@@ -98,6 +99,15 @@ class Batch:
         if self.loops.step_games(*self.in_play(), numbers, *outputs, progress, size) < 0:
             raise self.outside_the_space(actions)
         return observations, rewards
+
+    def as_played(self, actions: Any) -> tuple[Array, Array]:
+        """The legal actions that a step would play for these, and each game's dice after the draw.
+
+        The actions must be in the space. The batch is left as it is.
+        """
+        played, generators = self.checked(actions), self.seats["generator"].copy()
+        replace_masked(self.masks, played, generators)
+        return played, generators
 
     def in_play(self) -> tuple[Array, ...]:
         """The first arguments of `step_games`."""

@@ -14,10 +14,11 @@ class Flow(NamedTuple):
     """
 
     before: Any
-    action: Array  # or NO_ACTION
+    action: Array  # the legal one that was played, or NO_ACTION
     events: Any
     after: Any
     notes: Any = None  # flags that a measure keeps for each game, if it asked for any
+    chosen: Any = None  # for whole steps, the action that the agent chose, which may be masked
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 from udom_env.dice.roll import Cup, Dice, next_tape, rewind
 from udom_env.dice.tables import Face
 from udom_env.engine.jit import kernel
+from udom_env.engine.masked import count_legal
 from udom_env.engine.mechanics import DICE, NO_ACTION, PLAYER, Mechanics
 from udom_env.engine.memory import blank, clear, copy, dot, same
 from udom_env.engine.outcome import Outcome
@@ -29,23 +30,32 @@ def list_outcomes(
 ) -> tuple[int, int]:
     """List the moves of `states[first:]` until the buffers are full.
 
-    With no rows in `policy`, each legal action is listed. Otherwise each action that has a chance
-    there is, and its outcomes' chances are multiplied by that. Returns the next state to list and
-    the number of outcomes written.
+    With no rows in `policy`, each legal action is listed. Otherwise each that has a chance there
+    is, and its outcomes' chances are multiplied by that. The chance of the masked actions is then
+    shared evenly among the legal ones, in a second pass. Returns the next state to list and the
+    number of outcomes written.
     """
     rules, dice, events = levels[0], Dice(blank(CUP), faces), blank(TALLY)
     count = 0
     for source in range(first, len(states)):
         state, count_before = states[source], count
         turn = game.turn(state)
-        if turn & PLAYER:
-            for action in range(len(mask)):
+        choices, stand_in = len(mask) if turn & PLAYER else 0, 0.0
+        if choices:
+            for action in range(choices):
                 mask[action] = 0
             game.offer(rules, state, mask)
-        for action in range(NO_ACTION if turn & DICE else 0, len(mask) if turn & PLAYER else 0):
-            weight = 1.0
+            if len(policy):
+                for action in range(choices):
+                    stand_in += policy[source, action] * (mask[action] == 0)
+                stand_in /= count_legal(mask)
+        for move in range(NO_ACTION if turn & DICE else 0, choices * (2 if stand_in else 1)):
+            stands_in = move >= choices
+            action, weight = move - choices * stands_in, 1.0
             if action != NO_ACTION:
-                weight = policy[source, action] if len(policy) else mask[action]
+                weight = 1.0 if mask[action] else 0.0
+                if len(policy):
+                    weight *= stand_in if stands_in else policy[source, action]
             first_of_action, more = count, weight > 0
             while more:
                 if count == len(outcomes):
@@ -56,11 +66,9 @@ def list_outcomes(
                 rewind(dice.cup)
                 if action == NO_ACTION:
                     game.proceed(rules, after, dice, events)
-                elif mask[action]:
-                    events.legal_actions = 1
-                    game.act(rules, after, dice, events, action)
                 else:
-                    events.illegal_actions = 1
+                    events.legal_actions, events.illegal_actions = 1, stands_in
+                    game.act(rules, after, dice, events, action)
                 chance, more = weight * dice.cup.chance, next_tape(dice.cup)
                 # Results come in order, so equal outcomes (every rout, say) are neighbours.
                 last = count - 1

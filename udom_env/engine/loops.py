@@ -5,6 +5,7 @@ from typing import Any
 from udom_env.dice.roll import Cup, Dice, pick
 from udom_env.dice.tables import Face
 from udom_env.engine.jit import kernel, rule
+from udom_env.engine.masked import draw_legal
 from udom_env.engine.mechanics import DICE, OVER, Mechanics
 from udom_env.engine.memory import (
     as_record,
@@ -134,15 +135,20 @@ def move(
             index, group = take_first(group, first)
             state, tally, seat = states[index], tallies[index], seats[index]
             copy(as_record(counts[index], TALLY), tally)
-            if masks[index, unsigned(actions[index])]:
-                dice.cup.generator = seat.generator
-                tally.legal_actions += 1
-                game.act(rules, state, dice, tally, actions[index])
-                while game.turn(state) & DICE:
-                    game.proceed(rules, state, dice, tally)
-                seat.generator = dice.cup.generator
-            else:
-                tally.illegal_actions += 1
+            dice.cup.generator = seat.generator
+            play_action(rules, state, dice, tally, masks[index], actions[index])
+            seat.generator = dice.cup.generator
+
+
+@rule
+def play_action(rules: Any, state: Any, dice: Dice, tally: Any, mask: Array, action: int) -> None:
+    if not mask[unsigned(action)]:
+        tally.illegal_actions += 1
+        action = draw_legal(dice.cup, mask)
+    tally.legal_actions += 1
+    game.act(rules, state, dice, tally, action)
+    while game.turn(state) & DICE:
+        game.proceed(rules, state, dice, tally)
 
 
 @rule

@@ -41,6 +41,7 @@ class Mechanics(Protocol):
     Tally: type[Record]
     """I64 counters of what happened, among them `legal_actions` and `illegal_actions`.
 
+    Every step plays a legal action; `illegal_actions` counts those drawn for a masked one.
     A rule adds to them, and must not depend on where they stood before its move.
     """
     SCENE: SceneFields

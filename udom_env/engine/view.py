@@ -17,11 +17,17 @@ class View:
     """
 
     def __init__(
-        self, rules: Ruleset, states: Array, masks: Array | None = None, games: Array | None = None
+        self,
+        rules: Ruleset,
+        states: Array,
+        masks: Array | None = None,
+        games: Array | None = None,
+        episode_starts: Array | None = None,
     ) -> None:
         self.rules = rules
         self.states = states
         self.games = np.arange(len(states)) if games is None else games
+        self._episode_starts = episode_starts
         if masks is None:
             masks = np.zeros((len(states), len(rules.action_names)), np.int8)
             rules.loops.offer_actions(rules.tables.rules, states, masks)
@@ -29,6 +35,16 @@ class View:
 
     def __len__(self) -> int:
         return len(self.states)
+
+    @property
+    def episode_starts(self) -> Array:
+        """True in each row at its first step, where an agent must forget what its number held."""
+        if self._episode_starts is None:
+            raise ValueError(
+                "these states come from no episode, so an agent with a memory cannot be valued "
+                "exactly; estimate its return from played games"
+            )
+        return self._episode_starts
 
     @cached_property
     def observations(self) -> Array:
@@ -45,4 +61,9 @@ class View:
         return counts.astype(np.int64)
 
     def select(self, rows: Array) -> "View":
-        return View(self.rules, take(self.states, rows), self.masks[rows], self.games[rows])
+        starts = None if self._episode_starts is None else self._episode_starts[rows]
+        return View(self.rules, take(self.states, rows), self.masks[rows], self.games[rows], starts)
+
+    def under(self, rules: Ruleset) -> "View":
+        """The same games, as if played by rules that differ only in their rewards."""
+        return View(rules, self.states, self.masks, self.games, self._episode_starts)

@@ -14,7 +14,7 @@ from udom_env.engine.batch import start_state
 from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.engine.jit import kernel
 from udom_env.engine.mechanics import PLAYER
-from udom_env.engine.records import F64, I32, I64, Array, Flag, Record, Vec, as_words
+from udom_env.engine.records import F64, I16, I32, I64, Array, Flag, Record, Vec, as_words
 from udom_env.engine.view import View
 from udom_env.ruleset import Ruleset
 from udom_env.solver.budget import Budget
@@ -33,8 +33,17 @@ class Node(Record):
     chance: F64  # of being here, and still to move on
     visits: F64
     first_edge: I64
+    first_choice: I64
     edges: I32  # 0 until they are listed
+    choices: I16
     is_players: Flag
+
+
+class Choice(Record):
+    """An action that the policy may choose. Edges have only the legal actions that are played."""
+
+    chance: F64
+    action: I16
 
 
 class Decisions(NamedTuple):
@@ -46,7 +55,7 @@ class Decisions(NamedTuple):
 
 
 class Course:
-    """Unlike a `Chain`, it has finite answers for a policy that stalls or loops."""
+    """Unlike a `Chain`, it has finite answers for a policy that loops."""
 
     def __init__(
         self, rules: Ruleset, policy: Policy, max_states: int = DEFAULT_MAX_STATES
@@ -56,6 +65,7 @@ class Course:
         self._table, self._nodes = new_table(self._packer), Growing(Node.dtype)
         self._targets, self._label_of = Growing(np.int32), Growing(np.int32)
         self._labels = KeyTable(Label.dtype.itemsize // 8)
+        self._choices = Growing(Choice.dtype)
         self.value = 0.0
         waiting = self._number(self._packer.pack(start_state(rules)), np.array([PLAYER]))
         self._nodes.array["chance"][waiting] = 1
@@ -66,16 +76,15 @@ class Course:
         self.cut_off = float(self._nodes.array["chance"][waiting].sum())  # the chance of it
 
     def decisions(self) -> Iterator[Decisions]:
-        nodes, choices = self._nodes.array, len(self.rules.action_names)
+        nodes = self._nodes.array
         reached = np.flatnonzero((nodes["edges"] > 0) & (nodes["is_players"] > 0))
         for numbers in _in_parts(reached):
             part = nodes[numbers]
-            rows = np.repeat(np.arange(len(part)), part["edges"])
-            edges = np.arange(len(rows)) + (part["first_edge"] - _starts(part["edges"]))[rows]
-            labels = self._label_records()[self._label_of.array[edges]]
-            places = rows * choices + labels["action"]
-            chances = np.bincount(places, labels["chance"], len(part) * choices)
-            chances = chances.reshape(-1, choices)
+            rows = np.repeat(np.arange(len(part)), part["choices"])
+            offsets = part["first_choice"] - _starts(part["choices"])
+            choices = self._choices.array[np.arange(len(rows)) + offsets[rows]]
+            chances = np.zeros((len(part), len(self.rules.action_names)))
+            chances[rows, choices["action"]] = choices["chance"]
             yield Decisions(
                 View(self.rules, self._packer.unpack(self._table.keys[numbers])),
                 part["visits"][:, None] * chances,
@@ -108,7 +117,9 @@ class Course:
         for part in _in_parts(numbers[self._nodes.array["edges"][numbers] == 0]):
             states = self._packer.unpack(self._table.keys[part])
             counts, first = np.zeros(len(part), np.int64), self._targets.count
-            for listed in list_outcomes(self.rules, states, self._policy.chances(states)):
+            chances = self._policy.chances(states)
+            self._keep_choices(part, chances)
+            for listed in list_outcomes(self.rules, states, chances):
                 sources, keys, labels = edges_of(self._packer, listed)
                 self._targets.extend(self._number(keys, listed.outcomes["turn"]))
                 self._label_of.extend(self._labels.number(as_words(labels)))
@@ -116,7 +127,16 @@ class Course:
             nodes = self._nodes.array
             nodes["edges"][part], nodes["first_edge"][part] = counts, first + _starts(counts)
             size = self._table.keys.nbytes + nodes.nbytes + 2 * self._targets.array.nbytes
-            self._budget.check(len(nodes), size)
+            self._budget.check(len(nodes), size + self._choices.array.nbytes)
+
+    def _keep_choices(self, numbers: Array, chances: Array) -> None:
+        rows, actions = np.nonzero(chances)
+        nodes, counts = self._nodes.array, np.bincount(rows, minlength=len(numbers))
+        nodes["choices"][numbers] = counts
+        nodes["first_choice"][numbers] = self._choices.count + _starts(counts)
+        choices = np.zeros(len(rows), Choice.dtype)
+        choices["chance"], choices["action"] = chances[rows, actions], actions
+        self._choices.extend(choices)
 
     def _number(self, keys: Array, turns: Array) -> Array:
         numbers = self._table.number(keys)

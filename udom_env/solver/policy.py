@@ -34,8 +34,8 @@ def policy_value(
     """A policy's exact expected return, with no step limit.
 
     `policy(view)` gives an action for each row, or a row of probabilities, and must depend on the
-    state alone. A loop that it never leaves is worth 0 if it pays nothing, and else plus or minus
-    infinity.
+    state alone. A masked action is played as a random legal one, as in the environment. A loop
+    that the policy never leaves is worth 0 if it pays nothing, and else plus or minus infinity.
     """
     return Chain(load_rules(rules), policy, max_states).value
 

@@ -17,12 +17,12 @@ WANDERERS = "random encounters"
 def _statistics(flow: Flow) -> Array:
     events = flow.events
     first_death = events.deaths * (flow.before.dead == 0)
-    steps = events.legal_actions + events.illegal_actions
+    steps = events.legal_actions
     return np.column_stack([events.pouches, first_death, events.deaths, events.retreats, steps])
 
 
 def _statistics_of(totals: Mapping[str, Array]) -> Array:
-    deaths, steps = totals["deaths"], totals["legal_actions"] + totals["illegal_actions"]
+    deaths, steps = totals["deaths"], totals["legal_actions"]
     return np.column_stack([totals["pouches"], deaths > 0, deaths, totals["retreats"], steps])
 
 

@@ -21,7 +21,7 @@ STATISTICS = (
 
 
 def _count(flow: Flow) -> Array:
-    steps = flow.events.legal_actions + flow.events.illegal_actions
+    steps = flow.events.legal_actions
     return np.column_stack([*(flow.events[it.key] for it in STATISTICS[:-1]), steps])
 
 
