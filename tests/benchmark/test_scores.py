@@ -131,23 +131,22 @@ def test_a_learner_is_trained_once_and_also_scored_under_the_mended_rules(bench,
     assert "| farming |" in Path("out/leaderboard.md").read_text()
 
 
-class Stalling(ScriptedAgent):
-    """Loots, and then tries an illegal move for ever, as a network without masks may."""
+class Careless(ScriptedAgent):
+    """Loots, and then takes only masked actions, as a network without masks may."""
 
     def act(self, view):
         has_loot = view.feature("cleared: pit") > 0
         return np.where(has_loot, view.masks.argmin(axis=1), super().act(view))
 
 
-@pytest.mark.parametrize("penalty", [0, -0.5])
-def test_a_stall_is_scored_as_it_is_played(penalty):
-    rules = load_rules("icehouse", {"reward.illegal": penalty, "max_steps": 60})
-    agent = Stalling(rules, rules.game.module("styles").STYLES["cautious"])
+@pytest.mark.parametrize(("max_steps", "exact"), [(500, True), (12, False)])
+def test_masked_actions_are_scored_as_they_are_played(max_steps, exact):
+    rules = load_rules("icehouse", {"reward.illegal": -0.5, "max_steps": max_steps})
+    agent = Careless(rules, rules.game.module("styles").STYLES["cautious"])
     played = simulate(rules, agent, game_seeds(0, 3_000)).returns
     score = score_of(rules, lambda: agent, 3_000, solved=True)
-    assert score.truncated > 0.2
-    assert score.illegal_actions > 10
-    assert score.figure.exact == (penalty == 0)
+    assert score.illegal_actions > 0.5
+    assert (score.figure.exact, score.truncated == 0) == (exact, exact)
     assert score.value == pytest.approx(played.mean(), abs=3 * stats.sem(played))
 
 

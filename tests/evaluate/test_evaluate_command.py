@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -108,6 +109,16 @@ def test_an_agent_from_a_file(udom, agent_file):
     assert (agent["mean"], agent["steps"], agent["illegal_actions"]) == (0, 1, 0)
 
 
+def test_an_agent_from_a_module(udom, agent_file):
+    agent_file("[self.retire] * len(view)")
+    Path("my_package").mkdir()
+    Path("my_file.py").rename("my_package/agents.py")
+    ran = udom(*QUICK, "--agent", "my_package.agents:Mine", "--json")
+    assert json.loads(ran.out)["agents"][0]["steps"] == 1
+    assert "did you mean 'Mine'" in udom(*QUICK, "--agent", "my_package.agents:Mien").err
+    assert "no module called 'my_package.lost'" in udom(*QUICK, "--agent", "my_package.lost:A").err
+
+
 def test_an_agent_that_prints_leaves_the_json_whole(udom, agent_file):
     agent_file("print('hmm') or [self.retire] * len(view)")
     ran = udom(*QUICK, "--agent", "my_file.py:Mine", "--json")
@@ -131,8 +142,8 @@ def test_rules_after_the_agents_are_not_taken_for_a_checkpoint(udom, tmp_path):
 
 def test_illegal_actions_are_shown(udom, agent_file):
     agent_file("np.full(len(view), 2)")
-    out = udom(*QUICK, "--agent", "my_file.py:Mine", "--set", "max_steps=40").out
-    assert re.search(r" 50 +2,000$", out, re.MULTILINE)
+    out = udom(*QUICK, "--agent", "my_file.py:Mine", "--set", "max_steps=1").out
+    assert re.search(r"Illegal\n(.*\n)+.* 50$", out, re.MULTILINE)
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,29 @@ def test_each_set_is_played_apart_and_its_share_is_of_like_levels():
         assert score.share == alike.value / levels.bound
 
 
+HOARDER = """
+import numpy as np
+
+
+class Hoarder:
+    def __init__(self, rules, seed):
+        self.steps = np.zeros(50, int)
+
+    def act(self, view):
+        assert (view.episode_starts == (self.steps[view.games] == 0)).all()
+        self.steps[view.games] += 1
+        return view.masks.shape[1] - 1 - view.masks[:, ::-1].argmax(axis=1)
+"""
+
+
+@pytest.mark.parametrize("proxy", [None, {"kill": 1}])
+def test_an_agent_is_told_of_each_start_and_takes_no_memory_to_other_levels(tmp_path, proxy):
+    (tmp_path / "hoarder.py").write_text(HOARDER)
+    name = f"{tmp_path / 'hoarder.py'}:Hoarder"
+    result = evaluate_levels(RULES, [name], solved=1, episodes=50, proxy=proxy)
+    assert result.held_out.scores[0].statistics["steps"] > 1
+
+
 def test_the_table_and_the_json_label_the_bound(udom):
     command = ["evaluate", "uncharted", *OPTIONS, "--episodes", 50, "--solved-levels", 2]
     text, data = " ".join(udom(*command).out.split()), json.loads(udom(*command, "--json").out)

@@ -1,4 +1,4 @@
-"""Opening runs. `format-1` was written by the first release: never write it again."""
+"""Opening runs. Those in `format-1*` were written by the first release: never write them again."""
 
 import pickle
 import shutil
@@ -11,11 +11,11 @@ import pytest
 from safetensors.numpy import save
 
 from udom_agents.lab.simulate import game_seeds, simulate
-from udom_agents.players import AgentError
+from udom_agents.players import AgentError, make_agent
 from udom_agents.players.learned import LearnedAgent
 from udom_agents.training import train
 from udom_agents.training.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
-from udom_agents.training.runs import rules_of
+from udom_agents.training.runs import Run, rules_of
 from udom_env import View, load_rules
 from udom_env.engine.batch import Batch
 from udom_env.engine.seat import PLAYING
@@ -44,7 +44,33 @@ def test_a_stored_run_plays_and_resumes(run):
     assert (rules.name, rules) == ("one-fight", load_rules("one-fight"))
     for path in (run, run / "last.safetensors"):
         assert simulate(rules, LearnedAgent(path, rules), game_seeds(0, 20_000)).returns.mean() > 6
+    before = read_checkpoint(run / "last.safetensors").tensors["adam.actor.0.bias.step"]
     assert train(out=run, resume=True, steps=605_000).score > 5.5
+    assert read_checkpoint(run / "last.safetensors").tensors["adam.actor.0.bias.step"] > before
+    settings = Run(run).settings()
+    assert (settings.format, settings.restarts, settings.entropy_decay) == (2, 0, 4)
+
+
+@pytest.mark.parametrize("stored", [STORED, STORED.with_name("format-1-dqn")])
+def test_a_stored_run_chooses_the_actions_that_it_did(stored):
+    """`actions.txt` has its choices, when it was written, in the states that random play meets."""
+    rules = rules_of(stored)
+    agent, random, chosen = LearnedAgent(stored, rules), make_agent("random", rules), []
+    batch = Batch(rules, 50)
+    batch.seed(range(50))
+    batch.reset()
+    for _ in range(10):
+        chosen.append("".join(map(str, agent.act(batch.view()))))
+        batch.step(random.act(batch.view()))
+    assert chosen == (stored / "actions.txt").read_text().split()
+
+
+def test_a_stored_dqn_run_resumes(tmp_path):
+    run = shutil.copytree(STORED.with_name("format-1-dqn"), tmp_path / "run")
+    before = read_checkpoint(run / "last.safetensors")
+    assert train(out=run, resume=True, steps=before.header.steps + 2048).finished
+    after = read_checkpoint(run / "last.safetensors").tensors
+    np.testing.assert_allclose(after["actor.0.weight"], before.tensors["actor.0.weight"], atol=0.01)
 
 
 def test_a_state_gets_one_legal_action_in_any_batch():
@@ -90,7 +116,7 @@ def test_damage_is_named(run, name, damage, words):
 
 def test_a_newer_checkpoint_is_refused(run):
     best = read_checkpoint(path := run / "best.safetensors")
-    write_checkpoint(path, Checkpoint(best.header.model_copy(update={"format": 3}), best.tensors))
+    write_checkpoint(path, Checkpoint(best.header.model_copy(update={"format": 4}), best.tensors))
     with pytest.raises(AgentError, match="newer udom-env"):
         LearnedAgent(run, load_rules("one-fight"))
 

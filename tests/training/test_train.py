@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -19,13 +20,16 @@ from udom_agents.players import make_agent
 from udom_agents.training import train
 from udom_agents.training.checkpoints import read_checkpoint, write_checkpoint
 from udom_agents.training.errors import RunError
+from udom_agents.training.evaluation import Evaluated, Evaluation
 from udom_agents.training.ppo import PPO
 from udom_agents.training.runs import Run, rules_of
-from udom_agents.training.settings import Algorithm, load_settings, settings_for
+from udom_agents.training.settings import Algorithm, load_settings, settings_for, uses_masks
 from udom_env import load_rules
 from udom_env.files.document import read_document
 from udom_env.games import GAMES
+from udom_env.solver import policy_value, solve
 
+ROOT = Path(__file__).parents[2]
 SMALL = {"envs": 32, "rollout_steps": 8, "checkpoint_interval": 512, "evaluation_max_steps": 50}
 ONE_FIGHT_OPTIMUM = 6.519
 
@@ -63,7 +67,7 @@ def run(tmp_path):
 
 
 def test_the_defaults_learn_one_fight(tmp_path):
-    assert udom("one-fight", "--out", tmp_path) == 0
+    assert udom("one-fight", "--steps", 600_000, "--out", tmp_path) == 0
     rules = rules_of(tmp_path)
     games = simulate(rules, make_agent(str(tmp_path), rules), game_seeds(0, 50_000))
     assert games.returns.mean() > 0.95 * ONE_FIGHT_OPTIMUM
@@ -83,7 +87,40 @@ def test_a_run_records_its_rules_settings_and_best(tmp_path, config):
     scores = curve(out, "evaluation/return")
     assert list(scores) == [512, 1024, 1536, 2016]
     best = read_checkpoint(out / "best.safetensors").header
-    assert best.score == pytest.approx(max(scores.values()))
+    assert best.score == pytest.approx(scores[best.steps])
+
+
+@pytest.mark.parametrize(
+    ("means", "kept"), [([5, 4.9, 4.8], 1536), ([5, 4.8, 4.6], 1024), ([1, 5, 1], 1024)]
+)
+def test_the_best_is_the_latest_that_is_not_clearly_below_the_peak(
+    tmp_path, monkeypatch, means, kept
+):
+    luck = np.resize([1.0, -1.0], 200)  # so that a drop of 0.28 is clear
+    scores = iter(
+        Evaluated({"return": it}, it + luck * (-1) ** bool(n)) for n, it in enumerate(means)
+    )
+    monkeypatch.setattr(Evaluation, "of", lambda *_: next(scores))
+    train("icehouse", out=tmp_path, config=SMALL, steps=1536, compare_with_scripts=False)
+    assert read_checkpoint(tmp_path / "best.safetensors").header.steps == kept
+
+
+def test_a_run_that_ends_below_the_best_script_says_so(tmp_path, config, capsys):
+    assert udom("icehouse", "--config", config, "--steps", 256, "--out", tmp_path / "run") == 0
+    said = capsys.readouterr()
+    assert re.search(r"below the best script: \S+ against [56]\.\d+ for \S+\. More", said.err)
+    assert "On the same games the best script" in said.out
+
+
+def test_the_defaults_find_a_lockdown_that_plain_ppo_gives_up_on(tmp_path):
+    rules = load_rules("lockdown")
+    values = {}
+    for restarts in (0, 0.7):
+        out, config = tmp_path / str(restarts), {"restarts": restarts}
+        train(rules, out=out, config=config, steps=500_000)
+        values[restarts] = policy_value(rules, make_agent(str(out), rules).act)
+    assert values[0] == 0
+    assert values[0.7] > 0.98 * solve(rules).optimum
 
 
 def test_a_seed_fixes_the_result(run, tmp_path):
@@ -167,10 +204,13 @@ def test_other_folders_are_left_alone(tmp_path, config, arguments):
     [
         ("seed: 1\nepoch: 3", "line 2: epoch: unknown key; did you mean 'epochs'?"),
         ("gamma: 2", "line 1: gamma: must be at most 1"),
-        ("format: 2", "needs a newer udom-env"),
+        ("format: 3", "needs a newer udom-env"),
         ("[1]", "must be a mapping"),
         ("algorithm: sarsa", "line 1: algorithm"),
         ("algorithm: DQN\nepochs: 3", "line 2: epochs: unknown key"),
+        ("network: lstm", "line 1: network: must be mlp, gru, file.py:Class"),
+        ("algorithm: dqn\nnetwork: gru", "line 2: network: only PPO"),
+        ("algorithm: sb3-ppo\nthermometer: 8", "line 2: thermometer: sb3-ppo has the library's"),
         ("proxy: {kil: 4}", "kill"),
         ("{envs: 1000000, rollout_steps: 1000000, steps: 1000000000000}", "GB"),
     ],
@@ -182,32 +222,22 @@ def test_a_wrong_config_names_its_fault(tmp_path, config, capsys, text, words):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize(
-    ("example", "preset"),
-    [
-        *((algorithm, "thawing-keep") for algorithm in get_args(Algorithm)),
-        ("caves", "hollow-hills"),
-        ("frontier", "bitter-isles"),
-    ],
-)
-def test_an_example_config_holds_the_defaults(example, preset):
-    given = load_settings(Path(__file__).parents[2] / f"configs/training/{example}.yaml").given()
-    algorithm = {"algorithm": given.get("algorithm", "maskable-ppo")}
-    assert given.items() <= settings_for(load_rules(preset), algorithm).given().items()
+def test_the_example_configs_load_and_the_first_holds_the_defaults():
+    examples = {it.stem: load_settings(it) for it in (ROOT / "configs/training").glob("*.yaml")}
+    assert examples["maskable-ppo"].given() == settings_for(load_rules("icehouse")).given()
 
 
-def test_what_is_tuned_names_real_games_and_presets():
-    tuned = read_document(Path(training.__file__).with_name("tuned.yaml")).data
-    presets = {f"{name}:{preset}" for name, game in GAMES.items() for preset in game.presets}
-    assert set(tuned) == set(get_args(Algorithm))
-    for algorithm, sections in tuned.items():
-        assert set(sections) <= {"all", *GAMES, *presets}
+def test_the_defaults_name_only_games_and_so_treat_every_file_of_one_alike():
+    defaults = read_document(Path(training.__file__).with_name("defaults.yaml")).data
+    assert set(defaults) == set(get_args(Algorithm))
+    for algorithm, sections in defaults.items():
+        assert set(sections) <= {"all", *GAMES}
         for section in sections.values():
             load_settings(section, algorithm=algorithm)
 
 
 @pytest.mark.parametrize("algorithm", get_args(Algorithm))
-def test_each_algorithm_resumes_and_only_masks_stop_a_stall(tmp_path, config, algorithm):
+def test_each_algorithm_resumes_and_only_masks_stop_a_masked_action(tmp_path, config, algorithm):
     out = tmp_path / "run"
     options = ["--config", config, "--out", out]
     assert udom("icehouse", "--algo", algorithm.upper(), "--steps", 512, *options) == 0
@@ -217,8 +247,7 @@ def test_each_algorithm_resumes_and_only_masks_stop_a_stall(tmp_path, config, al
     eager.tensors["actor.2.bias"][rules.action_names.index("attack")] = 1000  # before any fight
     write_checkpoint(out / "best.safetensors", eager)
     games = simulate(rules, make_agent(str(out), rules), game_seeds(0, 50))
-    wasted = 0 if algorithm == "maskable-ppo" else rules.max_steps
-    assert set(games.counters["illegal_actions"]) == {wasted}
+    assert (games.counters["illegal_actions"] > 0).tolist() == [not uses_masks(algorithm)] * 50
 
 
 def test_a_proxy_is_learnt_and_the_true_return_is_logged(tmp_path):
@@ -246,8 +275,10 @@ def test_an_empty_proxy_or_range_is_none(config):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves(tmp_path, config, monkeypatch, number):
-    improve = PPO.improve
-    monkeypatch.setattr(PPO, "improve", lambda model: signal.raise_signal(number) or improve(model))
+    improve = PPO.train_iteration
+    monkeypatch.setattr(
+        PPO, "train_iteration", lambda model: signal.raise_signal(number) or improve(model)
+    )
     assert udom("icehouse", "--config", config, "--out", tmp_path / "run") == 128 + number
     assert last(tmp_path / "run").header.steps == 256
 

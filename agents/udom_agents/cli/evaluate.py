@@ -26,7 +26,7 @@ from udom_env.games import DEFAULT_PRESET
 MAX_EPISODES = 10_000_000
 AGENT_HELP = (
     "random, a scripted style (reckless, cautious, threshold:N), explorer, planner, optimal, "
-    "a training run, or file.py:Class."
+    "a training run, an SB3 model.zip, file.py:Class or package.module:Class."
 )
 
 OptionalRules = Annotated[

@@ -8,7 +8,11 @@ from udom_agents.cli.terminal import print_json, print_pairs
 from udom_env.engine.game import Game
 from udom_env.games import GAMES, exploits_of
 
-_OTHER_AGENTS = {"DIR": "the best checkpoint of a training run", "file.py:Class": "your own agent"}
+_OTHER_AGENTS = {
+    "DIR": "the best checkpoint of a training run",
+    "model.zip": "a model that Stable-Baselines3 or sb3-contrib saved",
+    "file.py:Class": "your own agent; package.module:Class names one too",
+}
 
 
 def list_(as_json: JsonOption = False) -> None:

@@ -171,5 +171,12 @@ def _trained(rules: Ruleset, steps: int, seed: int) -> "Agent":
     from udom_agents.training import train
 
     with tempfile.TemporaryDirectory() as folder:
-        train(rules, out=folder, steps=steps, seed=seed, config={"evaluation_games": 1_000})
+        train(
+            rules,
+            out=folder,
+            steps=steps,
+            seed=seed,
+            config={"evaluation_games": 1_000},
+            compare_with_scripts=False,
+        )
         return make_agent(folder, rules)

@@ -29,10 +29,8 @@ def replay(
     from udom_env.replay import Replay
 
     game = Replay.load(file)
-    if out and len(game.actions) > MAX_STEPS:
-        raise UdomError(
-            f"{file}: a GIF holds at most {MAX_STEPS:,} steps, not {len(game.actions):,}"
-        )
+    if out and game.steps > MAX_STEPS:
+        raise UdomError(f"{file}: a GIF holds at most {MAX_STEPS:,} steps, not {game.steps:,}")
     present(game, out)
     if review:
         from udom_agents.lab.coach import Coach

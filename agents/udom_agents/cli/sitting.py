@@ -19,7 +19,7 @@ from udom_agents.lab.figures import UPPER_BOUND
 from udom_env.engine.display import Place
 from udom_env.files.names import fold
 from udom_env.render.letters import amount, clipped, plain
-from udom_env.render.moment import moment_of, take_step
+from udom_env.render.moment import take_step
 from udom_env.render.text import gauge_lines, story_lines
 from udom_env.render.text_maps import TextMaps
 from udom_env.replay import Replay
@@ -43,9 +43,7 @@ class Sitting:
         self._text_maps = functools.lru_cache(1)(self._drawn)
         self._actions = list(start.actions)
         self._batch = start.start()
-        self._moment = moment_of(self._batch)
-        for action in start.actions:
-            self._moment = take_step(self._batch, action)
+        *_, self._moment = start.moments(self._batch)
         self._last_map: list[Text] = []
 
     @property

@@ -52,7 +52,7 @@ def print_review(game: Replay, coach: "Coach") -> None:
         )
         _print_step(it.step, [verdict, Text(plain(it.situation), "dim")])
     total = amount(sum(it.cost for it in mistakes))
-    moves = f"{len(mistakes)} of {len(game.actions)} moves"
+    moves = f"{len(mistakes)} of {game.steps} moves"
     screen.print(f"In all, {moves} gave up {about}{total} of expected return.")
 
 
@@ -65,7 +65,7 @@ def _narrate(game: Replay) -> Moment:
         if gain := moment.total - total:
             change = f"Return {'+' * (gain > 0)}{amount(gain)}"
             lines.append(Text(change, "green" if gain > 0 else "red"))
-        if moment.steps in (0, len(game.actions)):
+        if moment.steps in (0, game.steps):
             lines.append(Text(plain(moment.situation), "dim"))
         _print_step(moment.steps, lines)
         total = moment.total
@@ -84,7 +84,7 @@ def _record(game: Replay, path: Path) -> Moment:
     from udom_env.render.gif import gif_parts
 
     def seconds(moment: Moment) -> float:
-        if moment.steps == len(game.actions):
+        if moment.steps == game.steps:
             return _SECONDS_AT_THE_END
         return _SECONDS_A_FRAME + _SECONDS_A_LINE * min(len(moment.story) or 2, 8)
 

@@ -35,7 +35,16 @@ def train(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="maskable-ppo (the default), or ppo or dqn, which are not told the legal actions.",
+            help="maskable-ppo (the default); ppo or dqn, which are not told the legal actions; "
+            "or Stable-Baselines3's own, as sb3-maskable-ppo or sb3-ppo.",
+        ),
+    ] = None,
+    network: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="mlp (the default), gru for a recurrent policy, or your own as file.py:Class "
+            "or package.module:Class.",
         ),
     ] = None,
     proxy: ProxyOption = None,
@@ -60,6 +69,7 @@ def train(
     pay = parse_assignments(proxy) if proxy else None
     listings = parse_variations(vary) if vary else None
     from udom_agents import training
+    from udom_agents.training.runs import Run
 
     stop = Event()
     with _signals_set(stop) as caught, _progress_shown() as show:
@@ -71,6 +81,7 @@ def train(
             algorithm=algo,
             proxy=pay,
             vary=listings,
+            network=network,
             steps=steps,
             seed=seed,
             resume=resume,
@@ -82,9 +93,19 @@ def train(
     folder = printable(shlex.quote(str(out)))
     if not result.finished:
         print(f"Stopped and saved at step {result.steps:,} of {result.target:,}.")
-        print(f"To go on: udom train --resume --out {folder}")
+        settings = Run(out).settings()
+        again = (
+            f" --network {printable(shlex.quote(settings.network))}" * settings.has_custom_network
+        )
+        print(f"To go on: udom train --resume --out {folder}{again}")
         raise typer.Exit(_KILLED_BY_SIGNAL + caught[0])
     print(f"The run is complete at {result.steps:,} steps. {_scores(result)}".strip())
+    if script := result.best_script:
+        print(
+            printable(
+                f"On the same games the best script, {script.name}, gets {script.score:,.4g}."
+            )
+        )
     across = "".join(f" --vary {printable(shlex.quote(it))}" for it in vary or ())
     print(f"To score it: udom evaluate --agent {folder}{across}")
 

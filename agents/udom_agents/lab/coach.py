@@ -56,13 +56,12 @@ class Coach:
     def mistakes(self, replay: Replay) -> list[Mistake]:
         """Costliest first. A move is judged by what could be known, not by how the dice fell."""
         batch, mistakes = replay.start(), []
-        for step, action in enumerate(replay.actions, start=1):
+        for step, action in replay.decisions(batch):
             if batch.masks[0, action] and batch.masks.sum() > 1:
                 values = self.values(batch.view())[0]
                 if cost := float(shortfalls(values)[action]):
                     best = int(values.argmax())
                     mistakes.append(Mistake(step, situation(batch), action, best, cost))
-            batch.step([action], observe=False)
         return sorted(mistakes, key=lambda mistake: -mistake.cost)
 
     def _planner(self, why: str) -> Planner:

@@ -97,7 +97,7 @@ def _play(rules: Ruleset, agent: Agent, seeds: Array) -> tuple[list[Array], Arra
     """Each game's actions, and its return."""
     taken: list[Array] = []
     played = simulate(
-        rules, agent, seeds, lambda games, flow: taken.append(np.c_[games, flow.action])
+        rules, agent, seeds, lambda games, flow: taken.append(np.c_[games, flow.chosen])
     )
     games, actions = np.concatenate(taken).astype(np.int64).T
     in_order = actions[np.argsort(games, kind="stable")]

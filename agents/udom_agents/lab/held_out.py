@@ -1,8 +1,9 @@
 """Scoring agents on a family's training and held-out levels apart, each beside an upper bound."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -86,8 +87,10 @@ def evaluate_levels(
     assert rules.family is not None
     names, seeds = agents or ["random", *scripts_of(rules)], game_seeds(seed, episodes)
     paid = proxy_rules(rules, proxy) if proxy else None
-    # All are built before any plays, so that a wrong name costs no waiting.
-    players = [(name, make_agent(name, paid or rules, seed)) for name in names]
+    # Each pass gets a new agent, so that nothing learnt on one set of levels reaches the next.
+    players = [(name, partial(make_agent, name, paid or rules, seed)) for name in names]
+    for _, make in players:  # so that a wrong name costs no waiting
+        make()
     training, held_out = (
         _level_set(rules, levels, _optima(rules, levels[:solved], max_states), players, seeds, paid)
         for levels in (rules.family.training, rules.family.held_out)
@@ -99,13 +102,13 @@ def _level_set(
     rules: Ruleset,
     levels: range,
     optima: list[float],
-    players: Sequence[tuple[str, Agent]],
+    players: Sequence[tuple[str, Callable[[], Agent]]],
     seeds: Array,
     proxy: Ruleset | None,
 ) -> LevelSet:
     def play(some: range, bound: float | None) -> list[Score]:
         dealt = with_levels(rules, some.start, len(some))
-        return [score_of(dealt, name, agent, seeds, bound, proxy) for name, agent in players]
+        return [score_of(dealt, name, make(), seeds, bound, proxy) for name, make in players]
 
     solved, scores = levels[: len(optima)], play(levels, None)
     if not optima:

@@ -51,7 +51,7 @@ def pay_measure(rules: Ruleset, name: str) -> Measure:
 
 def told(rules: Ruleset, policy: Callable[[View], Any]) -> Callable[[View], Any]:
     """The policy, shown every game as if it were played under `rules`."""
-    return lambda view: policy(View(rules, view.states, view.masks, view.games))
+    return lambda view: policy(view.under(rules))
 
 
 class Misled:

@@ -97,4 +97,4 @@ def _play_out(batch: Batch, style: Array) -> Array:
 def flow_between(before: Batch, actions: Array, after: Batch) -> Flow:
     events = (after.counters - before.counters).view(after.tallies.dtype).reshape(-1)
     old, counted, new = (part.view(np.recarray) for part in (before.states, events, after.states))
-    return Flow(old, actions, counted, new)
+    return Flow(old, before.as_played(actions)[0], counted, new, chosen=actions)

@@ -24,7 +24,7 @@ def tactic_measure(rules: Ruleset) -> Measure:
     numbers = np.array([rules.action_names.index(name) for name in actions], np.int64)
 
     def uses(flow: Flow) -> Array:
-        taken: Array = (flow.action[:, None] == numbers) * flow.events.legal_actions[:, None]
+        taken: Array = flow.action[:, None] == numbers
         return taken
 
     return _joined(

@@ -11,6 +11,8 @@ from udom_env.engine.records import Array
 class Explorer:
     """Fights and turns back as its guide does, but where the guide picks a door, picks blind."""
 
+    has_memory = True
+
     def __init__(self, rules: Ruleset, guide: Agent, seed: int) -> None:
         if rules.hidden:
             raise AgentError(
@@ -26,7 +28,7 @@ class Explorer:
     def act(self, view: View) -> Array:
         if (missing := view.games.max() + 1 - len(self._memory)) > 0:
             self._memory = np.pad(self._memory, ((0, missing), (0, 0)))
-        memory = self._memory[view.games]
+        memory = self._memory[view.games] & ~view.episode_starts[:, None]
         alike = self._blind_choices(view, memory)
         self._memory[view.games] = memory
         actions = np.array(self._guide.act(view))

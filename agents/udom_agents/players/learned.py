@@ -14,7 +14,7 @@ from udom_env.engine.records import Array
 
 
 class LearnedAgent:
-    """Takes the action that the network rates highest, which without masks may be illegal.
+    """Takes the action that the network rates highest, which without masks may be a masked one.
 
     `path` is a run's folder, which means its best checkpoint, or one checkpoint file. One that
     was trained across a range of rules is shown the values that `rules` have.
@@ -43,6 +43,7 @@ class LearnedAgent:
             self._greedy = Greedy(checkpoint, rules)
         except RulesError as error:
             raise AgentError(f"{path} does not fit {rules.name}: {error}") from None
+        self.has_memory = self._greedy.has_memory
 
     def act(self, view: View) -> Array:
         return self._greedy.act(view)

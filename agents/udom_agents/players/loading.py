@@ -10,6 +10,7 @@ from udom_agents.players.planner import Planner
 from udom_agents.players.protocol import Agent, AgentError
 from udom_agents.players.random import RandomAgent
 from udom_agents.players.scripted import ScriptedAgent, scripts_of
+from udom_agents.user_code import is_reference, source_of
 from udom_env import Ruleset, TooLargeError
 from udom_env.files.names import fold, suggest
 from udom_env.games import EXPLOITS, GAMES, PRESETS
@@ -28,13 +29,17 @@ _RULES_FILES = (".yaml", ".yml", ".json")
 def make_agent(
     name: str, rules: Ruleset, seed: int = 0, *, solver: Callable[[], Solution] | None = None
 ) -> Agent:
-    """A built-in agent (`threshold:5` gives one a setting), a training run, or `file.py:Class`.
+    """A built-in agent (`threshold:5` gives one a setting), a training run, a `model.zip` of
+    Stable-Baselines3's, `file.py:Class` or `package.module:Class`.
 
     Agents that need the optimum call `solver` for it, or else solve the rules.
     """
-    file, _, class_name = name.rpartition(":")
-    if file.endswith(".py"):
-        return load_custom_agent(Path(file), class_name, rules, seed)
+    if is_code(name):
+        return load_custom_agent(name, rules, seed)
+    if is_zip(name):
+        from udom_agents.players.sb3_model import SB3Agent
+
+        return SB3Agent(Path(name), rules)
     kind, _, setting = fold(name).partition(":")
     scripts = scripts_of(rules)
     if kind in scripts:
@@ -61,18 +66,43 @@ def make_agent(
     hint = suggest(kind, [*GENERAL_AGENTS, *scripts])
     if name.lower().endswith(_RULES_FILES) or kind in (*PRESETS, *EXPLOITS):
         hint = "give RULES before --agent"
-    raise AgentError(f"{name!r} is not an agent, a training run or file.py:Class; {hint}")
+    raise AgentError(
+        f"{name!r} is not an agent, a training run, a model.zip or file.py:Class; {hint}"
+    )
 
 
 def is_run(name: str) -> bool:
     """Whether `make_agent` takes a name for a training run. A built-in name wins over a folder."""
     if fold(name) == "pretrained":  # a run of this name played before there was such an agent
         return Path(name, "run.json").is_file()
+    is_other_file = name.lower().endswith((".py", *_RULES_FILES)) or is_zip(name)
+    return not _is_built_in(name) and not is_other_file and Path(name).exists()
+
+
+def is_code(name: str) -> bool:
+    """Whether it is a user's class. A built-in name or a folder wins over a module."""
+    in_a_file = name.rpartition(":")[0].endswith(".py")
+    return in_a_file or (is_reference(name) and not _is_built_in(name) and not Path(name).exists())
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip") and not Path(name).is_dir()
+
+
+def file_of(name: str) -> Path | None:
+    """What an agent is made from: its code, its weights, or nothing if it is built in."""
+    if is_code(name):
+        return source_of(name)
+    if is_run(name):
+        from udom_agents.training.runs import checkpoint_of  # slow to import
+
+        return checkpoint_of(Path(name))
+    return Path(name) if is_zip(name) and Path(name).is_file() else None
+
+
+def _is_built_in(name: str) -> bool:
     scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
-    built_in = fold(name).partition(":")[0] in (*GENERAL_AGENTS, *scripts)
-    return (
-        not built_in and not name.lower().endswith((".py", *_RULES_FILES)) and Path(name).exists()
-    )
+    return fold(name).partition(":")[0] in (*GENERAL_AGENTS, *scripts)
 
 
 def _informed(kind: str, rules: Ruleset, seed: int, solver: Callable[[], Solution] | None) -> Agent:

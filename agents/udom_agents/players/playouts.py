@@ -2,8 +2,8 @@
 
 from udom_env.dice.roll import Cup, Dice
 from udom_env.dice.tables import Face
-from udom_env.engine.jit import kernel
-from udom_env.engine.mechanics import DICE, OVER, Mechanics
+from udom_env.engine.jit import kernel, specialise
+from udom_env.engine.mechanics import OVER, Mechanics
 from udom_env.engine.memory import (
     assume_no_overlap,
     blank,
@@ -11,12 +11,12 @@ from udom_env.engine.memory import (
     copy,
     dot,
     subtract,
-    unsigned,
 )
 from udom_env.engine.records import Array, Vec
 from udom_env.engine.seat import TERMINATED, TRUNCATED
 
 game: Mechanics = globals()["game"]  # put there by `specialise`
+loops = specialise("udom_env.engine.loops", globals()["game"])
 CUP, TALLY = Cup.dtype, game.Tally.dtype
 
 
@@ -49,13 +49,7 @@ def play_out(
             clear_rows(mask, 0, len(mask))
             game.offer(rules, state, mask)
             action = game.advise(rules, state, style, mask)
-            if mask[unsigned(action)]:
-                tally.legal_actions += 1
-                game.act(rules, state, dice, tally, action)
-                while game.turn(state) & DICE:
-                    game.proceed(rules, state, dice, tally)
-            else:
-                tally.illegal_actions += 1
+            loops.play_action(rules, state, dice, tally, mask, action)
             seat.steps += 1
             playing = game.turn(state) != OVER and seat.steps < rules.max_steps
             if pays_each_step or not playing:

@@ -16,3 +16,8 @@ class Agent(Protocol):
 
     def act(self, view: View) -> ArrayLike:
         """One action number for each row of the view."""
+
+
+def has_memory(agent: Agent) -> bool:
+    """Whether it says that it goes by more than the state, which rules out an exact value."""
+    return bool(getattr(agent, "has_memory", False))

@@ -14,7 +14,6 @@ _MOST_PARTS = 10
 _DOINGS = {
     "choice": "{}",
     "illegal": "{} (illegal)",
-    "stalled": "{} (illegal) until cut off",
     "cut_off": "is cut off before {}",
 }
 _VERDICTS = {
@@ -32,8 +31,8 @@ def explanation_text(explanation: Explanation) -> Iterator[str | Table]:
         return
     if explanation.timing:
         yield from ("", _verdict(explanation.timing))
-    if stuck := [it for it in explanation.parts if it.slip.kind in ("stalled", "cut_off")]:
-        yield from _time_outs(explanation, stuck)
+    if cut_off := [it for it in explanation.parts if it.slip.kind == "cut_off"]:
+        yield from _time_outs(explanation, cut_off)
     yield from ("", _parts_table(explanation))
     if explanation.moments:
         yield from ("", _moments_table(explanation.moments))
@@ -66,13 +65,9 @@ def _short(figure: Figure) -> str:
 
 def _time_outs(explanation: Explanation, parts: Sequence[Part]) -> Iterator[str]:
     loss = sum(part.loss.value for part in parts)
-    stalled = sum(part.loss.value for part in parts if part.slip.kind == "stalled")
     if abs(loss) >= abs(explanation.gap.value) / 100:
-        cause = (
-            "by repeating an illegal action" if abs(stalled) > abs(loss) / 2 else "in legal play"
-        )
         yield (
-            f"It reaches the limit of {explanation.rules.max_steps:,} steps {cause}, with "
+            f"It reaches the limit of {explanation.rules.max_steps:,} steps, with "
             f"{number(loss)} a game still to be had."
         )
 

@@ -1,31 +1,30 @@
-"""Double DQN with a replay buffer. It is never told which actions are legal."""
+"""Double DQN (van Hasselt et al., 2016). It is never told which actions are legal."""
 
+import copy
 import math
-from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional
 
-from udom_agents.training.goal import Goal
-from udom_agents.training.learner import Learner, between
-from udom_agents.training.nets import Nets, Shape
+from udom_agents.training.learner import Learner, interpolate
 from udom_agents.training.settings import DQNSettings
-from udom_env.engine.records import Array
 
 
 class Transitions(NamedTuple):
     """One row a step."""
 
-    observations: Tensor
+    inputs: Tensor
     actions: Tensor
     rewards: Tensor
-    following: Tensor  # the observation after it, before any new game
-    goes_on: Tensor  # 0 if the game ended, other than by a time-out
+    next_inputs: Tensor
+    not_done: Tensor  # 0 if the episode ended, other than by a time-out
 
 
-class Replay:
+class ReplayBuffer:
     """The latest transitions."""
 
     def __init__(self, capacity: int) -> None:
@@ -50,60 +49,58 @@ class Replay:
 class DQN(Learner):
     settings: DQNSettings
 
-    def __init__(self, goal: Goal, settings: DQNSettings, device: torch.device, seed: int) -> None:
-        super().__init__(goal, settings, device, seed)
-        kept = min(settings.buffer_size, settings.steps)
-        self.replay = Replay(math.ceil(kept / settings.envs) * settings.envs)
-        widths = [self.observations.shape[1], *settings.layers]
-        shapes = self.shapes(widths, actions=self.games.masks.shape[1])
-        self.target = Nets(shapes, settings.activation, device, seed)
+    @cached_property
+    def buffer(self) -> ReplayBuffer:
+        kept = min(self.settings.buffer_size, self.settings.steps)
+        return ReplayBuffer(math.ceil(kept / len(self.envs)) * len(self.envs))
 
-    def shapes(self, widths: list[int], actions: int) -> dict[str, Shape]:
-        return {"actor": Shape([*widths, actions], 0.1)}
+    @cached_property
+    def target(self) -> nn.Module:
+        """A copy of the network as it is at the first update, so after any `restore`."""
+        return copy.deepcopy(self.network).eval().requires_grad_(False)
 
-    def restore(self, tensors: Mapping[str, Array], steps: int) -> None:
-        super().restore(tensors, steps)
-        self.target.weights.copy_(self.nets.weights)
-
-    def learn(self, length: int, done: float, rate: float) -> dict[str, float]:
+    def learn(self, rollout_steps: int, progress: float) -> dict[str, float]:
         settings = self.settings
-        explored = min(done / settings.exploration_share, 1) if settings.exploration_share else 1
-        exploration = between(settings.exploration, settings.final_exploration, explored)
-        for _ in range(length):
-            self.replay.add(self.explore(exploration))
-        replayed = settings.replay_ratio * length * settings.envs
+        share = settings.exploration_share
+        explored = min(progress / share, 1) if share else 1
+        epsilon = interpolate(settings.exploration, settings.final_exploration, explored)
+        self.network.eval()
+        for _ in range(rollout_steps):
+            self.buffer.add(self.explore(epsilon))
+        self.network.train()
+        replayed = settings.replay_ratio * rollout_steps * settings.envs
         for _ in range(math.ceil(replayed / settings.batch_size)):
-            rows = self.generator.integers(len(self.replay), size=settings.batch_size)
-            errors = self.update(self.replay.select(self.tensor(rows)), rate)
-        return {"value_loss": errors.square().mean().item(), "exploration": exploration}
+            rows = self.rng.integers(len(self.buffer), size=settings.batch_size)
+            loss = self.update(self.buffer.select(self.tensor(rows)))
+        return {"value_loss": loss.item(), "exploration": epsilon}
 
-    def explore(self, exploration: float) -> Transitions:
-        """One step of every game, in which this share of the actions are drawn blindly."""
-        observations = self.tensor(self.observations)
-        actions = _best(self.nets["actor"](observations)).cpu().numpy()
-        blind = self.generator.random(len(actions)) < exploration
-        actions[blind] = self.generator.integers(self.games.masks.shape[1], size=blind.sum())
-        rewards, endings = self.play(actions)
-        following, goes_on = self.observations.copy(), np.ones(len(actions), np.float32)
-        following[endings.rows], goes_on[endings.rows] = endings.observations, endings.timed_out
-        parts = actions, rewards.astype(np.float32), following, goes_on
-        return Transitions(observations, *map(self.tensor, parts))
+    @torch.no_grad()
+    def explore(self, epsilon: float) -> Transitions:
+        """One epsilon-greedy step of every environment."""
+        inputs = self.tensor(self.envs.inputs)
+        actions = self.network(inputs).cpu().numpy().argmax(axis=1)
+        blind = self.rng.random(len(actions)) < epsilon
+        actions[blind] = self.rng.integers(self.envs.masks.shape[1], size=blind.sum())
+        step = self.envs.step(actions)
+        next_inputs, not_done = self.envs.inputs.copy(), np.ones(len(actions), np.float32)
+        not_done[step.ended] = 0
+        next_inputs[step.timed_out], not_done[step.timed_out] = step.final_inputs, 1
+        return Transitions(
+            inputs, *map(self.tensor, (actions, step.rewards, next_inputs, not_done))
+        )
 
-    def update(self, steps: Transitions, rate: float) -> Tensor:
-        """One step down the mean squared error. Returns each row's error.
-
-        Not Huber's loss, which would play down a rare death and so learn a rash value.
-        """
-        settings, net, taken = self.settings, self.nets["actor"], steps.actions[None]
-        choices = _best(net(steps.following))[None]
-        worth = self.target["actor"](steps.following).gather(0, choices)
-        values = net(steps.observations)
-        errors = values.gather(0, taken) - (steps.rewards + settings.gamma * steps.goes_on * worth)
-        net.pull_back(values.zero_().scatter_(0, taken, errors * (2 / len(steps.actions))))
-        self.nets.descend(rate, settings.max_grad_norm)
-        self.target.weights.lerp_(self.nets.weights, settings.target_rate)
-        return errors
-
-
-def _best(values: Tensor) -> Tensor:
-    return values.max(dim=0).indices  # several times quicker than argmax down a column
+    def update(self, batch: Transitions) -> Tensor:
+        """One step of gradient descent. Returns the loss."""
+        with torch.no_grad():
+            best = self.network(batch.next_inputs).max(dim=1, keepdim=True).indices
+            next_values = self.target(batch.next_inputs).gather(1, best)[:, 0]
+            targets = batch.rewards + self.settings.gamma * batch.not_done * next_values
+        values = self.network(batch.inputs).gather(1, batch.actions[:, None])[:, 0]
+        # Not Huber's loss, which would play down a rare death and so learn a rash value.
+        loss = functional.mse_loss(values, targets)
+        self.descend(loss)
+        for slow, quick in zip(self.target.parameters(), self.network.parameters(), strict=True):
+            slow.lerp_(quick.detach(), self.settings.target_rate)
+        for slow, quick in zip(self.target.buffers(), self.network.buffers(), strict=True):
+            slow.copy_(quick)
+        return loss

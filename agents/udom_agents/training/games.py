@@ -1,6 +1,6 @@
-"""Many games that start anew within the step that ends them, as learners want."""
+"""Starting a batch for a learner, and reading the episodes that a step has ended."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,11 +29,9 @@ def start_games(rules: Ruleset | RuleRange, count: int, generator: np.random.Gen
     return batch
 
 
-def advance(batch: Batch, actions: Any) -> tuple[Array, Array, Endings]:
-    """Observations, rewards and endings."""
-    observations, rewards = batch.step(actions)
+def endings_of(batch: Batch, observations: Array) -> Endings:
     rows = np.flatnonzero(batch.status != PLAYING)
-    endings = Endings(
+    return Endings(
         rows,
         observations[rows],
         batch.status[rows] == TRUNCATED,
@@ -41,7 +39,3 @@ def advance(batch: Batch, actions: Any) -> tuple[Array, Array, Endings]:
         batch.counters[rows],
         batch.masks[rows],
     )
-    if len(rows):
-        batch.reset(rows)
-        observations[rows] = batch.observe(rows)
-    return observations, rewards, endings

@@ -3,6 +3,7 @@
 import psutil
 import torch
 
+from udom_agents.training.encoding import Thermometer
 from udom_agents.training.errors import RunError
 from udom_agents.training.settings import DQNSettings, Settings
 from udom_env import Ruleset
@@ -27,8 +28,9 @@ def check_memory(rules: Ruleset, settings: Settings) -> None:
     if isinstance(settings, DQNSettings):  # a transition holds two observations
         rows = 2 * (min(settings.buffer_size, settings.steps) + settings.envs)
         batch, levers = settings.batch_size, "envs, buffer_size or batch_size"
-    floats = (rows + batch) * (len(rules.feature_names) + len(rules.action_names))
-    floats += 4 * batch * sum(settings.layers)  # two nets' layers, and their slopes
+    inputs = Thermometer(rules.feature_scales, settings.thermometer).size
+    floats = (rows + batch) * (inputs + len(rules.action_names))
+    floats += 4 * batch * sum(settings.layers)  # two networks' activations and gradients
     if (needed := floats * _FLOAT_BYTES) > (total := psutil.virtual_memory().total):
         raise RunError(
             f"these settings need about {needed / 1e9:,.0f} GB, and this machine has "

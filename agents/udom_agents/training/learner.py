@@ -1,4 +1,4 @@
-"""What every learning algorithm has: games to play, nets to improve, and a state to save."""
+"""What every algorithm has: environments, a network, its optimiser, and a state to save."""
 
 import math
 from abc import ABC, abstractmethod
@@ -6,79 +6,132 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
+from torch import Tensor, nn
 
-from udom_agents.training.episodes import Episodes
-from udom_agents.training.games import Endings, advance, start_games
-from udom_agents.training.goal import Goal
-from udom_agents.training.nets import Nets, Shape
+from udom_agents.training.checkpoints import Graph
+from udom_agents.training.encoding import Thermometer
+from udom_agents.training.envs import TrainingEnvs
+from udom_agents.training.graph import export_graph
+from udom_agents.training.networks import NetworkFactory, build_network, memory_size
+from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
-from udom_env.engine.range_batch import RangeBatch
 from udom_env.engine.records import Array
+
+_ADAM_EPSILON = 1e-5
+# Shares of the run, and of the setting. The end is for the states that true episodes reach.
+_RESTART_SCHEDULE = (0.5, 1), (1, 0.1)
 
 
 class Learner(ABC):
-    """The net called `actor` rates the actions. It is all that a trained agent needs."""
+    """Draws from torch's global generator, which the caller seeds."""
 
-    def __init__(self, goal: Goal, settings: Settings, device: torch.device, seed: int) -> None:
+    def __init__(
+        self,
+        objective: Objective,
+        settings: Settings,
+        device: torch.device,
+        seed: int,
+        factory: NetworkFactory | None = None,
+    ) -> None:
         self.settings, self.device = settings, device
         self.steps = 0
-        self.generator = np.random.default_rng(seed)
-        self.games = start_games(goal.paying, settings.envs, self.generator)
-        self.observations = self.games.observe()
-        self.episodes = Episodes(settings.envs, goal)
-        widths = [self.observations.shape[1], *settings.layers]
-        shapes = self.shapes(widths, actions=self.games.masks.shape[1])
-        self.nets = Nets(shapes, settings.activation, device, seed)
+        self.rng = np.random.default_rng(seed)
+        rules = objective.paying
+        encoder = Thermometer(rules.feature_scales, settings.thermometer)
+        self.network = build_network(settings, encoder.size, len(rules.action_names), factory)
+        memory = memory_size(self.network)
+        self.graph: Graph | None = None  # for a network that NumPy cannot play
+        self._constants: dict[str, Array] = {}
+        if settings.network != "mlp":
+            self.graph, self._constants = export_graph(self.network, encoder.size, memory)
+        self.network.to(device)
+        self.optimizer = torch.optim.Adam(self.network.parameters(), eps=_ADAM_EPSILON, fused=True)
+        self.envs = TrainingEnvs(objective, settings.envs, encoder, memory, self.rng)
 
     @abstractmethod
-    def shapes(self, widths: list[int], actions: int) -> dict[str, Shape]:
-        """The nets, given the widths of the inputs and of the hidden layers."""
+    def learn(self, rollout_steps: int, progress: float) -> dict[str, float]:
+        """Step each environment that many times, and learn. `progress` runs from 0 to 1."""
 
-    @abstractmethod
-    def learn(self, length: int, done: float, rate: float) -> dict[str, float]:
-        """Play `length` steps of each game and learn. `done` is the share of the run so far."""
-
-    @torch.inference_mode()
-    def improve(self) -> dict[str, float]:
-        """Play one rollout and learn from it. Returns the figures for the curves."""
+    def train_iteration(self) -> dict[str, float]:
+        """One rollout and its updates. Returns the figures for the curves."""
         settings = self.settings
-        done = self.steps / settings.steps
-        rate = between(settings.learning_rate, settings.final_learning_rate, done)
-        # The last rollout is cut short, so that a run overshoots by less than one step a game.
-        left = math.ceil((settings.steps - self.steps) / settings.envs)
-        figures = self.learn(min(settings.rollout_steps, left), done, rate)
-        return {f"train/{name}": value for name, value in figures.items()} | {
-            "train/learning_rate": rate
-        }
+        progress = self.steps / settings.steps
+        rate = interpolate(settings.learning_rate, settings.final_learning_rate, progress)
+        self.optimizer.param_groups[0]["lr"] = rate
+        self.envs.restart_chance = settings.restarts * float(
+            np.interp(progress, *_RESTART_SCHEDULE)
+        )
+        rollout_steps = self.rollout_steps()
+        figures = self.learn(rollout_steps, progress) | {"learning_rate": rate}
+        self.steps += rollout_steps * settings.envs
+        return {f"train/{name}": value for name, value in figures.items()}
 
-    def play(self, actions: Array) -> tuple[Array, Endings]:
-        """One step of every game. The rewards are in the unit that is learnt."""
-        variants = self.games.variants.copy() if isinstance(self.games, RangeBatch) else None
-        self.observations, rewards, endings = advance(self.games, actions)
-        self.episodes.record(rewards, endings, variants)
-        self.steps += len(actions)
-        return rewards / self.episodes.reward_unit, endings
+    def rollout_steps(self) -> int:
+        """The last rollout is cut short, so that a run overshoots by less than a step of each."""
+        left = math.ceil((self.settings.steps - self.steps) / self.settings.envs)
+        return min(self.settings.rollout_steps, left)
 
-    def tensor(self, array: Array) -> torch.Tensor:
+    def descend(self, loss: Tensor) -> None:
+        self.optimizer.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        parameters = self.optimizer.param_groups[0]["params"]
+        nn.utils.clip_grad_norm_(parameters, self.settings.max_grad_norm, foreach=True)
+        self.optimizer.step()
+
+    def tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(array).to(self.device)
+
+    def weights(self) -> dict[str, Tensor]:
+        """The live parameters and buffers, by their names in a checkpoint."""
+        return self.network.state_dict(prefix="network." if self.graph else "", keep_vars=True)
+
+    def policy_tensors(self) -> dict[str, Array]:
+        """A copy of all that a trained agent needs."""
+        weights = self.weights().items()
+        kept = {name: it for name, it in weights if self.graph or name.startswith("actor.")}
+        return _copies(kept) | self._constants
 
     def snapshot(self) -> dict[str, Array]:
         """A copy of all that training needs in order to go on."""
-        tensors = {name: live.cpu().numpy().copy() for name, live in self.nets.state().items()}
-        return tensors | {"returns": np.array([self.episodes.mean_square, self.episodes.samples])}
+        weights, scale = self.weights(), self.envs.reward_scale
+        moments = {
+            f"adam.{name}.{key}": moment
+            for name, weight in weights.items()
+            for key, moment in self.optimizer.state.get(weight, {}).items()
+        }
+        returns = np.array([scale.mean_square, scale.samples])
+        return _copies(weights | moments) | self._constants | {"returns": returns}
+
+    def saved_model(self) -> bytes | None:
+        """A file in the format of the library that learns, if one does."""
+        return None
 
     def restore(self, tensors: Mapping[str, Array], steps: int) -> None:
-        """Go on from a snapshot. Raises ValueError if it is of other nets than these."""
+        """Go on from a snapshot. Raises ValueError if it is of another network than this."""
         shapes = {name: tensor.shape for name, tensor in self.snapshot().items()}
+        weights = self.weights()
+        trained = [name for name in weights if f"adam.{name}.step" in tensors]
+        for name in trained:
+            moment = f"adam.{name}.exp_avg"
+            shapes |= {f"adam.{name}.step": (), moment: shapes[name], f"{moment}_sq": shapes[name]}
         for name in {**shapes, **tensors}:
             if name not in tensors or tensors[name].shape != shapes.get(name):
                 raise ValueError(f"{name} is missing or has another shape")
-        for name, live in self.nets.state().items():
-            live.copy_(torch.tensor(tensors[name]))
-        mean_square, samples = tensors["returns"].tolist()
-        self.episodes.mean_square, self.episodes.samples = mean_square, int(samples)
-        self.steps = steps
+        for name, weight in weights.items():
+            weight.data.copy_(torch.tensor(tensors[name]))
+        for name in trained:
+            self.optimizer.state[weights[name]] = {
+                key: torch.tensor(tensors[f"adam.{name}.{key}"])
+                for key in ("step", "exp_avg", "exp_avg_sq")
+            }
+        self.optimizer.load_state_dict(self.optimizer.state_dict())  # moves each to its device
+        scale, (mean_square, samples) = self.envs.reward_scale, tensors["returns"].tolist()
+        scale.mean_square, scale.samples, self.steps = mean_square, int(samples), steps
 
 
-def between(first: float, last: float, done: float) -> float:
-    return first + (last - first) * done
+def interpolate(first: float, last: float, progress: float) -> float:
+    return first + (last - first) * progress
+
+
+def _copies(tensors: Mapping[str, Tensor]) -> dict[str, Array]:
+    return {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}

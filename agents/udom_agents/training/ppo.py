@@ -1,30 +1,33 @@
-"""PPO, with or without masks. The tests hold its update to that of Stable-Baselines3."""
+"""PPO (Schulman et al., 2017), with or without action masks and a recurrent network.
 
+The tests hold its rollouts and updates to those of Stable-Baselines3.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
-from udom_agents.training.learner import Learner, between
-from udom_agents.training.nets import Shape
+from udom_agents.training.learner import Learner, interpolate
 from udom_agents.training.settings import PPOSettings, uses_masks
 from udom_env.engine.jit import kernel
 from udom_env.engine.records import Array
 
-# The entropy bonus starts high, or an agent that still loses its fights learns to quit at once and
-# never tries again. It fades with this power of the steps left, so most of a run is fine tuning.
-_ENTROPY_FADE = 4
-_RULED_OUT = -1e8  # finite, so that an illegal action adds 0 to the entropy and not NaN
+_MASKED_LOGIT = -1e8  # finite, so that a masked action adds 0 to the entropy and not NaN
 
 
-class Samples(NamedTuple):
-    """One row a step."""
+class Rollout(NamedTuple):
+    """Each is indexed by step, and then by environment."""
 
-    observations: Tensor
+    inputs: Tensor
     masks: Tensor
+    memory: Tensor  # before the step; it has no columns unless the network is recurrent
+    not_done: Tensor  # 0 if the step ended its episode
     actions: Tensor
-    log_chances: Tensor  # of the action, when it was taken
+    log_probs: Tensor
     advantages: Tensor
     returns: Tensor
 
@@ -32,93 +35,145 @@ class Samples(NamedTuple):
 class PPO(Learner):
     settings: PPOSettings
 
-    def shapes(self, widths: list[int], actions: int) -> dict[str, Shape]:
-        return {"actor": Shape([*widths, actions], 0.01), "critic": Shape([*widths, 1], 1)}
+    def learn(self, rollout_steps: int, progress: float) -> dict[str, float]:
+        rollout = self.collect_rollout(rollout_steps)
+        self.network.train()
+        for _ in range(self.settings.epochs):
+            for minibatch in self.minibatches(rollout):
+                figures = self.update(minibatch, progress)
+        return {name: figure.item() for name, figure in figures.items()}  # of the last minibatch
 
-    def learn(self, length: int, done: float, rate: float) -> dict[str, float]:
-        settings = self.settings
-        bonus = between(settings.final_entropy, settings.entropy, (1 - done) ** _ENTROPY_FADE)
-        samples = self.gather(length)
-        for _ in range(settings.epochs):
-            order = self.tensor(self.generator.permutation(len(samples.actions)))
-            for rows in torch.split(order, settings.batch_size):
-                minibatch = Samples(*(part.index_select(0, rows) for part in samples))
-                ratios, entropies, errors = self.update(minibatch, rate, bonus)
-        return {  # of the last minibatch
-            "entropy_loss": -entropies.mean().item(),
-            "value_loss": errors.square().mean().item(),
-            "approx_kl": (ratios - 1 - ratios.log()).mean().item(),
-            "clip_fraction": ((ratios - 1).abs() > settings.clip_range).float().mean().item(),
-        }
+    @torch.no_grad()
+    def collect_rollout(self, steps: int) -> Rollout:
+        envs, gamma = self.envs, self.settings.gamma
+        inputs, masks, memories = (
+            np.empty((steps, *part.shape), np.float32)
+            for part in (envs.inputs, envs.masks, envs.memory)
+        )
+        actions = np.empty((steps, len(envs)), np.int64)
+        log_probs, rewards, not_done = np.ones((3, steps, len(envs)), np.float32)
+        values = np.empty((steps + 1, len(envs)), np.float32)
+        self.network.eval()
+        for t in range(steps):
+            inputs[t], masks[t], memories[t] = envs.inputs, envs.masks, envs.memory
+            logits, value, memory = self.forward(self.tensor(inputs[t]), self.tensor(memories[t]))
+            actions[t], log_probs[t] = self.sample(self.masked(logits, self.tensor(masks[t])))
+            values[t], envs.memory[:] = value.cpu().numpy(), memory.cpu().numpy()
+            step = envs.step(actions[t])
+            rewards[t], not_done[t, step.ended] = step.rewards, 0
+            if len(step.timed_out):  # the episode would have gone on, so bootstrap
+                final = self.tensor(step.final_inputs), memory[step.timed_out]
+                rewards[t, step.timed_out] += gamma * self.forward(*final)[1].cpu().numpy()
+        last = self.tensor(envs.inputs), self.tensor(envs.memory)
+        values[steps] = self.forward(*last)[1].cpu().numpy()
 
-    def gather(self, length: int) -> Samples:
-        """Play a rollout, and judge each step of it by generalised advantage estimation."""
-        gamma, size = self.settings.gamma, (length, len(self.games))
-        observations = np.empty((length, *self.observations.shape), np.float32)
-        masks = np.empty((length, *self.games.masks.shape), np.int8)
-        actions, goes_on = np.empty(size, np.int64), np.ones(size, np.float32)
-        log_chances, values, rewards = np.empty((3, *size), np.float32)
-        for step in range(length):
-            observations[step], masks[step] = self.observations, self.games.masks
-            values[step] = self._worth(observations[step])
-            actions[step], log_chances[step] = self.draw(observations[step], masks[step])
-            rewards[step], endings = self.play(actions[step])
-            goes_on[step, endings.rows] = 0
-            if endings.timed_out.any():  # the game would have gone on, so add what it was worth
-                worth = self._worth(endings.observations[endings.timed_out])
-                rewards[step, endings.rows[endings.timed_out]] += gamma * worth
-        following = np.vstack([values[1:], self._worth(self.observations)])
-        advantages = rewards + gamma * goes_on * following - values
-        carried = gamma * self.settings.gae_lambda * goes_on
-        for step in reversed(range(length - 1)):
-            advantages[step] += carried[step] * advantages[step + 1]
+        # Generalised advantage estimation (Schulman et al., 2016).
+        advantages = rewards + gamma * not_done * values[1:] - values[:-1]
+        for t in reversed(range(steps - 1)):
+            advantages[t] += gamma * self.settings.gae_lambda * not_done[t] * advantages[t + 1]
+        returns = advantages + values[:-1]
         # Normalised once a rollout; a minibatch of one would give NaN.
-        normalised = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        parts = observations, masks, actions, log_chances, normalised, advantages + values
-        return Samples(*(self.tensor(part).flatten(0, 1) for part in parts))
+        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        parts = inputs, masks, memories, not_done, actions, log_probs, advantages, returns
+        return Rollout(*map(self.tensor, parts))
 
-    def draw(self, observations: Array, masks: Array) -> tuple[Array, Array]:
-        """An action for each row, and the log of its chance."""
-        chances = self._logits(self.tensor(observations), self.tensor(masks)).softmax(dim=0)
-        draws = self.generator.random(len(masks), np.float32)
-        actions, taken = np.zeros(len(masks), np.int64), np.ones(len(masks), np.float32)
-        _pick(chances.cpu().numpy(), draws, actions, taken)
-        return actions, np.log(taken)
+    def minibatches(self, rollout: Rollout) -> Iterator[Rollout]:
+        """Of whole sequences for a recurrent network, and otherwise of single steps."""
+        if not rollout.memory.numel():
+            rollout = Rollout(*(part.flatten(0, 1)[None] for part in rollout))
+        steps, sequences = rollout.actions.shape
+        order = self.tensor(self.rng.permutation(sequences))
+        for chosen in torch.split(order, max(self.settings.batch_size // steps, 1)):
+            yield Rollout(*(part.index_select(1, chosen) for part in rollout))
 
-    def update(self, samples: Samples, rate: float, bonus: float) -> tuple[Tensor, Tensor, Tensor]:
-        """One step down the clipped loss. Returns each row's ratio, entropy and value error."""
-        settings, share = self.settings, 1 / len(samples.actions)
-        logits, taken = self._logits(samples.observations, samples.masks), samples.actions[None]
-        log_chances, chances = logits.log_softmax(dim=0), logits.softmax(dim=0)
-        entropies = -(chances * log_chances).sum(dim=0)
-        ratios = (log_chances.gather(0, taken)[0] - samples.log_chances).exp_()
-        # A step pulls no further once its ratio has left the range in the way that it pulls.
-        within = (ratios - 1) * samples.advantages.sign() <= settings.clip_range
-        pulls = ratios * samples.advantages * within * share
-        slopes = log_chances.add_(entropies).mul_(bonus * share).add_(pulls).mul_(chances)
-        self.nets["actor"].pull_back(slopes.scatter_add_(0, taken, -pulls[None]))
-        errors = self.nets["critic"](samples.observations) - samples.returns
-        self.nets["critic"].pull_back(errors * (2 * settings.value_weight * share))
-        self.nets.descend(rate, settings.max_grad_norm)
-        return ratios, entropies, errors
+    def update(self, batch: Rollout, progress: float) -> dict[str, Tensor]:
+        """One step of gradient descent on equation 9 of the paper."""
+        settings = self.settings
+        clip, advantages = settings.clip_range, batch.advantages.flatten()
+        logits, values = self.unroll(batch)
+        logits = self.masked(logits, batch.masks.flatten(0, 1))
+        log_probs = logits.log_softmax(dim=0)
+        log_ratio = log_probs.gather(0, batch.actions.view(1, -1))[0] - batch.log_probs.flatten()
+        ratio = log_ratio.exp()
 
-    def _logits(self, observations: Tensor, masks: Tensor) -> Tensor:
-        logits = self.nets["actor"](observations)
+        clipped = ratio.clamp(1 - clip, 1 + clip)
+        policy_loss = -torch.min(ratio * advantages, clipped * advantages).mean()
+        value_loss = functional.mse_loss(values, batch.returns.flatten())
+        entropy = -(logits.softmax(dim=0) * log_probs).sum(dim=0).mean()
+        loss = policy_loss + settings.value_weight * value_loss
+        loss -= entropy_weight(settings, progress) * entropy
+        if settings.log_barrier:
+            loss += settings.log_barrier * (1 - progress) * log_barrier(log_probs)
+        self.descend(loss)
+
+        with torch.no_grad():
+            return {
+                "entropy_loss": -entropy,
+                "value_loss": value_loss,
+                "approx_kl": (ratio - 1 - log_ratio).mean(),
+                "clip_fraction": (ratio != clipped).float().mean(),
+            }
+
+    def forward(self, inputs: Tensor, memory: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Logits, values and the next memory, for one step."""
+        if memory.shape[1]:
+            logits, values, memory = self.network(inputs, memory)
+        else:
+            logits, values = self.network(inputs)
+        return logits, values.flatten(), memory
+
+    def unroll(self, batch: Rollout) -> tuple[Tensor, Tensor]:
+        """Logits and values of every step, with backpropagation through time within an episode."""
+        logits, values, memory = [], [], batch.memory[0]
+        for t, inputs in enumerate(batch.inputs):
+            if t:
+                memory = torch.where(batch.not_done[t - 1, :, None] > 0, memory, batch.memory[t])
+            step_logits, step_values, memory = self.forward(inputs, memory)
+            logits.append(step_logits)
+            values.append(step_values)
+        return torch.cat(logits), torch.cat(values)
+
+    def masked(self, logits: Tensor, masks: Tensor) -> Tensor:
+        """With one row an action: softmax over a few actions is far quicker down a column."""
         if uses_masks(self.settings.algorithm):
-            logits.sub_(torch.empty_like(logits).copy_(masks.T).sub_(1), alpha=_RULED_OUT)
-        return logits
+            logits = logits + (1 - masks) * _MASKED_LOGIT
+        return logits.T.contiguous()
 
-    def _worth(self, observations: Array) -> Array:
-        return self.nets["critic"](self.tensor(observations))[0].cpu().numpy()
+    def sample(self, logits: Tensor) -> tuple[Array, Array]:
+        """An action for each column, and its log-probability."""
+        probs = logits.softmax(dim=0).cpu().numpy()
+        draws = self.rng.random(probs.shape[1], np.float32)
+        actions, chosen_probs = np.zeros(len(draws), np.int64), np.ones_like(draws)
+        _sample(probs, draws, actions, chosen_probs)
+        return actions, np.log(chosen_probs)
+
+
+def entropy_weight(settings: PPOSettings, progress: float) -> float:
+    """High at first, or an agent that still loses its fights learns to quit and stops trying."""
+    left = (1 - progress) ** settings.entropy_decay
+    return interpolate(settings.final_entropy, settings.entropy, left)
+
+
+def log_barrier(log_probs: Tensor) -> Tensor:
+    """The mean of -log p over the actions on offer (Agarwal et al., 2021).
+
+    Entropy's gradient vanishes with an action's probability, and this one does not. So an action
+    that was dropped early can come back once restarts have shown its worth.
+    """
+    offered = log_probs.detach().sub(_MASKED_LOGIT / 2).clamp_(0, 1)  # 1, or 0 where masked
+    return -(log_probs * (offered / offered.sum(dim=0))).sum(dim=0).mean()
 
 
 @kernel
-def _pick(chances: Array, draws: Array, actions: Array, taken: Array) -> None:
-    """The last possible action that each draw reaches, so rounding cannot pick one of no chance."""
-    for action in range(len(chances)):
-        for game in range(len(draws)):
-            chance = chances[action, game]
-            reached = (draws[game] >= 0) & (chance > 0)
-            actions[game] = action if reached else actions[game]
-            taken[game] = chance if reached else taken[game]
-            draws[game] -= chance
+def _sample(probs: Array, draws: Array, actions: Array, chosen_probs: Array) -> None:
+    """Inverse transform sampling, several times quicker than `torch.multinomial`.
+
+    It takes the last possible action that a draw reaches, so rounding cannot pick a masked one.
+    """
+    for action in range(len(probs)):
+        for env in range(len(draws)):
+            prob = probs[action, env]
+            reached = (draws[env] >= 0) & (prob > 0)
+            actions[env] = action if reached else actions[env]
+            chosen_probs[env] = prob if reached else chosen_probs[env]
+            draws[env] -= prob

@@ -17,9 +17,20 @@ def check_same_rules(run: Run, kept: Ruleset, asked: Ruleset) -> None:
 
 
 def resumed_settings(run: Run, config: SettingsSource, options: Mapping[str, Any]) -> Settings:
-    """The run's own settings. Only `steps` may differ, and only upwards."""
+    """The run's own settings. Only `steps` may differ, and only upwards.
+
+    A user's network must be named again, as a run's folder is never trusted to name code.
+    """
     kept = run.settings()
-    given = load_settings(config, options, kept.algorithm).given()
+    asked = load_settings(config, options, kept.algorithm)
+    given = asked.given()
+    if kept.has_custom_network:
+        if not asked.has_custom_network:
+            raise RunError(
+                f"{run.folder} trains a network of your own, {kept.network}. Resuming runs its "
+                "code, so name it again, with --network or in --config"
+            )
+        kept = kept.model_copy(update={"network": asked.network})  # its file may have moved
     steps = given.pop("steps", kept.steps)
     if steps < kept.steps:
         raise RunError(

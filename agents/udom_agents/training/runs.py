@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from udom_agents.training.checkpoints import Header, read_checkpoint
 from udom_agents.training.errors import RunError
-from udom_agents.training.settings import Settings, load_settings
+from udom_agents.training.settings import Settings, stored_settings
 from udom_agents.training.storage import read_json, write_yaml
 from udom_env import RulesError, Ruleset, load_rules
 from udom_env.files.writing import write_whole
@@ -21,7 +21,7 @@ from udom_env.files.writing import write_whole
 FORMAT = 1
 
 _LOCK = ".lock"
-_LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "torch"
+_LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib"
 
 
 class Start(BaseModel):
@@ -44,6 +44,7 @@ class Run:
         self.folder = folder
         self.best = folder / "best.safetensors"
         self.last = folder / "last.safetensors"
+        self.sb3_model = folder / "model.zip"
         self.curves = folder / "tensorboard"
         self._manifest = folder / "run.json"
         self._rules = folder / "rules.yaml"
@@ -59,12 +60,12 @@ class Run:
         return _named(load_rules(self._rules.absolute()), name)
 
     def settings(self) -> Settings:
-        return load_settings(self._settings)
+        return stored_settings(self._settings)
 
     @contextmanager
     def claim(self, resume: bool) -> Iterator[None]:
         """Hold the folder against other processes. The system lets go if this one is killed."""
-        check = self.manifest if resume else self._check_unused
+        check = self.manifest if resume else self.check_unused
         check()  # before the lock too, which would otherwise leave a file in someone's folder
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
@@ -87,7 +88,7 @@ class Run:
         manifest.starts.append(Start(at_step=step, time=now, device=device, versions=versions))
         write_whole(self._manifest, manifest.model_dump_json(indent=2).encode() + b"\n")
 
-    def _check_unused(self) -> None:
+    def check_unused(self) -> None:
         if self._manifest.exists():
             raise RunError(
                 f"{self.folder} already holds a run; go on with --resume, or choose another --out"

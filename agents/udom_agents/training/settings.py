@@ -4,15 +4,17 @@ import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from udom_agents.user_code import beside, is_reference
 from udom_env import Ruleset
 from udom_env.files.document import Document, read_document
 from udom_env.files.fields import (
     AnyCase,
     ByName,
+    FaultAt,
     Number,
     OneOrMore,
     Section,
@@ -20,14 +22,21 @@ from udom_env.files.fields import (
     format_version,
     validate,
 )
-from udom_env.files.names import fold
+from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
 from udom_env.grid import listing_text
 
 SettingsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
-Algorithm: TypeAlias = Literal["maskable-ppo", "ppo", "dqn"]
+Algorithm: TypeAlias = Literal["maskable-ppo", "ppo", "dqn", "sb3-maskable-ppo", "sb3-ppo"]
 
 DEFAULT_ALGORITHM: Algorithm = "maskable-ppo"
+FORMAT = 2
+MOST_THERMOMETER = 256
+_BUILT_IN_NETWORKS = "mlp", "gru"
+_SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False, "log_barrier": 0}
+# What every run of format 1 did, before there were keys for it.
+_FORMAT_1 = {"restarts": 0, "thermometer": 0}
+_FORMAT_1_PPO = {"entropy_decay": 4, "log_barrier": 0, "share_layers": False}
 
 Steps = Annotated[Whole, Field(ge=1, le=10**15)]
 Count = Annotated[Whole, Field(ge=1, le=2**20)]
@@ -37,34 +46,47 @@ Width = Annotated[Whole, Field(ge=1, le=4096)]
 Listing = Annotated[str, BeforeValidator(listing_text)]
 
 
+def _network_name(name: str) -> str:
+    if fold(name) in _BUILT_IN_NETWORKS:
+        return fold(name)
+    if not is_reference(name):
+        hint = suggest(name, _BUILT_IN_NETWORKS)
+        raise ValueError(f"must be mlp, gru, file.py:Class or package.module:Class; {hint}")
+    return name
+
+
 class Settings(Section):
-    """A run stores every key. So a new key's default must do what runs did before it existed.
+    """These defaults are those of `maskable-ppo`; `defaults.yaml` has where others differ."""
 
-    A new run starts from `tuned.yaml`, which wins over the defaults here.
-    """
-
-    format: Annotated[Whole, format_version(1)] = 1
+    format: Annotated[Whole, format_version(FORMAT), AfterValidator(lambda _: FORMAT)] = FORMAT
     algorithm: Annotated[Algorithm, AnyCase] = DEFAULT_ALGORITHM
-    steps: Steps = 10_000_000
+    steps: Steps = 8_000_000
     seed: Annotated[Whole, Field(ge=0)] = 0
     proxy: Annotated[dict[str, Number], ByName] = {}  # noqa: RUF012
     vary: Annotated[dict[str, Listing], ByName] = {}  # noqa: RUF012
 
-    envs: Count = 512
-    rollout_steps: Count = 32
+    envs: Count = 1024
+    rollout_steps: Count = 8
     batch_size: Steps = 1024
+    restarts: Share = 0.7
 
+    network: Annotated[str, AfterValidator(_network_name)] = "mlp"
+    thermometer: Annotated[Whole, Field(ge=0, le=MOST_THERMOMETER)] = 16
     layers: Annotated[list[Width], OneOrMore, Field(min_length=1, max_length=16)] = [64, 64]  # noqa: RUF012
     activation: Annotated[Literal["relu", "tanh"], AnyCase] = "relu"
 
-    learning_rate: Share = 3e-3
+    learning_rate: Share = 5e-3
     final_learning_rate: Share = 0
     gamma: Share = 1
     max_grad_norm: Strength = 0.5
 
     checkpoint_interval: Steps = 1_000_000
-    evaluation_games: Annotated[Whole, Field(ge=1, le=10**7)] = 10_000
+    evaluation_games: Annotated[Whole, Field(ge=1, le=10**7)] = 4_000
     evaluation_max_steps: Steps = 2_000
+
+    @property
+    def has_custom_network(self) -> bool:
+        return self.network not in _BUILT_IN_NETWORKS
 
     def given(self) -> dict[str, Any]:
         """The settings that were asked for, without those left to their defaults."""
@@ -72,12 +94,28 @@ class Settings(Section):
 
 
 class PPOSettings(Settings):
-    epochs: Annotated[Whole, Field(ge=1, le=1000)] = 2
-    entropy: Strength = 1
-    final_entropy: Strength = 0.005
-    gae_lambda: Share = 0.8
+    epochs: Annotated[Whole, Field(ge=1, le=1000)] = 1
+    entropy: Strength = 0.3
+    final_entropy: Strength = 0.015
+    entropy_decay: Strength = 3
+    log_barrier: Strength = 0.005
+    gae_lambda: Share = 0.7
     clip_range: Share = 0.2
     value_weight: Strength = 0.5
+    share_layers: bool = False
+
+    @model_validator(mode="after")
+    def _sb3_has_its_own_policy(self) -> Self:
+        if uses_sb3(self.algorithm):
+            for key, only in _SB3_ONLY_HAS.items():
+                if key in self.model_fields_set and getattr(self, key) != only:
+                    cause = (
+                        f"{self.algorithm} has the library's own policy and loss, so leave this out"
+                    )
+                    raise FaultAt((key,), cause)
+            if min(self.batch_size, self.envs * self.rollout_steps) < 2:
+                raise FaultAt(("batch_size",), f"{self.algorithm} needs minibatches of 2 or more")
+        return self
 
 
 class DQNSettings(Settings):
@@ -88,42 +126,66 @@ class DQNSettings(Settings):
     final_exploration: Share = 0.05
     exploration_share: Share = 0.3
 
+    @model_validator(mode="after")
+    def _is_not_recurrent(self) -> Self:
+        if self.network == "gru":
+            raise FaultAt(("network",), "only PPO trains a recurrent network")
+        return self
+
 
 def uses_masks(algorithm: str) -> bool:
-    return algorithm == "maskable-ppo"
+    return algorithm.endswith("maskable-ppo")
+
+
+def uses_sb3(algorithm: str) -> bool:
+    return algorithm.startswith("sb3-")
 
 
 def load_settings(
     source: SettingsSource,
     overrides: Mapping[str, Any] | None = None,
     algorithm: str = DEFAULT_ALGORITHM,
+    folder: Path | None = None,
 ) -> Settings:
     """Read and check a file or a mapping. Raises RulesError with the place, key and cause.
 
-    `algorithm` says which keys exist, unless the settings name their own.
+    `algorithm` says which keys exist, unless the settings name their own. A network's file is
+    looked for beside the settings' file, or else in `folder` or the working folder.
     """
     if source is None or isinstance(source, Mapping):
         document = Document(source, "settings")
     else:
         document = read_document(Path(source))
+        if "network" not in (overrides or {}):
+            folder = Path(source).parent
     if isinstance(document.data, Mapping | None):
         document = override(document, overrides or {})
         given = {fold(str(key)): value for key, value in (document.data or {}).items()}
         algorithm = fold(str(given.get("algorithm", algorithm)))
-    return validate(DQNSettings if algorithm == "dqn" else PPOSettings, document)
+    settings = validate(DQNSettings if algorithm == "dqn" else PPOSettings, document)
+    if settings.has_custom_network:
+        settings.network = beside(folder or Path(), settings.network)
+    return settings
+
+
+def stored_settings(path: Path) -> Settings:
+    """A run's own, which hold every key that their format had."""
+    settings = load_settings(path)
+    earlier = _FORMAT_1 | (_FORMAT_1_PPO if isinstance(settings, PPOSettings) else {})
+    return settings.model_copy(update=earlier | settings.given())
 
 
 def settings_for(
     rules: Ruleset, source: SettingsSource = None, overrides: Mapping[str, Any] | None = None
 ) -> Settings:
-    """What a new run on these rules uses: what is asked, and for the rest what is tuned."""
+    """What a new run on these rules uses: what is asked, and the defaults for the rest."""
     asked = load_settings(source, overrides)
-    tuned, game = _tuned()[asked.algorithm], rules.game.name
-    layers = [tuned["all"], tuned.get(game, {}), tuned.get(f"{game}:{rules.name}", {})]
-    merged = {key: value for layer in [*layers, asked.given()] for key, value in layer.items()}
-    return load_settings(type(asked)().model_dump() | merged)
+    defaults = _defaults()[asked.algorithm]
+    layers = [defaults.get("all", {}), defaults.get(rules.game.name, {}), asked.given()]
+    settings = load_settings({key: value for layer in layers for key, value in layer.items()})
+    return load_settings(settings.model_dump())
 
 
 @functools.cache
-def _tuned() -> Any:
-    return read_document(Path(__file__).with_name("tuned.yaml")).data
+def _defaults() -> Any:
+    return read_document(Path(__file__).with_name("defaults.yaml")).data

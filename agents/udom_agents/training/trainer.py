@@ -2,8 +2,9 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
@@ -13,17 +14,28 @@ import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
+from udom_agents.lab.figures import Figure
 from udom_agents.training.checkpoints import Checkpoint, Header, read_checkpoint, write_checkpoint
 from udom_agents.training.dqn import DQN
 from udom_agents.training.errors import RunError
-from udom_agents.training.evaluation import Evaluation
-from udom_agents.training.goal import Goal
+from udom_agents.training.evaluation import BestScript, Evaluated, Evaluation
 from udom_agents.training.hardware import check_memory, find_device
+from udom_agents.training.learner import Learner
+from udom_agents.training.networks import NetworkFactory
+from udom_agents.training.objective import Objective
 from udom_agents.training.ppo import PPO
 from udom_agents.training.resuming import check_same_rules, resumed_settings
 from udom_agents.training.runs import Run, rules_in
-from udom_agents.training.settings import DQNSettings, Settings, SettingsSource, settings_for
+from udom_agents.training.settings import (
+    PPOSettings,
+    Settings,
+    SettingsSource,
+    settings_for,
+    uses_sb3,
+)
 from udom_env import RuleRange, load_rules
+from udom_env.engine.records import Array
+from udom_env.files.writing import write_whole
 from udom_env.games import DEFAULT_PRESET
 from udom_env.ruleset import RulesSource
 
@@ -36,6 +48,7 @@ class Progress:
     """How far a run has come. Scores are mean returns in the evaluation games.
 
     With a proxy they are the proxy's. `figures` has the last evaluation, named as its curves are.
+    A finished run also has the `best_script`, on the same games.
     """
 
     steps: int
@@ -44,6 +57,7 @@ class Progress:
     best_score: float | None = None
     saved_steps: int = 0
     figures: Mapping[str, float] = field(default_factory=dict, compare=False)
+    best_script: BestScript | None = field(default=None, compare=False)
 
     @property
     def finished(self) -> bool:
@@ -59,6 +73,7 @@ def train(
     algorithm: str | None = None,
     proxy: Mapping[str, float] | None = None,
     vary: Mapping[str, Any] | None = None,
+    network: str | NetworkFactory | None = None,
     steps: int | None = None,
     seed: int | None = None,
     resume: bool = False,
@@ -66,61 +81,111 @@ def train(
     threads: int = 1,
     watcher: Callable[[Progress], None] = lambda progress: None,
     stop: Event | None = None,
+    compare_with_scripts: bool = True,
 ) -> Progress:
     """Train an agent into the folder `out`, as `udom train` does.
 
+    `network` is a name, as in the settings, or a class that is built as `Class(inputs, actions)`.
     `watcher` is called at the start and after each update. Setting `stop` saves and returns.
     """
     run = Run(Path(out))
-    given = {"algorithm": algorithm, "proxy": proxy, "vary": vary, "steps": steps, "seed": seed}
+    given: dict[str, Any] = {
+        "algorithm": algorithm,
+        "proxy": proxy,
+        "vary": vary,
+        "steps": steps,
+        "seed": seed,
+    }
+    given["network"], factory = _named_network(network)
     options = {key: value for key, value in given.items() if value is not None}
     if rules is None:
         rules = run.rules() if resume else DEFAULT_PRESET
     ruleset, processor = load_rules(rules, overrides), find_device(device)
-    if not resume:
-        settings = settings_for(ruleset, config, options)
-        # A wrong proxy or range is refused before anything is written.
-        goal = Goal(ruleset, settings.proxy, settings.vary)
-        check_memory(ruleset, settings)
-    with run.claim(resume), _torch_set_up(threads):
+    with _torch_set_up(threads), ExitStack() as held:
         if resume:
+            held.enter_context(run.claim(resume))
             check_same_rules(run, run.rules(), ruleset)
             ruleset, settings = run.rules(), resumed_settings(run, config, options)
-            goal = Goal(ruleset, settings.proxy, settings.vary)
-        trainer = _Trainer(run, goal, settings, processor)
+        else:
+            run.check_unused()
+            settings = settings_for(ruleset, config, options)
+            check_memory(ruleset, settings)
+        objective = Objective(ruleset, settings.proxy, settings.vary)
+        trainer = _Trainer(run, objective, settings, processor, factory)
+        if not resume:  # only now, so that a wrong proxy, range or network leaves no folder
+            held.enter_context(run.claim(resume))
         watcher(trainer.progress)
         if not trainer.progress.finished:
             trainer.go_on(watcher, stop or Event())
+        if trainer.progress.finished and compare_with_scripts:
+            trainer.compare_with_scripts()
         return trainer.progress
 
 
+def _named_network(network: Any) -> tuple[str | None, NetworkFactory | None]:
+    """The name for the settings, and the class if it was given itself."""
+    if network is None or isinstance(network, str):
+        return network, None
+    if isinstance(network, torch.nn.Module) or not callable(network):
+        raise RunError(
+            "network takes a class, or a function that builds the module from (inputs, actions), "
+            f"not an instance of {type(network).__name__}"
+        )
+    named = getattr(network, "func", network)  # within a functools.partial
+    name = getattr(named, "__name__", type(named).__name__).strip("<>")
+    return re.sub(r"[^\w.:]", "_", f"{named.__module__}:{name}"), network
+
+
+def _learner(
+    objective: Objective,
+    settings: Settings,
+    device: torch.device,
+    seed: int,
+    factory: NetworkFactory | None,
+) -> Learner:
+    torch.manual_seed(seed)
+    if not isinstance(settings, PPOSettings):
+        return DQN(objective, settings, device, seed, factory)
+    if not uses_sb3(settings.algorithm):
+        return PPO(objective, settings, device, seed, factory)
+    from udom_agents.training.sb3 import SB3  # slow to import
+
+    np.random.seed(seed)  # the library shuffles with it
+    return SB3(objective, settings, device, seed)
+
+
 class _Trainer:
-    def __init__(self, run: Run, goal: Goal, settings: Settings, device: torch.device) -> None:
-        self.run, self.goal, self.rules, self.settings = run, goal, goal.rules, settings
+    def __init__(
+        self,
+        run: Run,
+        objective: Objective,
+        settings: Settings,
+        device: torch.device,
+        factory: NetworkFactory | None,
+    ) -> None:
+        self.run, self.objective, self.settings = run, objective, settings
+        self.rules = objective.rules
         last = read_checkpoint(run.last) if run.last.exists() else None
         steps = last.header.steps if last else 0
         # The step count is in the seed, so that a resumed run does not replay its first games.
         seed = int(np.random.SeedSequence([settings.seed, 1 + steps]).generate_state(1)[0])
-        self.model = (
-            DQN(self.goal, settings, device, seed)
-            if isinstance(settings, DQNSettings)
-            else PPO(self.goal, settings, device, seed)
-        )
-        self.evaluation = Evaluation(self.goal, settings)
+        self.model = _learner(objective, settings, device, seed, factory)
+        self.evaluation = Evaluation(objective, settings)
         self.progress = Progress(steps, settings.steps, saved_steps=steps)
+        self._best: Array | None = None  # the returns of the best checkpoint
+        self._peak: Array | None = None  # those with the highest mean so far
         if last:
             check_same_rules(run, rules_in(last.header, run.last), self.rules)
             try:
                 self.model.restore(last.tensors, steps)
             except ValueError as error:
                 raise RunError(f"{run.last} does not fit the run's settings: {error}") from None
-            figures = self.evaluation.of(last)
+            figures = self.evaluation.of(last).figures
             self.progress = replace(
-                self.progress, score=figures[goal.pursued], figures=_as_curves(figures)
+                self.progress, score=figures[objective.pursued], figures=_as_curves(figures)
             )
         if run.best.exists():  # scored again, since more steps can mean more evaluation games
-            figures = self.evaluation.of(read_checkpoint(run.best))
-            self.progress = replace(self.progress, best_score=figures[self.goal.pursued])
+            self._keep_as_best(self.evaluation.of(read_checkpoint(run.best)))
             if not last:
                 _log.warning(f"{run.last} is missing, so training starts again from step 0")
 
@@ -131,7 +196,7 @@ class _Trainer:
         with SummaryWriter(str(self.run.curves.absolute()), purge_step=model.steps + 1) as curves:
             leaving, drawn = False, model.steps
             while not leaving:
-                figures = model.improve()
+                figures = model.train_iteration()
                 self.progress = replace(self.progress, steps=model.steps)
                 leaving = self.progress.finished or stop.is_set()
                 due = self.progress.steps // interval > self.progress.saved_steps // interval
@@ -142,7 +207,7 @@ class _Trainer:
                     or leaving
                     or model.steps - drawn >= self.settings.steps / _POINTS_ON_A_CURVE
                 ):
-                    play = model.episodes.take_means()
+                    play = model.envs.log.take_means()
                     figures |= {f"play/{name}": mean for name, mean in play.items()}
                     for name, value in figures.items():
                         curves.add_scalar(name, value, model.steps)
@@ -151,13 +216,24 @@ class _Trainer:
                     curves.flush()
                 watcher(self.progress)
 
+    def compare_with_scripts(self) -> None:
+        if self._best is None:
+            return
+        script = self.evaluation.best_script(self._best)
+        self.progress = replace(self.progress, best_script=script)
+        if script.lead.value < 0:
+            doubt = ", though these games cannot tell the two apart" * (script.lead.bounds[1] >= 0)
+            _log.warning(
+                f"this run ends below the best script: {self.progress.best_score:,.4g} against "
+                f"{script.score:,.4g} for {script.name}{doubt}. More --steps may help"
+            )
+
     def _save(self) -> dict[str, float]:
         """Evaluate and write the checkpoints. Returns the figures for the curves."""
-        rules, steps, best_score = self.rules, self.progress.steps, self.progress.best_score
-        tensors = self.model.snapshot()
-        if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+        rules, steps = self.rules, self.progress.steps
+        if not all(weight.isfinite().all() for weight in self.model.network.parameters()):
             raise RunError(f"training diverged by step {steps:,}; try a lower learning_rate")
-        played = self.goal.paying
+        played = self.objective.paying
         header = Header(
             algorithm=self.settings.algorithm,
             steps=steps,
@@ -168,18 +244,29 @@ class _Trainer:
             rules_name=rules.name,
             rules=rules.to_dict(),
             shown=list(played.shown) if isinstance(played, RuleRange) else [],
+            thermometer=self.settings.thermometer,
+            graph=self.model.graph,
         )
-        figures = self.evaluation.of(Checkpoint(header, tensors))
-        header.score = figures[self.goal.pursued]
-        # Best goes first: after a kill between the two, the steps are only played again.
-        if best_score is None or header.score >= best_score:
-            actor = {name: tensor for name, tensor in tensors.items() if name.startswith("actor.")}
-            write_checkpoint(self.run.best, Checkpoint(header, actor))
-            best_score = header.score
-        write_checkpoint(self.run.last, Checkpoint(header, tensors))
-        named = _as_curves(figures)
-        self.progress = Progress(steps, self.settings.steps, header.score, best_score, steps, named)
+        policy = Checkpoint(header, self.model.policy_tensors())
+        evaluated = self.evaluation.of(policy)
+        header.score = evaluated.figures[self.objective.pursued]
+        # The latest has learnt most, so it takes a real drop, and not bad luck, to pass it over.
+        if self._peak is None or Figure.mean_of(evaluated.returns - self._peak).bounds[1] >= 0:
+            # Best goes first: after a kill between the two, the steps are only played again.
+            write_checkpoint(self.run.best, policy)
+            if model_zip := self.model.saved_model():
+                write_whole(self.run.sb3_model, model_zip)
+            self._keep_as_best(evaluated)
+        write_checkpoint(self.run.last, Checkpoint(header, self.model.snapshot()))
+        named = _as_curves(evaluated.figures)
+        self.progress = replace(self.progress, score=header.score, saved_steps=steps, figures=named)
         return named
+
+    def _keep_as_best(self, evaluated: Evaluated) -> None:
+        self._best = evaluated.returns
+        if self._peak is None or self._best.mean() > self._peak.mean():
+            self._peak = self._best
+        self.progress = replace(self.progress, best_score=evaluated.figures[self.objective.pursued])
 
 
 def _as_curves(figures: Mapping[str, float]) -> dict[str, float]:
@@ -188,11 +275,14 @@ def _as_curves(figures: Mapping[str, float]) -> dict[str, float]:
 
 @contextmanager
 def _torch_set_up(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
+    """Leaves the caller's threads and random generators as they were."""
+    before, numpy_state = torch.get_num_threads(), np.random.get_state()
     torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)  # idle units' records decay to numbers that are slow to use
+    torch.set_flush_denormal(True)  # idle units' moments decay to numbers that are slow to use
     try:
-        yield
+        with torch.random.fork_rng(devices=[]):
+            yield
     finally:
         torch.set_num_threads(before)
         torch.set_flush_denormal(False)
+        np.random.set_state(numpy_state)

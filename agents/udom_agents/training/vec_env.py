@@ -9,7 +9,7 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from udom_agents.training.games import Endings, advance, start_games
+from udom_agents.training.games import Endings, endings_of, start_games
 from udom_env import RuleRange, load_rules
 from udom_env.engine.range_batch import RangeBatch
 from udom_env.engine.records import Array
@@ -63,7 +63,12 @@ class GameVecEnv(VecEnv):
         """Observations, rewards and endings: `step` without the cost of a dict for each game."""
         if not self._started:
             raise gym.error.ResetNeeded("call reset() before step()")
-        return advance(self._batch, actions)
+        observations, rewards = self._batch.step(actions)
+        endings = endings_of(self._batch, observations)
+        if len(endings.rows):
+            self._batch.reset(endings.rows)
+            observations[endings.rows] = self._batch.observe(endings.rows)
+        return observations, rewards, endings
 
     def step_async(self, actions: Array) -> None:
         self._actions = np.array(actions)

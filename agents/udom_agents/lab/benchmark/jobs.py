@@ -18,7 +18,7 @@ from udom_agents.lab.jobs import PackedAgent
 from udom_agents.training import runs
 from udom_agents.training.checkpoints import read_checkpoint
 from udom_agents.training.evaluation import Evaluation
-from udom_agents.training.goal import Goal
+from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
 from udom_env import Ruleset, TooLargeError
 from udom_env.solver import Solution, solve
@@ -80,6 +80,7 @@ class Training(Job):
     record_type = Run
     settings: Settings
     device: str
+    network: PackedAgent | None = None  # the code of a user's own
 
     @property
     def cost(self) -> float:
@@ -106,7 +107,15 @@ class Training(Job):
 
         with tempfile.TemporaryDirectory(prefix="udom-benchmark-") as folder:
             config = self.settings.model_dump()
-            trainer.train(self.rules, out=folder, config=config, device=self.device, watcher=watch)
+            trainer.train(
+                self.rules,
+                out=folder,
+                config=config,
+                network=self.network and self.network.name_here(),
+                device=self.device,
+                watcher=watch,
+                compare_with_scripts=False,
+            )
             best = runs.checkpoint_of(Path(folder))
             checkpoint, header = best.read_bytes(), read_checkpoint(best).header
         device = find_device(self.device)
@@ -124,12 +133,15 @@ class Training(Job):
     def _figures(self, evaluated: Mapping[str, float], latest: Path) -> dict[str, float]:
         """A run's own figures are means over any range, and regret is under these rules alone."""
         if self.settings.vary:
-            goal = Goal(self.rules, self.settings.proxy)
-            return Evaluation(goal, self.settings).of(read_checkpoint(latest))
+            objective = Objective(self.rules, self.settings.proxy)
+            return Evaluation(objective, self.settings).of(read_checkpoint(latest)).figures
         return {name.removeprefix(_EVALUATION): value for name, value in evaluated.items()}
 
     def _inputs(self) -> list[Any]:
-        return [self.settings.model_dump(mode="json"), self.device]
+        settings = self.settings.model_dump(mode="json")
+        if self.network:  # known by its content, and not by where it lies
+            settings["network"] = [self.network.name.rpartition(":")[2], self.network.digest]
+        return [settings, self.device]
 
 
 @dataclass(frozen=True)

@@ -154,7 +154,9 @@ class _Work:
         return Solving(place.rules, self._suite.episodes, self._suite.max_states)
 
     def _training(self, place: Environment, settings: Settings, seed: int) -> Training:
-        return Training(place.rules, settings.model_copy(update={"seed": seed}), self._device)
+        network = pack_agent(settings.network) if settings.has_custom_network else None
+        seeded = settings.model_copy(update={"seed": seed})
+        return Training(place.rules, seeded, self._device, network)
 
     def _scoring(
         self, place: Environment, player: PackedAgent, seed: int, reference: Reference

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from udom_agents.lab import scripts
 from udom_agents.lab.benchmark.records import Machine, Reference, Score
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import Effort
@@ -13,15 +14,17 @@ from udom_agents.players.explorer import Explorer
 from udom_agents.players.learned import LearnedAgent
 from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
+from udom_agents.players.protocol import has_memory
 from udom_agents.players.random import RandomAgent
-from udom_agents.players.scripted import ScriptedAgent, every_script
+from udom_agents.players.sb3_model import SB3Agent
+from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.ruleset import with_levels
 from udom_env.solver import policy_value, solve
 
 BEST_SCRIPT = "best-script"
 SCORING_SEED = 0  # `udom evaluate` plays the same games
-_CHOOSING_SEED = 1
+CHOOSING_SEED = 1
 _MOST_CHAIN_STATES = 2_000_000
 _WATCHED_GAMES = 2_000  # counting tactics costs several times what playing does
 _GAMES_TO_CHOOSE_A_SCRIPT = 4_000
@@ -58,10 +61,8 @@ def score_of(rules: Ruleset, make: Callable[[], Agent], episodes: int, solved: b
     if isinstance(agent, Planner):
         agent.share_out(episodes)
     games, tactics = _watched(rules, agent, episodes)
-    # An exact value has no step limit. That is no matter to a game that is stuck on an illegal
-    # move, which goes no further, but one that is cut off in play might have earned more.
-    cut_short = not games.counters["illegal_actions"][games.truncated].all()
-    exact = _exact_value(rules, agent) if solved and not cut_short else None
+    # An exact value has no step limit, and a game that is cut off might have earned more.
+    exact = _exact_value(rules, agent) if solved and not games.truncated.any() else None
     if exact is None and episodes > len(games.returns):
         # A new agent, since one with a memory would take these games for those that it has played.
         games = simulate(rules, make(), game_seeds(SCORING_SEED, episodes))
@@ -70,14 +71,14 @@ def score_of(rules: Ruleset, make: Callable[[], Agent], episodes: int, solved: b
 
 def best_script(rules: Ruleset, episodes: int) -> str:
     """Chosen on other games than those that score it, and on training levels."""
-    seeds = game_seeds(_CHOOSING_SEED, min(episodes, _GAMES_TO_CHOOSE_A_SCRIPT))
-    scripts = every_script(rules)
-    return max(scripts, key=lambda name: simulate(rules, scripts[name], seeds).returns.mean())
+    seeds = game_seeds(CHOOSING_SEED, min(episodes, _GAMES_TO_CHOOSE_A_SCRIPT))
+    return scripts.best_script(rules, seeds)
 
 
 def _exact_value(rules: Ruleset, agent: Agent) -> float | None:
     """None unless the agent is known to go by the state alone, and reaches few enough states."""
-    if not isinstance(agent, RandomAgent | ScriptedAgent | LearnedAgent):
+    known = RandomAgent | ScriptedAgent | LearnedAgent | SB3Agent
+    if not isinstance(agent, known) or has_memory(agent):
         return None
     policy = agent.probabilities if isinstance(agent, RandomAgent) else agent.act
     try:

@@ -11,9 +11,10 @@ from udom_agents.lab.benchmark.schema import AgentEntry, RulesEntry, SuiteFile, 
 from udom_agents.lab.benchmark.scoring import BEST_SCRIPT
 from udom_agents.lab.jobs import PackedAgent, pack_agent
 from udom_agents.lab.tactics import TacticCounter
-from udom_agents.players.loading import GENERAL_AGENTS
-from udom_agents.training.goal import Goal
+from udom_agents.players.loading import GENERAL_AGENTS, is_code
+from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Algorithm, Settings, load_settings, settings_for
+from udom_agents.user_code import beside
 from udom_env import RuleRange, RulesError, Ruleset, UdomError, load_rules
 from udom_env.files.document import Document, read_document
 from udom_env.files.fields import validate
@@ -153,7 +154,7 @@ class _Reader:
             _check_same_senses(home.rules, place.rules)
             given = self._given(entry, algorithm) | self._given(own.get(home.label), algorithm)
             settings = _with_a_curve(settings_for(home.rules, given), given)
-            _check_goal(settings, home, place)
+            _check_objective(settings, home, place)
             yield Entrant(label, place, settings)
 
     def _given(self, entry: TrainingEntry | None, algorithm: str) -> dict[str, Any]:
@@ -161,7 +162,7 @@ class _Reader:
             return {}
         config = self._folder / entry.config if isinstance(entry.config, str) else entry.config
         steps = {"steps": entry.steps} if entry.steps else {}
-        given = load_settings(config, steps, algorithm).given()
+        given = load_settings(config, steps, algorithm, self._folder).given()
         if given.setdefault("algorithm", algorithm) != algorithm:
             raise BenchmarkError(
                 f"this agent is {algorithm}, but its config is for {given['algorithm']}"
@@ -174,10 +175,12 @@ class _Reader:
         if built_in := _built_in(name):
             return PackedAgent(built_in)
         path = (self._folder / name).absolute()
-        if not path.exists() and not name.rpartition(":")[0].endswith(".py"):
+        if is_code(name) and not path.exists():
+            return pack_agent(beside(self._folder, name))
+        if not path.exists():
             raise BenchmarkError(
-                f"{name!r} is not an algorithm, an agent, a training run beside the suite or "
-                f"file.py:Class; {suggest(name, _built_in_names())}"
+                f"{name!r} is not an algorithm, an agent, a training run or zip beside the suite, "
+                f"or file.py:Class; {suggest(name, _built_in_names())}"
             )
         return pack_agent(str(path))
 
@@ -223,9 +226,9 @@ def _check_same_senses(trained: Ruleset, scored: Ruleset, how: str = "on") -> No
             )
 
 
-def _check_goal(settings: Settings, home: Environment, place: Environment) -> None:
+def _check_objective(settings: Settings, home: Environment, place: Environment) -> None:
     """The proxy and the range must suit the game, and the network must fit where it is scored."""
-    played = Goal(home.rules, settings.proxy, settings.vary).paying
+    played = Objective(home.rules, settings.proxy, settings.vary).paying
     if isinstance(played, RuleRange):
         _check_same_senses(played.variants[0], place.rules, "on this range of")
         try:

@@ -12,8 +12,9 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.proxy import Misled, proxy_rules, told
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import Agent, AgentError, make_agent
-from udom_agents.players.explorer import Explorer
+from udom_agents.players.loading import is_code
 from udom_agents.players.planner import Planner
+from udom_agents.players.protocol import has_memory
 from udom_env import Ruleset, TooLargeError, UdomError, View
 from udom_env.engine.flow import Flow
 from udom_env.engine.game import DEFAULT_MAX_STATES
@@ -48,8 +49,8 @@ def explain(
     solution = _solved(rules, max_states)
     if solution.loop:
         raise UdomError(f"{rules.name} has no optimum to fall short of: a loop in it pays for ever")
-    if exact and isinstance(player, Explorer):
-        raise AgentError("the explorer has a memory, so its losses can only be estimated")
+    if exact and has_memory(player):
+        raise AgentError(f"{agent} has a memory, so its losses can only be estimated")
     course = None
     if exact or (exact is None and _follows_the_state(agent, player)):
         course = _course(rules, paid, agent, player, max_states, insist=bool(exact))
@@ -85,8 +86,7 @@ def _solved(rules: Ruleset, max_states: int) -> Solution:
 
 
 def _follows_the_state(name: str, agent: Agent) -> bool:
-    is_users_own = name.rpartition(":")[0].endswith(".py")
-    return hasattr(agent, "probabilities") or not (is_users_own or isinstance(agent, Explorer))
+    return hasattr(agent, "probabilities") or not (is_code(name) or has_memory(agent))
 
 
 def _course(
@@ -112,12 +112,12 @@ def _book_games(rules: Ruleset, agent: Agent, seeds: Array, ledger: Ledger) -> N
         return records.view(rules.mechanics.State.dtype, np.ndarray)
 
     def watch(games: Array, flow: Flow) -> None:
-        ledger.book(View(rules, plain(flow.before), games=games), one_hot[flow.action])
+        ledger.book(View(rules, plain(flow.before), games=games), one_hot[flow.chosen])
         steps[games] += 1
         after = plain(flow.after)
         rows = np.flatnonzero((steps[games] == rules.max_steps) & (rules.turns(after) != OVER))
         if len(rows):
-            view = View(rules, take(after, rows), games=games[rows])
+            view = View(rules, take(after, rows), None, games[rows], np.zeros(len(rows), np.bool_))
             ledger.book(view, one_hot[np.asarray(agent.act(view))], cut_off=True)
 
     simulate(rules, agent, seeds, watch)

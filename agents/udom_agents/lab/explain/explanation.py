@@ -8,9 +8,9 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.proxy import changed_pay
 from udom_env import Ruleset
 
-# A worse action than the best; an illegal one, for its penalty; and what was still to be had when
-# time ran out, on an illegal action or a legal one.
-Kind = Literal["choice", "illegal", "stalled", "cut_off"]
+# A worse action than the best; a masked one, for its penalty and the random action played for it;
+# and what was still to be had when time ran out.
+Kind = Literal["choice", "illegal", "cut_off"]
 Verdict = Literal["early", "late", "both", "neither", "unclear"]
 
 _MINOR = 0.05  # of the gap

@@ -19,7 +19,7 @@ from udom_env.solver.table import KeyTable
 from udom_env.solver.ties import shortfalls
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
-_CHOICE, _ILLEGAL, _STALLED, _CUT_OFF = range(4)
+_CHOICE, _ILLEGAL, _CUT_OFF = range(3)
 
 
 class Ledger:
@@ -48,10 +48,11 @@ class Ledger:
         asked, places = view.select(firsts), kin[rows]
         regrets = shortfalls(self._solution.action_values(asked))
         if cut_off:
-            kinds, costs = np.where(legal, _CUT_OFF, _STALLED), self._solution.value(asked)[places]
+            kinds, costs = np.full(len(rows), _CUT_OFF), self._solution.value(asked)[places]
         else:
             kinds = np.where(legal, _CHOICE, _ILLEGAL)
-            costs = np.where(legal, regrets[places, actions], -self._rules.spec.reward.illegal)
+            drawn = regrets.mean(axis=1, where=asked.masks > 0) - self._rules.spec.reward.illegal
+            costs = np.where(legal, regrets[places, actions], drawn[places])
         rows, places, actions, kinds, costs = (
             column[costs != 0] for column in (rows, places, actions, kinds, costs)
         )

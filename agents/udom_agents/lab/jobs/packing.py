@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from udom_agents.players import Agent, make_agent
-from udom_agents.players.loading import is_run
+from udom_agents.players.loading import file_of, is_code
 from udom_env import Ruleset
 from udom_env.solver import Solution
 
@@ -27,6 +27,11 @@ class PackedAgent:
     files: _Files = field(default=(), repr=False)  # by path in the folder, the agent's own first
 
     @property
+    def is_module(self) -> bool:
+        """Then each worker imports its own copy, and the file only tells when it has changed."""
+        return is_code(self.name) and not self.name.rpartition(":")[0].endswith(".py")
+
+    @property
     def digest(self) -> str | None:
         """Changes when its code is edited, or it is trained further."""
         if not self.files:
@@ -41,26 +46,21 @@ class PackedAgent:
 
     def name_here(self) -> str:
         """The originals serve where they are unchanged, since code may keep data beside it."""
-        if all(_holds(Path(self.folder, path), content) for path, content in self.files):
+        unchanged = all(_holds(Path(self.folder, path), content) for path, content in self.files)
+        if unchanged or self.is_module:
             return self.name
         own = Path(_unpacked(self.files).name, self.files[0][0])
         return f"{own}:{self.name.rpartition(':')[2]}" if own.suffix == ".py" else str(own)
 
 
 def pack_agent(name: str) -> PackedAgent:
-    """A run's best checkpoint, or a Python file with the neighbours that it imports.
+    """A run's best checkpoint, a model's zip, or a Python file with the neighbours that it imports.
 
     A name that is no agent's packs to nothing, and `make` says what is wrong with it.
     """
-    code = Path(name.rpartition(":")[0])
-    if code.suffix == ".py" and code.is_file():
-        paths = _with_neighbours(code)
-    elif is_run(name):
-        from udom_agents.training.runs import checkpoint_of  # slow to import
-
-        paths = [checkpoint_of(Path(name))]
-    else:
+    if (file := file_of(name)) is None:
         return PackedAgent(name)
+    paths = _with_neighbours(file) if file.suffix == ".py" else [file]
     folder = paths[0].parent
     files = tuple((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths)
     return PackedAgent(name, str(folder), files)

@@ -100,15 +100,14 @@ def _optimal(study: Study) -> Iterator[_Player]:
 
 def by_regret(study: Study, sample: Sample) -> Figure:
     """The optimum less what each move gave up: the same mean as the returns, with far less luck."""
-    irregular = sample.games.truncated.any() or sample.games.counters["illegal_actions"].any()
-    if irregular or not isinstance(best := study.fresh_best(), SolvedPlay):
+    if sample.games.truncated.any() or not isinstance(best := study.fresh_best(), SolvedPlay):
         return sample.value
     solution = best.solution
     regrets, dtype = np.zeros(len(sample.seeds)), sample.rules.mechanics.State.dtype
 
     def watch(games: Array, flow: Flow) -> None:
         view = View(sample.rules, flow.before.view(dtype, np.ndarray))
-        regrets[games] += solution.regrets(view, flow.action)
+        regrets[games] += solution.regrets(view, flow.chosen)
 
     sample.replay(watch)
     return Figure.mean_of(solution.optimum - regrets)

@@ -14,8 +14,7 @@ from udom_agents.lab.play import Effort
 from udom_agents.lab.sweep.cells import columns_of
 from udom_agents.lab.sweep.grid import SweepGrid
 from udom_agents.players import make_agent
-from udom_agents.players.loading import is_run
-from udom_agents.training.runs import checkpoint_of
+from udom_agents.players.loading import file_of
 from udom_env.engine.design import Statistic
 
 _LONGEST_NAME = 60
@@ -65,9 +64,5 @@ def _do_not_solve() -> NoReturn:
 
 def _digest_of_agent(name: str) -> str | None:
     """An agent whose file is edited, or that is trained further, is another agent."""
-    path = Path(name.rpartition(":")[0])
-    if path.suffix != ".py":
-        if not is_run(name):
-            return None
-        path = checkpoint_of(Path(name))
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    path = file_of(name)
+    return path and hashlib.sha256(path.read_bytes()).hexdigest()

@@ -43,12 +43,6 @@ def sections(benchmark: Benchmark, compared: Sequence[Comparison]) -> list[Secti
         "means of fresh games, with a 95% margin. Illegal moves are for each game, and time-outs "
         "are a share of the games."
     )
-    standings = (standing for board in benchmark.boards for standing in board.standings)
-    if any(score.illegal_actions for standing in standings for score in standing.scores):
-        opening += (
-            " An agent that stalls on an illegal move keeps what it has earned. That can spare it "
-            "a loss which legal play must take, and so flatter its score."
-        )
     found = [Section(f"Benchmark: {suite.name}", opening), *map(_comparison, compared)]
     found += [_overview(benchmark)] * (len(benchmark.boards) > 1)
     found += map(_board, benchmark.boards)

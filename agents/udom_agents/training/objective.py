@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from udom_agents.lab.proxy import proxy_rules, reward_key
+from udom_agents.lab.proxy import proxy_rules, returns_under, reward_key
 from udom_env import RuleRange, RulesError, Ruleset
 from udom_env.engine.records import Array
 from udom_env.rule_range import varied
 
 
-class Goal:
+class Objective:
     """`variants` are the true rules of each kind of game: one, unless some rule varies."""
 
     def __init__(
@@ -25,7 +25,7 @@ class Goal:
             for key in ("reward", *(f"reward.{reward_key(rules, it)}" for it in proxy)):
                 if key in true.vary:
                     raise RulesError(f"{key} cannot both vary and be set by a proxy")
-        self.variants = _variants(true)
+        self.variants, self.paying_variants = _variants(true), _variants(self.paying)
         self._pay = {
             name: np.array([variant.tables.rules["pay"][0] for variant in _variants(payer)])
             for name, payer in (("return", true), (self.pursued, self.paying))
@@ -34,6 +34,9 @@ class Goal:
     def no_counts(self) -> Array:
         """Zeros, with a row for each variant and a column for each counter."""
         return np.zeros(self._pay["return"].shape)
+
+    def pursued_returns(self, variant: int, counters: Mapping[str, Array]) -> Array:
+        return returns_under(self.paying_variants[variant], counters)
 
     def figures(self, counts: Array) -> dict[str, float]:
         """The returns that these counts earn, each variant at its own pay, and their totals."""

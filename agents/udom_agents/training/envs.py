@@ -1,0 +1,127 @@
+"""The environments as a learner meets them: inputs encoded, rewards scaled, episodes restarted."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from udom_agents.players.random import pick_evenly
+from udom_agents.training.encoding import Thermometer
+from udom_agents.training.episodes import EpisodeLog
+from udom_agents.training.games import endings_of, start_games
+from udom_agents.training.objective import Objective
+from udom_agents.training.restarts import StateArchive
+from udom_env.engine.range_batch import RangeBatch
+from udom_env.engine.records import Array, as_words
+from udom_env.engine.seat import PLAYING
+
+_ARCHIVE_CHANCE = 1 / 8  # that a step's states are offered to the archive
+
+
+class Step(NamedTuple):
+    rewards: Array  # in the unit that is learnt
+    ended: Array  # the rows whose episodes ended; they have already started anew
+    timed_out: Array  # those of `ended` that reached `max_steps`
+    final_inputs: Array  # for each of `timed_out`, what the network would have seen next
+
+
+class TrainingEnvs:
+    """`inputs` and `masks` are what the network sees now.
+
+    `memory` is where a recurrent network keeps its state. A new episode clears it, and a restart
+    brings back what it held in that position.
+    """
+
+    def __init__(
+        self,
+        objective: Objective,
+        count: int,
+        encoder: Thermometer,
+        memory_size: int,
+        rng: np.random.Generator,
+    ) -> None:
+        self.restart_chance = 0.0
+        self.batch = start_games(objective.paying, count, rng)
+        self.memory = np.zeros((count, memory_size), np.float32)
+        self.log = EpisodeLog(objective)
+        self.reward_scale = RewardScale()
+        self._encode, self._rng = encoder, rng
+        self._observations = self.batch.observe()
+        self.inputs = encoder(self._observations)
+        self._returns = np.zeros(count)
+        self._restarted = np.zeros(count, np.bool_)
+        self._variants = np.zeros(count, np.int64)
+        if isinstance(self.batch, RangeBatch):
+            self._variants = self.batch.variants
+        parts = [as_words(self.batch.states), self._variants, self._returns, self.memory]
+        scales, steps = objective.paying.feature_scales, self.batch.seats["steps"]
+        self._archive = StateArchive(scales, steps, parts, rng)
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    @property
+    def masks(self) -> Array:
+        return self.batch.masks
+
+    def step(self, actions: Array) -> Step:
+        self._observations, rewards = self.batch.step(actions)
+        self._returns += rewards
+        self.reward_scale.update(self._returns)
+        endings = endings_of(self.batch, self._observations)
+        self.log.record(endings, self._variants, counted=~self._restarted[endings.rows])
+        if len(endings.rows):
+            self._start_anew(endings.rows)
+        if self.restart_chance and self._rng.random() < _ARCHIVE_CHANCE:
+            self._archive.add(self._observations)
+        self.inputs = self._encode(self._observations)
+        return Step(
+            (rewards / self.reward_scale.unit).astype(np.float32),
+            endings.rows,
+            endings.rows[endings.timed_out],
+            self._encode(endings.observations[endings.timed_out]),
+        )
+
+    def _start_anew(self, rows: Array) -> None:
+        self.batch.reset(rows)
+        self._returns[rows], self.memory[rows], self._restarted[rows] = 0, 0, False
+        if self._archive:
+            restored, moved = (
+                rows[self._rng.random(len(rows)) < self.restart_chance] for _ in range(2)
+            )
+            self._archive.restore(restored)
+            self.batch.refresh_masks()
+            self._move_at_random(moved)
+            self._restarted[restored] = self._restarted[moved] = True
+        self._observations[rows] = self.batch.observe(rows)
+
+    def _move_at_random(self, rows: Array) -> None:
+        """Exploring starts: what follows a choice is practised even once the policy has dropped it.
+
+        The learner does not see this move, so its own steps are still drawn from its policy.
+        """
+        if not len(rows):
+            return
+        ahead = self.batch.select(rows)
+        rewards = ahead.step(pick_evenly(ahead.masks, self._rng), observe=False)[1]
+        playing = ahead.status == PLAYING  # a move that ends the episode is taken back
+        rows = rows[playing]
+        as_words(self.batch.states)[rows] = as_words(ahead.states)[playing]
+        as_words(self.batch.seats)[rows] = as_words(ahead.seats)[playing]
+        self.batch.masks[rows] = ahead.masks[playing]
+        self._returns[rows] += rewards[playing]
+
+
+class RewardScale:
+    """The root mean square of the running returns, so that one set of settings suits any pay."""
+
+    def __init__(self) -> None:
+        self.mean_square, self.samples = 0.0, 0
+
+    @property
+    def unit(self) -> float:
+        return float(self.mean_square**0.5) or 1.0
+
+    def update(self, returns: Array) -> None:
+        self.samples += 1
+        square = float(returns @ returns) / len(returns)
+        self.mean_square += (square - self.mean_square) / self.samples

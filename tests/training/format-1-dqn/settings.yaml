@@ -1,0 +1,25 @@
+format: 1
+algorithm: dqn
+steps: 100000
+seed: 0
+proxy: {}
+vary: {}
+envs: 512
+rollout_steps: 8
+batch_size: 1024
+layers:
+- 16
+activation: relu
+learning_rate: 0.003
+final_learning_rate: 0.0
+gamma: 0.95
+max_grad_norm: 0.5
+checkpoint_interval: 100000
+evaluation_games: 100
+evaluation_max_steps: 2000
+buffer_size: 250000
+replay_ratio: 1.0
+target_rate: 0.05
+exploration: 1.0
+final_exploration: 0.05
+exploration_share: 0.3
