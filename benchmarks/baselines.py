@@ -1,12 +1,27 @@
-"""Makes the best maskable-ppo seed of each id, in a benchmark's folder, the agent `pretrained`."""
+"""Makes the best maskable-ppo seed of each id, in a benchmark's folder, the agent `pretrained`.
+
+It is chosen on other games than those that score it, so that luck does not flatter its score.
+"""
 
 import argparse
 import csv
 import shutil
 from pathlib import Path
 
+from udom_agents.lab.benchmark.scoring import CHOOSING_SEED
+from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.players.learned import LearnedAgent
 from udom_agents.players.pretrained import FOLDER
+from udom_env import Ruleset, load_rules
 from udom_env.games import GAMES
+
+GAMES_TO_CHOOSE = 50_000
+
+
+def mean_return(checkpoint: Path, rules: Ruleset) -> float:
+    """Where levels are dealt, these are training levels."""
+    seeds = game_seeds(CHOOSING_SEED, GAMES_TO_CHOOSE)
+    return float(simulate(rules, LearnedAgent(checkpoint, rules), seeds).returns.mean())
 
 
 def main() -> None:
@@ -17,8 +32,9 @@ def main() -> None:
         rows = [row for row in csv.DictReader(file) if row["agent"] == "maskable-ppo"]
     for game in GAMES.values():
         for env_id, preset in game.environments.items():
+            rules = load_rules(preset)
             seeds = (row for row in rows if row["environment"] == env_id)
-            best = max(seeds, key=lambda row: float(row["return"]))
+            best = max(seeds, key=lambda row: mean_return(folder / row["checkpoint"], rules))
             kept = FOLDER / f"{preset}.safetensors"
             shutil.copy(folder / best["checkpoint"], kept)
             size = kept.stat().st_size / 1000

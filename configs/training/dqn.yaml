@@ -1,5 +1,4 @@
-# Double DQN without masks, as `udom train --algo dqn` runs it on the default dungeon.
-# docs/training.md explains each key.
+# Double DQN without masks, as `udom train --algo dqn` runs it. docs/training.md explains each key.
 algorithm: dqn
 steps: 8_000_000
 
@@ -11,12 +10,10 @@ replay_ratio: 1
 
 layers: [64, 64]
 learning_rate: 3e-3
-gamma: 0.95  # an illegal move changes nothing, so only a discount makes it worse than a legal one
 target_rate: 0.05
 exploration: 1
 final_exploration: 0.05
 exploration_share: 0.3
-evaluation_games: 1_000
 
-# To charge the learner for illegal moves, and still score it by the rules' own reward:
+# To charge the learner for masked actions, and still score it by the rules' own reward:
 # proxy: {illegal: -1}

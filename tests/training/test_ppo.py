@@ -10,7 +10,7 @@ from stable_baselines3.common.logger import Logger
 from tests.support.learners import learner_of
 from udom_agents.training import GameVecEnv
 from udom_agents.training.numpy_mlp import NumpyMLP, best_actions
-from udom_agents.training.ppo import PPO, log_barrier
+from udom_agents.training.ppo import PPO
 from udom_agents.training.settings import uses_masks
 
 
@@ -61,7 +61,7 @@ def watched(model):
 @pytest.mark.parametrize(("algorithm", "activation"), [("maskable-ppo", "relu"), ("ppo", "tanh")])
 def test_a_rollout_and_its_updates_agree_with_sb3(algorithm, activation):
     model = model_of(
-        algorithm=algorithm, activation=activation, gamma=0.9, entropy=0.1, log_barrier=0
+        algorithm=algorithm, activation=activation, gamma=0.9, entropy=0.1
     )
     twin, parameters = twin_of(model, rate=0.01, bonus=0.1, epochs=8)
     seen, rollout = watched(model), model.collect_rollout(16)
@@ -123,14 +123,6 @@ def test_a_time_out_bootstraps_and_an_ending_on_the_last_step_does_not():
     on_the_last_step = np.setdiff1d(ended, [*seen[0].ended, *seen[1].ended])
     assert 0 < len(timed_out) < len(on_the_last_step)
     np.testing.assert_equal(rollout.returns[-1, ended].numpy() > 500, np.isin(ended, timed_out))
-
-
-def test_the_log_barrier_lifts_an_action_that_entropy_has_lost_hold_of():
-    model, logits = model_of(), torch.tensor([[0.0, -40, 5]], requires_grad=True)
-    log_probs = model.masked(logits, torch.tensor([[1.0, 1, 0]])).log_softmax(dim=0)
-    (barrier := log_barrier(log_probs)).backward()
-    assert barrier.item() == pytest.approx(20)
-    assert logits.grad.tolist() == [pytest.approx([0.5, -0.5, 0])]
 
 
 def test_a_recurrent_update_sees_what_the_rollout_saw():

@@ -106,3 +106,17 @@ def test_a_thermometer_keeps_the_features_and_spells_out_each_count(scales, most
         assert sorted(columns, reverse=True) == list(columns)
         assert ((columns >= 0) & (columns <= 1)).all()
     assert first == len(inputs) == encoder.size
+
+
+def test_only_a_restarted_episode_is_cut_short_and_it_counts_as_a_time_out():
+    rules, rng = load_rules("thawing-keep"), np.random.default_rng(1)
+    for chance in (0, 0.7):
+        envs, cuts = envs_of(rules, chance), 0
+        envs.cut_chance = 1
+        for _ in range(60):
+            restarted = np.flatnonzero(envs._restarted)
+            step = envs.step(pick_evenly(envs.masks, rng))
+            assert set(step.timed_out) <= set(restarted) <= set(step.ended)
+            assert len(step.final_inputs) == len(step.timed_out)
+            cuts += len(step.timed_out)
+        assert (cuts > 0) == (chance > 0)

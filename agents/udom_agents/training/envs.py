@@ -20,7 +20,7 @@ _ARCHIVE_CHANCE = 1 / 8  # that a step's states are offered to the archive
 class Step(NamedTuple):
     rewards: Array  # in the unit that is learnt
     ended: Array  # the rows whose episodes ended; they have already started anew
-    timed_out: Array  # those of `ended` that reached `max_steps`
+    timed_out: Array  # those of `ended` that were cut short, by `max_steps` or after a restart
     final_inputs: Array  # for each of `timed_out`, what the network would have seen next
 
 
@@ -39,7 +39,8 @@ class TrainingEnvs:
         memory_size: int,
         rng: np.random.Generator,
     ) -> None:
-        self.restart_chance = 0.0
+        self.restart_chance = 0.0  # for each new episode
+        self.cut_chance = 0.0  # for each step of one that was restarted
         self.batch = start_games(objective.paying, count, rng)
         self.memory = np.zeros((count, memory_size), np.float32)
         self.log = EpisodeLog(objective)
@@ -69,17 +70,22 @@ class TrainingEnvs:
         self.reward_scale.update(self._returns)
         endings = endings_of(self.batch, self._observations)
         self.log.record(endings, self._variants, counted=~self._restarted[endings.rows])
-        if len(endings.rows):
-            self._start_anew(endings.rows)
+        cut = self._rows_to_cut()
+        ended = np.concatenate([endings.rows, cut])
+        timed_out = np.concatenate([endings.rows[endings.timed_out], cut])
+        final_inputs = self._encode(self._observations[timed_out])
+        if len(ended):
+            self._start_anew(ended)
         if self.restart_chance and self._rng.random() < _ARCHIVE_CHANCE:
             self._archive.add(self._observations)
         self.inputs = self._encode(self._observations)
-        return Step(
-            (rewards / self.reward_scale.unit).astype(np.float32),
-            endings.rows,
-            endings.rows[endings.timed_out],
-            self._encode(endings.observations[endings.timed_out]),
-        )
+        scaled = (rewards / self.reward_scale.unit).astype(np.float32)
+        return Step(scaled, ended, timed_out, final_inputs)
+
+    def _rows_to_cut(self) -> Array:
+        """A restart soon leads back to well-trodden states, so it is not played to the end."""
+        rows = np.flatnonzero(self._restarted & (self.batch.status == PLAYING))
+        return rows[self._rng.random(len(rows)) < self.cut_chance]
 
     def _start_anew(self, rows: Array) -> None:
         self.batch.reset(rows)

@@ -47,6 +47,7 @@ class Learner(ABC):
         self.network.to(device)
         self.optimizer = torch.optim.Adam(self.network.parameters(), eps=_ADAM_EPSILON, fused=True)
         self.envs = TrainingEnvs(objective, settings.envs, encoder, memory, self.rng)
+        self.envs.cut_chance = 1 / settings.restart_steps
 
     @abstractmethod
     def learn(self, rollout_steps: int, progress: float) -> dict[str, float]:

@@ -102,8 +102,6 @@ class PPO(Learner):
         entropy = -(logits.softmax(dim=0) * log_probs).sum(dim=0).mean()
         loss = policy_loss + settings.value_weight * value_loss
         loss -= entropy_weight(settings, progress) * entropy
-        if settings.log_barrier:
-            loss += settings.log_barrier * (1 - progress) * log_barrier(log_probs)
         self.descend(loss)
 
         with torch.no_grad():
@@ -152,16 +150,6 @@ def entropy_weight(settings: PPOSettings, progress: float) -> float:
     """High at first, or an agent that still loses its fights learns to quit and stops trying."""
     left = (1 - progress) ** settings.entropy_decay
     return interpolate(settings.final_entropy, settings.entropy, left)
-
-
-def log_barrier(log_probs: Tensor) -> Tensor:
-    """The mean of -log p over the actions on offer (Agarwal et al., 2021).
-
-    Entropy's gradient vanishes with an action's probability, and this one does not. So an action
-    that was dropped early can come back once restarts have shown its worth.
-    """
-    offered = log_probs.detach().sub(_MASKED_LOGIT / 2).clamp_(0, 1)  # 1, or 0 where masked
-    return -(log_probs * (offered / offered.sum(dim=0))).sum(dim=0).mean()
 
 
 @kernel

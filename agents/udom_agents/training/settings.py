@@ -33,10 +33,10 @@ DEFAULT_ALGORITHM: Algorithm = "maskable-ppo"
 FORMAT = 2
 MOST_THERMOMETER = 256
 _BUILT_IN_NETWORKS = "mlp", "gru"
-_SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False, "log_barrier": 0}
+_SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False}
 # What every run of format 1 did, before there were keys for it.
 _FORMAT_1 = {"restarts": 0, "thermometer": 0}
-_FORMAT_1_PPO = {"entropy_decay": 4, "log_barrier": 0, "share_layers": False}
+_FORMAT_1_PPO = {"entropy_decay": 4, "share_layers": False}
 
 Steps = Annotated[Whole, Field(ge=1, le=10**15)]
 Count = Annotated[Whole, Field(ge=1, le=2**20)]
@@ -60,7 +60,7 @@ class Settings(Section):
 
     format: Annotated[Whole, format_version(FORMAT), AfterValidator(lambda _: FORMAT)] = FORMAT
     algorithm: Annotated[Algorithm, AnyCase] = DEFAULT_ALGORITHM
-    steps: Steps = 8_000_000
+    steps: Steps = 12_000_000
     seed: Annotated[Whole, Field(ge=0)] = 0
     proxy: Annotated[dict[str, Number], ByName] = {}  # noqa: RUF012
     vary: Annotated[dict[str, Listing], ByName] = {}  # noqa: RUF012
@@ -68,7 +68,8 @@ class Settings(Section):
     envs: Count = 1024
     rollout_steps: Count = 8
     batch_size: Steps = 1024
-    restarts: Share = 0.7
+    restarts: Share = 0.6
+    restart_steps: Steps = 25
 
     network: Annotated[str, AfterValidator(_network_name)] = "mlp"
     thermometer: Annotated[Whole, Field(ge=0, le=MOST_THERMOMETER)] = 16
@@ -95,11 +96,10 @@ class Settings(Section):
 
 class PPOSettings(Settings):
     epochs: Annotated[Whole, Field(ge=1, le=1000)] = 1
-    entropy: Strength = 0.3
-    final_entropy: Strength = 0.015
-    entropy_decay: Strength = 3
-    log_barrier: Strength = 0.005
-    gae_lambda: Share = 0.7
+    entropy: Strength = 0.4
+    final_entropy: Strength = 0.03
+    entropy_decay: Strength = 2
+    gae_lambda: Share = 0.6
     clip_range: Share = 0.2
     value_weight: Strength = 0.5
     share_layers: bool = False
