@@ -60,9 +60,7 @@ def watched(model):
 
 @pytest.mark.parametrize(("algorithm", "activation"), [("maskable-ppo", "relu"), ("ppo", "tanh")])
 def test_a_rollout_and_its_updates_agree_with_sb3(algorithm, activation):
-    model = model_of(
-        algorithm=algorithm, activation=activation, gamma=0.9, entropy=0.1
-    )
+    model = model_of(algorithm=algorithm, activation=activation, gamma=0.9, entropy=0.1)
     twin, parameters = twin_of(model, rate=0.01, bonus=0.1, epochs=8)
     seen, rollout = watched(model), model.collect_rollout(16)
     buffer, starts = twin.rollout_buffer, np.zeros(64)
