@@ -101,6 +101,6 @@ class DQN(Learner):
         self.descend(loss)
         for slow, quick in zip(self.target.parameters(), self.network.parameters(), strict=True):
             slow.lerp_(quick.detach(), self.settings.target_rate)
-        for slow, quick in zip(self.target.buffers(), self.network.buffers(), strict=True):
-            slow.copy_(quick)
+        for kept, live in zip(self.target.buffers(), self.network.buffers(), strict=True):
+            kept.copy_(live)
         return loss

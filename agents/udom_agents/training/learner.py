@@ -45,7 +45,9 @@ class Learner(ABC):
         if settings.network != "mlp":
             self.graph, self._constants = export_graph(self.network, encoder.size, memory)
         self.network.to(device)
-        self.optimizer = torch.optim.Adam(self.network.parameters(), eps=_ADAM_EPSILON, fused=True)
+        self.optimizer: torch.optim.Optimizer = torch.optim.Adam(
+            self.network.parameters(), eps=_ADAM_EPSILON, fused=True
+        )
         self.envs = TrainingEnvs(objective, settings.envs, encoder, memory, self.rng)
         self.envs.cut_chance = 1 / settings.restart_steps
 

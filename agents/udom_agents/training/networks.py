@@ -30,9 +30,10 @@ class MLP(nn.ModuleList):
     """Dense layers of these widths, with orthogonal initialisation."""
 
     def __init__(self, widths: Sequence[int], activation: str, output_gain: float) -> None:
-        super().__init__(nn.Linear(*sizes) for sizes in itertools.pairwise(widths))
+        layers = [nn.Linear(*sizes) for sizes in itertools.pairwise(widths)]
+        super().__init__(layers)
         self.activate = _ACTIVATIONS[activation]
-        for depth, layer in enumerate(self, start=1):
+        for depth, layer in enumerate(layers, start=1):
             nn.init.orthogonal_(layer.weight, output_gain if depth == len(self) else math.sqrt(2))
             nn.init.zeros_(layer.bias)
 

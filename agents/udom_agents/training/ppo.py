@@ -50,7 +50,7 @@ class PPO(Learner):
             np.empty((steps, *part.shape), np.float32)
             for part in (envs.inputs, envs.masks, envs.memory)
         )
-        actions = np.empty((steps, len(envs)), np.int64)
+        actions: Array = np.empty((steps, len(envs)), np.int64)
         log_probs, rewards, not_done = np.ones((3, steps, len(envs)), np.float32)
         values = np.empty((steps + 1, len(envs)), np.float32)
         self.network.eval()
@@ -74,7 +74,7 @@ class PPO(Learner):
         returns = advantages + values[:-1]
         # Normalised once a rollout; a minibatch of one would give NaN.
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        parts = inputs, masks, memories, not_done, actions, log_probs, advantages, returns
+        parts = [inputs, masks, memories, not_done, actions, log_probs, advantages, returns]
         return Rollout(*map(self.tensor, parts))
 
     def minibatches(self, rollout: Rollout) -> Iterator[Rollout]:
@@ -140,7 +140,7 @@ class PPO(Learner):
     def sample(self, logits: Tensor) -> tuple[Array, Array]:
         """An action for each column, and its log-probability."""
         probs = logits.softmax(dim=0).cpu().numpy()
-        draws = self.rng.random(probs.shape[1], np.float32)
+        draws = self.rng.random(logits.shape[1], np.float32)
         actions, chosen_probs = np.zeros(len(draws), np.int64), np.ones_like(draws)
         _sample(probs, draws, actions, chosen_probs)
         return actions, np.log(chosen_probs)

@@ -111,7 +111,7 @@ class Training(Job):
                 self.rules,
                 out=folder,
                 config=config,
-                network=self.network and self.network.name_here(),
+                network=self.network.name_here() if self.network else None,
                 device=self.device,
                 watcher=watch,
                 compare_with_scripts=False,

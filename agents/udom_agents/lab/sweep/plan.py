@@ -65,4 +65,4 @@ def _do_not_solve() -> NoReturn:
 def _digest_of_agent(name: str) -> str | None:
     """An agent whose file is edited, or that is trained further, is another agent."""
     path = file_of(name)
-    return path and hashlib.sha256(path.read_bytes()).hexdigest()
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path else None
