@@ -45,6 +45,33 @@ def test_the_cache_is_used_until_a_callee_in_another_file_is_edited(tmp_path):
     assert answer_and_cache_hits() == "22 0"
 
 
+def test_a_damaged_cache_heals_and_a_full_disk_stops_nothing(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from udom_env.engine.jit import kernel\n@kernel\ndef twice(x): return 2 * x"
+    )
+    calls = "from own import twice; print(twice(1), twice(0.5), len(twice.stats.cache_hits))"
+
+    def run(script=calls):
+        return run_python("-c", script, cwd=tmp_path, UDOM_CACHE_DIR=str(tmp_path / "cache"))
+
+    def damage(pattern, change):
+        assert (paths := sorted((tmp_path / "cache").rglob(pattern)))
+        for path, content in zip(paths, change([it.read_bytes() for it in paths]), strict=True):
+            path.write_bytes(content)
+
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))"
+    assert run(f"import sys; sys.dont_write_bytecode = True; {full}; {calls}") == "2 1.0 0"
+    assert run() == "2 1.0 0"
+    for pattern, change in [
+        ("*twice*.nbi", lambda files: [b""]),
+        ("*twice*.nbc", lambda files: [it[:1024] + bytes(512) + it[1536:] for it in files]),
+        ("*twice*.nbc", reversed),  # each is whole, and holds the other's code
+    ]:
+        damage(pattern, change)
+        assert run() == "2 1.0 0"
+    assert run() == "2 1.0 2"
+
+
 def test_a_game_plays_where_no_cache_can_be_written(tmp_path):
     package = shutil.copytree(
         ROOT / "udom_env", tmp_path / "udom_env", ignore=shutil.ignore_patterns("__pycache__")

@@ -1,4 +1,4 @@
-"""The two ways in which code is compiled, and the on-disk cache behind them."""
+"""The two ways in which code is compiled, and where the result is kept."""
 
 import functools
 import hashlib
@@ -15,6 +15,7 @@ import numba
 from numba.core import event
 
 from udom_env.cache import cache_folder
+from udom_env.engine.compile_cache import CheckedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,13 +32,14 @@ def rule(function: F) -> F:
 
 def kernel(function: F) -> Callable[..., Any]:
     """Compile a function that Python calls. It cannot allocate: the caller brings the arrays."""
-    folder = cache_folder("compiled", _fingerprint(function.__module__))
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        compiler = numba.njit(cache=folder is not None, nogil=True, _nrt=False, **_OPTIONS)
-        return cast(Callable[..., Any], compiler(function))
-    finally:
-        numba.config.CACHE_DIR = previous
+    compiled = numba.njit(nogil=True, _nrt=False, **_OPTIONS)(function)
+    if folder := cache_folder("compiled", _fingerprint(function.__module__)):
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = CheckedCache(function)
+        finally:
+            numba.config.CACHE_DIR = previous
+    return cast(Callable[..., Any], compiled)
 
 
 def unchecked(compiled: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
