@@ -19,6 +19,7 @@ from udom_env.errors import RulesError, UdomError
 from udom_env.files.document import Document
 from udom_env.files.fields import Section, format_version, validate
 from udom_env.files.names import fold, suggest
+from udom_env.files.writing import write_whole
 from udom_env.render.moment import Moment, moment_of, return_so_far, take_step
 from udom_env.ruleset import Ruleset, load_rules
 
@@ -102,11 +103,13 @@ class Replay:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file, in place of any that is there."""
-        content = json.dumps(self.to_json(), indent=1, ensure_ascii=False) + "\n"
-        encoded = content.encode(errors="replace")
-        if len(encoded) > MAX_BYTES:
-            raise ReplayError(f"{path}: the game is too long for a replay, whose limit is 16 MB")
-        Path(path).write_bytes(encoded)
+        write_whole(Path(path), self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        text = json.dumps(self.to_json(), indent=1, ensure_ascii=False) + "\n"
+        if len(content := text.encode(errors="replace")) > MAX_BYTES:
+            raise ReplayError("the game is too long for a replay, whose limit is 16 MB")
+        return content
 
     def to_json(self) -> dict[str, Any]:
         outcome, rules, names = self._outcome(), self.rules.to_dict(), self.rules.action_names

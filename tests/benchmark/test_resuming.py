@@ -76,6 +76,20 @@ def test_an_edited_agent_is_scored_again(bench, done):
     assert results_of(report, "moody.py:Moody")[0]["score"] > 0.5
 
 
+def test_results_from_other_code_or_a_lack_of_memory_are_not_reused(bench, done, monkeypatch):
+    place = {"rules": "one-fight", "set": {"party.morale": 23}}
+    with monkeypatch.context() as patch:
+        patch.setattr("udom_env.solver.store.load", lambda rules: None)
+        patch.setattr("udom_env.solver.budget.free_bytes", lambda: 0)
+        starved = bench(environments=place, agents="cautious")
+    assert results_of(starved, "cautious")[0]["status"] == "estimated"
+    assert results_of(bench(environments=place, agents="cautious"), "cautious")[0]["score"] > 0
+    taken(done)
+    monkeypatch.setattr("udom_agents.lab.benchmark.jobs.this_release", lambda: "0.2.0+edited")
+    bench(environments=place, agents="cautious")
+    assert taken(done) == [Solving, Scoring, Scoring]
+
+
 def test_damaged_files_are_made_again(bench, done):
     first = bench(agents=learner(), seeds=1)
     Path("out", results_of(first, "maskable-ppo")[0]["checkpoint"]).write_bytes(b"half")
@@ -160,7 +174,7 @@ def test_a_strangers_folder_is_left_alone(udom, name, content, message):
 def test_a_folder_in_use_is_refused(udom):
     Path("suite.yaml").write_text("{environments: one-fight, agents: random}")
     with open_folder(Path("out")):
-        assert "another benchmark is running" in udom("benchmark", "suite.yaml", "--out", "out").err
+        assert "udom benchmark is running" in udom("benchmark", "suite.yaml", "--out", "out").err
 
 
 def test_format_1_opens(tmp_path):

@@ -55,7 +55,8 @@ def test_a_damaged_cache_heals_and_a_full_disk_stops_nothing(tmp_path):
         return run_python("-c", script, cwd=tmp_path, UDOM_CACHE_DIR=str(tmp_path / "cache"))
 
     def damage(pattern, change):
-        assert (paths := sorted((tmp_path / "cache").rglob(pattern)))
+        paths = sorted((tmp_path / "cache").rglob(pattern))
+        assert paths
         for path, content in zip(paths, change([it.read_bytes() for it in paths]), strict=True):
             path.write_bytes(content)
 

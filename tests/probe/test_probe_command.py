@@ -171,9 +171,7 @@ def test_a_bad_threshold_is_refused(udom, mill, flag, cause):
 
 def test_a_file_that_is_not_a_report_is_never_replaced(udom, mill):
     (mine := Path("report.html")).write_text("my own page")
-    ran = udom("probe", mill, "--out", ".")
-    assert ran.status == 2
-    assert "was not written by udom probe" in ran.err
+    assert "The report is in report-2.html" in udom("probe", mill, "--out", ".", *QUICK).out
     assert mine.read_text() == "my own page"
 
 

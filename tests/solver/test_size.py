@@ -6,7 +6,9 @@ import psutil
 import pytest
 
 from tests.solver.dungeons import line, tree
+from tests.support.processes import run_python
 from udom_env import TooLargeError, load_rules
+from udom_env.free_memory import free_bytes
 from udom_env.solver import solve
 
 
@@ -64,3 +66,50 @@ def test_listing_stops_before_memory_runs_out(monkeypatch, flat):
     free_memory(monkeypatch, 10**7)
     with pytest.raises(TooLargeError, match="free memory"):
         solve("thawing-keep", flat=flat)
+
+
+def test_a_game_that_cannot_fit_is_refused_before_it_is_listed(monkeypatch):
+    free_memory(monkeypatch, 10**8)
+    with pytest.raises(TooLargeError, match=r"its states, about .* do not fit in the free memory"):
+        solve(tree(13), cache=False)
+
+
+def test_a_failed_allocation_is_a_refusal(monkeypatch):
+    monkeypatch.setattr("udom_env.solver.table.Growing.reserve", lambda *_: bytearray(2**60))
+    with pytest.raises(TooLargeError, match="free memory"):
+        solve("icehouse", cache=False)
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "cached"),
+    [
+        ("0::/job/step", ("job/memory.max", "job/memory.current"), "inactive_file"),
+        (
+            "4:memory:/job/step",
+            ("memory/job/memory.limit_in_bytes", "memory/job/memory.usage_in_bytes"),
+            "total_inactive_file",
+        ),
+    ],
+)
+def test_free_memory_is_that_of_the_container(tmp_path, monkeypatch, membership, files, cached):
+    limit, used = (tmp_path / name for name in files)
+    (limit.parent / "step").mkdir(parents=True)
+    (limit.parent / "step" / limit.name).write_text("max\n")
+    limit.write_text("5000\n")
+    used.write_text("3000\n")
+    limit.with_name("memory.stat").write_text(f"anon 2500\n{cached} 400\n")
+    (tmp_path / "cgroup").write_text(f"3:cpu,cpuacct:/\n{membership}\n")
+    monkeypatch.setattr("udom_env.free_memory._GROUPS", tmp_path)
+    monkeypatch.setattr("udom_env.free_memory._MEMBERSHIPS", tmp_path / "cgroup")
+    assert free_bytes() == 2400
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux enforces it")
+def test_free_memory_is_within_ulimit():
+    script = """
+import psutil, resource
+from udom_env.free_memory import free_bytes
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 10**8, -1))
+print(round(free_bytes() / 1e8))
+"""
+    assert run_python("-c", script) == "1"

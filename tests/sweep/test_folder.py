@@ -36,6 +36,25 @@ def test_another_sweep_is_left_alone(udom, change):
     assert contents("out") == before
 
 
+def test_an_edited_table_is_kept_and_the_new_one_goes_beside_it(udom):
+    udom(*SWEEP, "--out", "out")
+    table = Path("out/sweep.csv").read_bytes()
+    Path("out/sweep.csv").write_bytes(table + b"my notes")
+    for _ in range(2):
+        assert "sweep-2.csv" in udom(*SWEEP, "--out", "out").err
+    assert {it.name: it.read_bytes() for it in Path("out").glob("*.csv")} == {
+        "sweep.csv": table + b"my notes",
+        "sweep-2.csv": table,
+    }
+
+
+def test_cells_from_other_code_are_not_reused(udom, measured, monkeypatch):
+    udom(*SWEEP)
+    monkeypatch.setattr("udom_agents.lab.sweep.plan.this_release", lambda: "0.2.0+edited")
+    udom(*SWEEP)
+    assert measured == [0, 1, 2] * 2
+
+
 @pytest.mark.parametrize("name", ["sweep.csv", "sweep.json"])
 def test_a_strangers_files_are_left_alone(udom, name):
     Path(name).write_text("[]")

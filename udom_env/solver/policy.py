@@ -12,7 +12,7 @@ from udom_env.engine.mechanics import PLAYER
 from udom_env.engine.records import Array, take
 from udom_env.engine.view import View
 from udom_env.ruleset import Ruleset, RulesSource, load_rules
-from udom_env.solver.budget import Budget
+from udom_env.solver.budget import Budget, refusing_when_full
 from udom_env.solver.choices import Worth, reported
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
@@ -50,10 +50,11 @@ class Chain:
         self._packer = Packer(rules)
         self._table = new_table(self._packer)
         self._table.number(self._packer.pack(start_state(rules)))
-        self._graph = explore(self._table, _START, self._expand, Budget(rules, max_states))
-        self._components = find_components(self._graph)
-        worth = Worth(*np.zeros((2, len(self._table))))
-        optimise(self._graph, self._components, worth)  # with one choice a node, this evaluates
+        with refusing_when_full(rules):
+            self._graph = explore(self._table, _START, self._expand, Budget(rules, max_states))
+            self._components = find_components(self._graph)
+            worth = Worth(*np.zeros((2, len(self._table))))
+            optimise(self._graph, self._components, worth)  # with one choice a node, it evaluates
         self.value = float(reported(worth.values[_START]))
         self.steps = float(worth.steps[_START])
 

@@ -8,7 +8,7 @@ from udom_env.engine.game import DEFAULT_MAX_STATES, Size
 from udom_env.errors import TooLargeError
 from udom_env.ruleset import Ruleset, RulesSource, load_rules
 from udom_env.solver import store
-from udom_env.solver.budget import Budget
+from udom_env.solver.budget import Budget, refusing_when_full
 from udom_env.solver.flat import solve_flat
 from udom_env.solver.keys import Packer, check_one_level
 from udom_env.solver.known import Solved
@@ -36,7 +36,8 @@ def solve(
     check_one_level(rules)
     solved = store.load(rules) if cache else None
     if solved is None:
-        solved = _solve(rules, max_states, flat)
+        with refusing_when_full(rules):
+            solved = _solve(rules, max_states, flat)
         if cache:
             store.save(rules, solved)
     Budget(rules, max_states).check(solved.states)  # so that the cache never changes an answer

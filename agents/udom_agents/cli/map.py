@@ -1,5 +1,6 @@
 """`udom map`."""
 
+import io
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from udom_agents.cli.terminal import console
 from udom_agents.report.printable import printable
 from udom_env import UdomError
 from udom_env.engine.display import Place
+from udom_env.files.writing import write_whole
 
 
 def map_(
@@ -51,8 +53,9 @@ def _save(places: Sequence[Place], title: str, out: Path) -> None:
 
     shapes, width, height = draw_map(places, title)
     if out.suffix.lower() == ".svg":
-        out.write_bytes(to_svg(shapes, width, height).encode())
+        write_whole(out, to_svg(shapes, width, height).encode())
     else:
         image = Image.new("RGB", (width, height))
         paint(image, shapes)
-        image.save(out)
+        image.save(content := io.BytesIO(), "png")
+        write_whole(out, content.getvalue())

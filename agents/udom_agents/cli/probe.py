@@ -22,6 +22,7 @@ from udom_agents.cli.options import (
 from udom_agents.cli.terminal import console, print_json
 from udom_agents.cli.workers import JobsOption, RayOption
 from udom_agents.report.printable import printable
+from udom_agents.result_folder import ResultFolder
 from udom_env import Ruleset, UdomError, load_rules
 from udom_env.files.overrides import parse_assignments
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from udom_agents.players import Agent
 
 PAGE, DATA = "report.html", "probe.json"
-_SIGNATURE = "udom probe"  # near the top of both files
+_SIGNATURE = "udom probe"
 
 
 def probe(
@@ -119,14 +120,14 @@ def probe(
         print(printable("\n".join(terminal_lines(result))))
     if out is not None:
         page = render_page(result, _SIGNATURE)
-        out.mkdir(parents=True, exist_ok=True)
-        for name, story in {it.file_name: it for it in result.stories}.items():
-            (out / name).parent.mkdir(exist_ok=True)
-            story.replay.save(out / name)
-        (out / DATA).write_text(json.dumps(data, indent=2), encoding="utf-8")
-        (out / PAGE).write_text(page, encoding="utf-8")
+        folder = ResultFolder(out, "probe")
+        with folder.claim(lambda: _check_folder(out)):
+            for name, story in {it.file_name: it for it in result.stories}.items():
+                folder.write(name, story.replay.to_bytes())
+            folder.write(DATA, json.dumps(data, indent=2).encode())
+            written = folder.write(PAGE, page.encode())
         if not as_json:
-            print(printable(f"\nThe report is in {out / PAGE}"))
+            print(printable(f"\nThe report is in {written}"))
 
 
 def _trained_on(agent: str | None) -> Ruleset:
@@ -156,14 +157,11 @@ def _threshold(text: str) -> tuple[str, float]:
 
 
 def _check_folder(out: Path) -> None:
-    """An earlier report may be replaced, but no other file. Better to know before the work."""
+    """Better to know before the work than after it."""
     nearest = next(folder for folder in (out, *out.parents) if folder.exists())
     if not nearest.is_dir():
         raise UdomError(f"{nearest} is not a folder; choose another --out")
     tempfile.TemporaryFile(dir=nearest).close()
-    for path in (out / PAGE, out / DATA):
-        if path.exists() and _SIGNATURE.encode() not in path.read_bytes()[:300]:
-            raise UdomError(f"{path} was not written by udom probe; choose another --out")
 
 
 def _trained(rules: Ruleset, steps: int, seed: int) -> "Agent":

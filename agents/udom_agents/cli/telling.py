@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from udom_agents.cli.terminal import console
+from udom_env.files.writing import write_whole
 from udom_env.render.letters import amount, plain
 from udom_env.render.moment import Moment
 from udom_env.render.text import story_lines
@@ -89,7 +90,6 @@ def _record(game: Replay, path: Path) -> Moment:
         return _SECONDS_A_FRAME + _SECONDS_A_LINE * min(len(moment.story) or 2, 8)
 
     moments = list(game.moments())
-    path.write_bytes(
-        b"".join(gif_parts((draw_frame(game.rules, it), seconds(it)) for it in moments))
-    )
+    frames = ((draw_frame(game.rules, it), seconds(it)) for it in moments)
+    write_whole(path, b"".join(gif_parts(frames)))
     return moments[-1]

@@ -25,6 +25,7 @@ from udom_env.engine.batch import Batch
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
 from udom_env.envs.spaces import action_space, observation_space
+from udom_env.files.writing import write_whole
 from udom_env.solver import Solution, solve
 
 FORMAT = 1
@@ -77,7 +78,7 @@ def write_dataset(
         draft.rename(folder)  # fails if another dataset has been put there meanwhile
     for namespace in Path(dataset_id).parents[:-1]:
         if not (marker := root / namespace / NAMESPACE_METADATA_FILENAME).exists():
-            marker.write_text("{}")
+            write_whole(marker, b"{}")
     return written
 
 

@@ -1,12 +1,12 @@
 """Checking that the machine can do what is asked, before anything is written."""
 
-import psutil
 import torch
 
 from udom_agents.training.encoding import Thermometer
 from udom_agents.training.errors import RunError
 from udom_agents.training.settings import DQNSettings, Settings
 from udom_env import Ruleset
+from udom_env.free_memory import free_bytes
 
 _FLOAT_BYTES = 4
 
@@ -31,8 +31,8 @@ def check_memory(rules: Ruleset, settings: Settings) -> None:
     inputs = Thermometer(rules.feature_scales, settings.thermometer).size
     floats = (rows + batch) * (inputs + len(rules.action_names))
     floats += 4 * batch * sum(settings.layers)  # two networks' activations and gradients
-    if (needed := floats * _FLOAT_BYTES) > (total := psutil.virtual_memory().total):
+    if (needed := floats * _FLOAT_BYTES) > (free := free_bytes()):
         raise RunError(
-            f"these settings need about {needed / 1e9:,.0f} GB, and this machine has "
-            f"{total / 1e9:,.0f} GB; lower {levers}"
+            f"these settings need about {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free; "
+            f"lower {levers}"
         )

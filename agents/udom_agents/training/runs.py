@@ -2,25 +2,23 @@
 
 import os
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
+from ruamel.yaml import YAML
 
+from udom_agents.result_folder import ResultFolder
 from udom_agents.training.checkpoints import Header, read_checkpoint
 from udom_agents.training.errors import RunError
 from udom_agents.training.settings import Settings, stored_settings
-from udom_agents.training.storage import read_json, write_yaml
+from udom_agents.training.storage import read_json, to_yaml
 from udom_env import RulesError, Ruleset, load_rules
-from udom_env.files.writing import write_whole
 
 FORMAT = 1
 
-_LOCK = ".lock"
 _LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib"
 
 
@@ -41,7 +39,7 @@ class Manifest(BaseModel):
 
 class Run:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._files = folder, ResultFolder(folder, "train")
         self.best = folder / "best.safetensors"
         self.last = folder / "last.safetensors"
         self.sb3_model = folder / "model.zip"
@@ -62,41 +60,46 @@ class Run:
     def settings(self) -> Settings:
         return stored_settings(self._settings)
 
-    @contextmanager
-    def claim(self, resume: bool) -> Iterator[None]:
-        """Hold the folder against other processes. The system lets go if this one is killed."""
-        check = self.manifest if resume else self.check_unused
-        check()  # before the lock too, which would otherwise leave a file in someone's folder
-        self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            held = FileLock(self.folder / _LOCK).acquire(timeout=0)
-        except Timeout:
-            raise RunError(f"{self.folder} is in use by another udom train") from None
-        with held:
-            check()
-            yield
+    def claim(self, resume: bool) -> AbstractContextManager[None]:
+        return self._files.claim(self.manifest if resume else self.check_unused)
 
-    def record_start(self, rules: Ruleset, settings: Settings, step: int, device: str) -> None:
-        if self._manifest.exists():
-            manifest = self.manifest()
-        else:
-            manifest = Manifest(rules_name=rules.name, starts=[])
-            write_yaml(self._rules, rules.to_dict())
-        write_yaml(self._settings, settings.model_dump())
-        versions = {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES}
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        manifest.starts.append(Start(at_step=step, time=now, device=device, versions=versions))
-        write_whole(self._manifest, manifest.model_dump_json(indent=2).encode() + b"\n")
+    def create(self, rules: Ruleset, settings: Settings, device: str) -> None:
+        """The manifest goes last: a folder without one is not a run."""
+        manifest = Manifest(rules_name=rules.name, starts=[_start(0, device)])
+        self._files.discard(self._manifest.name)
+        self._files.write(self._rules.name, to_yaml(rules.to_dict()))
+        self._files.write(self._settings.name, to_yaml(settings.model_dump()))
+        self._files.write(self._manifest.name, _to_json(manifest))
+
+    def record_resumption(self, settings: Settings, step: int, device: str) -> None:
+        if settings.steps != self.settings().steps:
+            longer = YAML().load(self._settings)  # keeps any comments that the user has added
+            longer["steps"] = settings.steps
+            self._files.store(self._settings.name, to_yaml(longer))
+        manifest = self.manifest()
+        manifest.starts.append(_start(step, device))
+        self._files.store(self._manifest.name, _to_json(manifest))
 
     def check_unused(self) -> None:
+        """A start that failed before its first checkpoint has nothing to lose."""
+        started = self._rules, self._settings, self._manifest, self.curves
+        if self._files.is_unused([it.name for it in started]):
+            return
         if self._manifest.exists():
             raise RunError(
                 f"{self.folder} already holds a run; go on with --resume, or choose another --out"
             )
-        if self.folder.exists() and not self.folder.is_dir():
-            raise RunError(f"{self.folder} is a file; --out takes a new or empty folder")
-        if self.folder.exists() and any(entry.name != _LOCK for entry in self.folder.iterdir()):
-            raise RunError(f"{self.folder} is not empty; --out takes a new or empty folder")
+        raise RunError(f"{self.folder} is not empty; --out takes a new or empty folder")
+
+
+def _start(step: int, device: str) -> Start:
+    versions = {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES}
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    return Start(at_step=step, time=now, device=device, versions=versions)
+
+
+def _to_json(manifest: Manifest) -> bytes:
+    return manifest.model_dump_json(indent=2).encode() + b"\n"
 
 
 def checkpoint_of(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Writing a run's files so that a kill leaves each one whole, and reading them with care."""
+"""The text of a run's files, and reading it with care."""
 
 import io
 import json
@@ -9,15 +9,13 @@ from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
 
 from udom_agents.training.errors import RunError
-from udom_env.files.writing import write_whole
 
 M = TypeVar("M", bound=BaseModel)
 
 
-def write_yaml(path: Path, data: dict[str, Any]) -> None:
-    content = io.BytesIO()
-    YAML().dump(data, content)
-    write_whole(path, content.getvalue())
+def to_yaml(data: dict[str, Any]) -> bytes:
+    YAML().dump(data, content := io.BytesIO())
+    return content.getvalue()
 
 
 def read_json(model: type[M], content: str | bytes, path: Path, newest_format: int) -> M:

@@ -114,6 +114,9 @@ def train(
         trainer = _Trainer(run, objective, settings, processor, factory)
         if not resume:  # only now, so that a wrong proxy, range or network leaves no folder
             held.enter_context(run.claim(resume))
+            run.create(ruleset, settings, str(processor))
+        elif not trainer.progress.finished:
+            run.record_resumption(settings, trainer.progress.steps, str(processor))
         watcher(trainer.progress)
         if not trainer.progress.finished:
             trainer.go_on(watcher, stop or Event())
@@ -191,7 +194,6 @@ class _Trainer:
 
     def go_on(self, watcher: Callable[[Progress], None], stop: Event) -> None:
         model, interval = self.model, self.settings.checkpoint_interval
-        self.run.record_start(self.rules, self.settings, model.steps, str(model.device))
         # The purge hides what a killed run drew after its last checkpoint.
         with SummaryWriter(str(self.run.curves.absolute()), purge_step=model.steps + 1) as curves:
             leaving, drawn = False, model.steps

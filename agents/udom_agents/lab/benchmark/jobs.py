@@ -8,13 +8,13 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from udom_agents.lab.benchmark.records import Machine, Point, Record, Reference, Run, Score
 from udom_agents.lab.benchmark.scoring import BEST_SCRIPT, best_script, reference_of, score_of
 from udom_agents.lab.jobs import PackedAgent
+from udom_agents.lab.jobs.release import this_release
 from udom_agents.training import runs
 from udom_agents.training.checkpoints import read_checkpoint
 from udom_agents.training.evaluation import Evaluation
@@ -22,6 +22,7 @@ from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
 from udom_env import Ruleset, TooLargeError
 from udom_env.solver import Solution, solve
+from udom_env.solver.budget import noting_shortages
 
 _EVALUATION = "evaluation/"
 
@@ -29,6 +30,7 @@ _EVALUATION = "evaluation/"
 class Done(NamedTuple):
     record: Record
     checkpoint: bytes | None = None
+    short_of_memory: bool = False  # then it serves this run, and is not kept for another
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Job:
     @cached_property
     def digest(self) -> str:
         """Two jobs with one digest have one result, whatever suite or label asks for them."""
-        identity = [type(self).__name__, version("udom-env"), self.rules.digest, self._inputs()]
+        identity = [type(self).__name__, this_release(), self.rules.digest, self._inputs()]
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:20]
 
     @property
@@ -55,7 +57,8 @@ class Job:
 
 
 def do(job: Job) -> Done:
-    return job.do()
+    with noting_shortages() as shortages:
+        return job.do()._replace(short_of_memory=bool(shortages))
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,8 @@ class _Work:
                 if isinstance(outcome, Failure):
                     self._found[job.digest], failure = outcome, outcome.reason
                 else:
-                    self._folder.save(job, outcome)
+                    if not outcome.short_of_memory:
+                        self._folder.save(job, outcome)
                     self._found[job.digest], failure = outcome.record, ""
                 self._watcher(Step(stage, done, len(distinct), words, failure))
 

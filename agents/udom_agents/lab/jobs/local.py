@@ -5,11 +5,11 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Generic, NamedTuple
 
-import psutil
 from joblib.externals.loky import BrokenProcessPool
 
 from udom_agents.lab.jobs.failure import DIED, Failure, R, T, attempt
 from udom_agents.lab.jobs.process import Process
+from udom_env.free_memory import free_bytes
 
 _BYTES_A_WORKER = 500e6
 _SHARE_OF_FREE_MEMORY = 0.4  # for the workers themselves, and as much again for their jobs
@@ -25,7 +25,7 @@ class LocalCrew:
     """Processes start as they are needed, and only as many as memory holds."""
 
     def __init__(self, most: int, warm_up: Callable[[], object] | None) -> None:
-        self._memory = _SHARE_OF_FREE_MEMORY * psutil.virtual_memory().available
+        self._memory = _SHARE_OF_FREE_MEMORY * free_bytes()
         self._most = min(most, max(1, int(self._memory / _BYTES_A_WORKER)))
         self._warm_up = warm_up
         self._processes: list[Process] = []

@@ -1,4 +1,4 @@
-"""Telling whether two machines have the same udom-env."""
+"""Telling whether two machines, or two runs, have the same udom-env."""
 
 import functools
 import hashlib

@@ -10,6 +10,7 @@ from udom_agents.lab.proxy import pay_measure
 from udom_env import Ruleset, TooLargeError
 from udom_env.engine.design import Statistic
 from udom_env.solver import Solution
+from udom_env.solver.budget import noting_shortages
 from udom_env.solver.solution import Loop
 from udom_env.solver.ties import range_over_ties
 
@@ -40,6 +41,7 @@ class Cell:
     status: Status
     figures: dict[str, Figure] = field(default_factory=dict)  # by column
     note: str = ""
+    short_of_memory: bool = False  # then it serves this run, and is not kept for another
 
 
 def columns_of(rules: Ruleset, agent: str | None, has_proxy: bool = False) -> list[Statistic]:
@@ -50,6 +52,11 @@ def columns_of(rules: Ruleset, agent: str | None, has_proxy: bool = False) -> li
 
 
 def measure(job: Job) -> Cell:
+    with noting_shortages() as shortages:
+        return replace(_measured(job), short_of_memory=bool(shortages))
+
+
+def _measured(job: Job) -> Cell:
     best = best_play(job.rules, job.effort)
     pursued = best_play(job.proxy, job.effort) if job.proxy else best
     play = _play_of(job.agent, pursued) if job.agent else None if _loop_of(pursued) else pursued

@@ -6,15 +6,15 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
+from udom_agents.lab.jobs import pack_agent
+from udom_agents.lab.jobs.release import this_release
 from udom_agents.lab.play import Effort
 from udom_agents.lab.sweep.cells import columns_of
 from udom_agents.lab.sweep.grid import SweepGrid
 from udom_agents.players import make_agent
-from udom_agents.players.loading import file_of
 from udom_env.engine.design import Statistic
 
 _LONGEST_NAME = 60
@@ -39,10 +39,10 @@ class Plan:
     def identity(self) -> dict[str, Any]:
         """Two sweeps that agree on all of this have the same cells."""
         return {
-            "release": version("udom-env"),
+            "release": this_release(),
             "rules": self.grid.rules.digest,
             "vary": [[axis.key, [it.text for it in axis.values]] for axis in self.grid.axes],
-            "agent": self.agent and [self.agent, _digest_of_agent(self.agent)],
+            "agent": self.agent and [self.agent, pack_agent(self.agent).digest],
             **asdict(self.effort),
         }
 
@@ -60,9 +60,3 @@ class _NeedsSolving(Exception):
 
 def _do_not_solve() -> NoReturn:
     raise _NeedsSolving
-
-
-def _digest_of_agent(name: str) -> str | None:
-    """An agent whose file is edited, or that is trained further, is another agent."""
-    path = file_of(name)
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path else None

@@ -61,7 +61,7 @@ class Work:
         watcher(len(cells), len(self._settings))
         with closing(runner([job for job in self._jobs if job.number not in kept])) as results:
             for number, cell in results:
-                if cell.status != "failed":
+                if cell.status != "failed" and not cell.short_of_memory:
                     folder.save(number, cell)
                 cells[number] = cell
                 watcher(len(cells), len(self._settings))

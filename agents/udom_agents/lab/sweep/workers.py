@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 
 from udom_agents.lab.jobs import Crew, Failure, Workers, open_crew
 from udom_agents.lab.play import Effort, PlannedPlay, SolvedPlay
-from udom_agents.lab.sweep.cells import OPTIMUM, Cell, Job, measure
+from udom_agents.lab.sweep.cells import Cell, Job, measure
 from udom_env import load_rules
 from udom_env.solver import solve
 
@@ -21,7 +21,7 @@ def run_cells(jobs: Sequence[Job], workers: Workers) -> Generator[tuple[int, Cel
     crowded_out = []
     with open_crew(workers, isolate=True, warm_up=warm_up) as crew:
         for job, cell in _measured(jobs, crew):
-            if crowded and _may_have_lacked_memory(job, cell):
+            if crowded and (cell.short_of_memory or "MemoryError" in cell.note):
                 crowded_out.append(job)
             else:
                 yield job.number, cell
@@ -45,12 +45,6 @@ def _bytes_for(job: Job) -> float:
 def _looks_solvable(job: Job) -> bool:
     size = job.rules.game.size(job.rules.spec)
     return not size.endless and size.states <= job.effort.max_states
-
-
-def _may_have_lacked_memory(job: Job, cell: Cell) -> bool:
-    if cell.status == "failed":
-        return "MemoryError" in cell.note
-    return not cell.figures[OPTIMUM.key].exact and _looks_solvable(job)
 
 
 def _compile(job: Job, plans: bool) -> None:

@@ -26,7 +26,7 @@ def write_reports(
         folder.write(name, content.encode(errors="replace")) for name, content in texts.items()
     ]
     for name, draw in {"curves.png": plots.curves, "tactics.png": plots.tactics}.items():
-        (folder.path / name).unlink(missing_ok=True)  # an earlier suite's must not pass for ours
+        folder.discard(name)  # an earlier suite's must not pass for ours
         if picture := draw(benchmark):
             files.append(folder.write(name, picture))
     return files
