@@ -78,7 +78,7 @@ def listing_text(listing: Any) -> str:
 
 def keys_of(rules: Ruleset) -> dict[str, Any]:
     """Every dotted key with its value, even the defaults that `to_dict` leaves out."""
-    return dict(_entries(rules.spec)) | dict(_entries(rules.to_dict()))
+    return dict(dotted_entries(rules.spec)) | dict(dotted_entries(rules.to_dict()))
 
 
 def cause_of(rules: Ruleset, error: RulesError) -> str:
@@ -135,13 +135,15 @@ def _value(key: str, text: str, names: set[str]) -> Value:
     return Value(text, data, None if number is None else float(number))
 
 
-def _entries(data: Mapping[str, Any] | BaseModel, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def dotted_entries(
+    data: Mapping[str, Any] | BaseModel, prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
     fields = type(data).model_fields if isinstance(data, BaseModel) else data
     for name in fields:
         value = getattr(data, name) if isinstance(data, BaseModel) else data[name]
         yield f"{prefix}{name}", value
         if isinstance(value, Mapping | BaseModel):
-            yield from _entries(value, f"{prefix}{name}.")
+            yield from dotted_entries(value, f"{prefix}{name}.")
 
 
 def _fault_of_every_value(rules: Ruleset, axis: Axis) -> str | None:

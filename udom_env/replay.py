@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import math
 import os
 import reprlib
@@ -94,9 +95,10 @@ class Replay:
             idle = _numbered([it.action for it in stored.skipped], rules)
             skipped = {it.step: action for it, action in zip(stored.skipped, idle, strict=True)}
             replay = cls(rules, stored.seed, actions, stored.position, stored.caption, skipped)
+            outcome = stored.outcome.model_dump()
             if stored.format == 1:
-                replay = _from_format_1(replay)
-            _compare(stored.outcome.model_dump(), replay._outcome())
+                return _from_format_1(replay, outcome)
+            _compare(outcome, replay._outcome())
         except (RulesError, ReplayError) as error:
             raise ReplayError(f"{path}: {error}") from None
         return replay
@@ -181,17 +183,39 @@ class Replay:
         }
 
 
-def _from_format_1(replay: Replay) -> Replay:
-    """Set the masked actions apart, so that the others meet the same dice as they did."""
-    batch, actions, skipped = replay.start(), [], {}
-    for step, action in replay._steps_for(batch):
-        if batch.masks[0, action]:
+def _from_format_1(replay: Replay, outcome: dict[str, Any]) -> Replay:
+    """Two rules have been mended since: masked actions, and the refund of an unpaid clash.
+
+    Masked actions are set apart, so that the others meet the same dice as they did. A game that
+    such a refund changed is kept up to that step.
+    """
+    batch, actions, skipped, parted = replay.start(), [], {}, None
+    unpaid = 0
+    try:
+        for step, action in replay._steps_for(batch):
+            if not batch.masks[0, action]:
+                skipped[step] = action
+                _skip(batch)
+                continue
             actions.append(action)
             batch.step([action], observe=False)
-        else:
-            skipped[step] = action
-            _skip(batch)
-    return replace(replay, actions=actions, skipped=skipped)
+            if replay.rules.game.name == "frontier" and parted is None:
+                owed, unpaid = unpaid, capture(batch, 0)["position"].get("unpaid_clashes", 0)
+                if unpaid < owed:
+                    parted = replace(replay, actions=tuple(actions), skipped=dict(skipped))
+        whole = replace(replay, actions=actions, skipped=skipped)
+        _compare(outcome, whole._outcome())
+    except ReplayError:
+        if parted is None:
+            raise
+        why = (
+            f"The game parts from its record at step {parted.steps:,} of {replay.steps:,}, so it "
+            "stops there. A death gave back full Morale for a clash that was never paid for, "
+            "which it no longer does."
+        )
+        logging.getLogger(__name__).warning(why)
+        return replace(parted, caption=f"{replay.caption} {why}".strip())
+    return whole
 
 
 def _skip(batch: Batch) -> None:

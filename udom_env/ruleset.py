@@ -136,9 +136,14 @@ def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -
     `overrides` maps dotted keys to new values, such as `{"party.morale": 10}`.
     Raises RulesError with the place, the key and the cause of the first fault.
     """
+    if isinstance(rules, Ruleset) and not overrides:
+        return rules
+    return _from_document(*as_written(rules, overrides))
+
+
+def as_written(rules: RulesSource, overrides: Mapping[str, Any] | None) -> tuple[Document, str]:
+    """The unchecked keys that the rules and their overrides give, and the rules' name."""
     if isinstance(rules, Ruleset):
-        if not overrides:
-            return rules
         name, document = rules.name, Document(rules.to_dict(), rules.name)
     elif isinstance(rules, Mapping):
         name, document = "rules", Document(rules, "rules")
@@ -150,7 +155,7 @@ def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -
     if not isinstance(document.data, Mapping):
         raise RulesError(f"{document.source}: rules are a mapping of keys, such as 'game: delve'")
     changed = override(document, overrides or {}, lambda it: _from_document(it, name).to_dict())
-    return _from_document(changed, name)
+    return changed, name
 
 
 def with_levels(rules: Ruleset, start_level: int | None, num_levels: int | None) -> Ruleset:

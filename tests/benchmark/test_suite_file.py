@@ -112,3 +112,10 @@ def test_a_fault_is_one_line_and_nothing_is_started(udom, environments, agents, 
     assert "suite.yaml, line" in ran.err
     assert message in ran.err
     assert not Path("out").exists()
+
+
+def test_an_agent_with_a_number_needs_no_quotes_in_brackets(tmp_path):
+    (path := tmp_path / "s.yaml").write_text(
+        "environments: one-fight\nagents: [random, threshold:3]"
+    )
+    assert [it.label for it in load_suite(path).entrants] == ["random", "threshold:3"]

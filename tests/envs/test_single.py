@@ -261,3 +261,20 @@ def test_a_spec_saved_as_json_replays_the_same_games(env_id):
     again = gym.make(gym.envs.registration.EnvSpec.from_json(env.spec.to_json()))
     first, second = (plain([each.reset(seed=8), play(each, 60)]) for each in (env, again))
     assert first == second
+
+
+def test_an_unknown_reset_option_is_refused():
+    for env in (gym.make("udom/Fight-v0"), gym.make_vec("udom/Fight-v0", 2)):
+        with pytest.raises(ValueError, match="reset has no option 'morale'"):
+            env.reset(options={"morale": 3})
+
+
+def test_the_spec_has_the_step_limit_and_can_be_stored():
+    rules = load_rules("icehouse", {"max_steps": 7})
+    env = gym.make("udom/DelveSmall-v0", rules=rules)
+    assert gym.wrappers.TimeAwareObservation(env).max_timesteps == 7
+    stored = gym.envs.registration.EnvSpec.from_json(env.spec.to_json())
+    assert gym.make(stored).unwrapped.rules == rules
+    envs = gym.make_vec("udom/Fight-v0", 2, max_episode_steps=-1)
+    envs.reset(seed=0)
+    assert not envs.step([7, 7])[3].any()

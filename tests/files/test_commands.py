@@ -121,3 +121,14 @@ print(sorted({{"numba", "torch", "scipy", "matplotlib", "pygame"}} & sys.modules
 def test_help_shows_no_value_beside_a_flag(udom, command):
     (line,) = (it for it in udom(*command.split(), "--help").out.splitlines() if "--help" in it)
     assert line.split()[1:3] == ["--help", "Show"]
+
+
+def test_check_spells_out_the_pools_that_were_written(udom):
+    ran = udom("check", "warlord", "--set", "foes.warlord.attack=2 d8", "--json")
+    assert json.loads(ran.out)["pools"] == {"foes.warlord.attack": "a fixed 2 and one d8"}
+
+
+@pytest.mark.parametrize("values", ["500,1,000", "100,500,1,250", "1.000..3.000"])
+def test_thousands_in_a_list_of_values_are_refused(udom, values):
+    ran = udom("sweep", "one-fight", "--vary", f"max_steps={values}")
+    assert (ran.status, "could" in ran.err) == (2, True)

@@ -62,6 +62,21 @@ def test_each_clash_between_two_pcs_costs_full_morale():
     assert morale == {"bold": 6, "patient": 6, "nimble": 6, "worldly": 4}
 
 
+@pytest.mark.parametrize(("morale", "unpaid", "refund"), [(3, 10, 0), (7, 6, 2), (13, 0, 8)])
+def test_a_death_gives_back_only_what_its_clashes_cost(morale, unpaid, refund):
+    """Three clashes cost 4 each, and the death ends two."""
+    changes = {"party.morale": morale, "traits.clash_cost": 4, "advancement.death": 0}
+    env = GameEnv("bitter-isles", changes)
+    info = env.reset(seed=0)[1]
+    moves = ["be vain"] * 3 + ["take carapace", "take second heart", "take furnace gut"]
+    moves += ["delve the palace", "enter gate"]
+    while not info["deaths"]:
+        env.set_state(before := env.get_state())
+        info = env.step(env.action_names.index(moves.pop(0) if moves else "attack"))[-1]
+    assert before["position"].get("unpaid_clashes", 0) == unpaid
+    assert env.get_state()["position"]["delve"]["full_morale"] == 1 + refund
+
+
 def test_no_two_living_pcs_share_a_mutation():
     position = making("mutation", "Elm", Ash={"mutation": "carapace"})
     assert legal(ISLE, position) == ["take scorpion tail", "take mole claws"]

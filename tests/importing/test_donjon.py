@@ -158,3 +158,43 @@ def test_doors_lose_their_obstacles_only_past_the_limit_of_a_file(imported, side
     result = imported({"cells": cells, "rooms": [{"id": n + 1} for n in range(side * side)]})
     assert len(result.rules.spec.barriers) == kept
     assert any("easiest have none" in guess for guess in result.guesses) == (kept == 512)
+
+
+@pytest.mark.parametrize(
+    ("read", "fifth", "third"),
+    [
+        (
+            prose.corridor_trap,
+            "Glyph: DC 27 to find, DC 20 to disable; 6d6 damage",
+            "Glyph: CR 3; 60 ft. deep (6d6, fall); Search DC 27; Disable Device DC 20",
+        ),
+        (
+            lambda text: prose.door(["secret"], text, ""),
+            "Secret (DC 30 to find) Locked Door (DC 40 to open, DC 22 to break)",
+            "Secret (Search DC 30) Locked Door (Open Lock DC 40, break DC 22)",
+        ),
+    ],
+)
+def test_both_wordings_of_a_difficulty_agree(read, fifth, third):
+    assert read(fifth) == read(third) != read(third.replace("DC", "level"))
+    assert not prose.has_unread_difficulty(f"{fifth}; {third}; DC 13 save")
+
+
+def test_a_name_at_two_ranks_is_two_monsters(imported):
+    lairs = {1: {"monster": "Newt (cr 1); easy"}, 2: {"monster": "Newt (cr 1); deadly"}}
+    spec = imported(donjon(LARDER, CONTENTS | lairs)).rules.spec
+    weak, strong = (spec.monsters[spec.rooms[f"room {n}"].monster] for n in lairs)
+    assert (spec.rooms["room 2"].feat, weak.power, strong.power) == (True, 1, 3)
+
+
+def test_text_that_is_not_understood_is_among_the_guesses(imported):
+    odd = {"trap": ["Maw: Arcana DC 25", "A second pit"], "trick": "A talking door"}
+    odd["hidden_treasure"] = ["Unlocked Chest", "--", "a wand"]
+    guesses = imported(donjon(LARDER, CONTENTS | {3: odd})).guesses
+    assert [it.removeprefix("Not understood, in ") for it in guesses if "understood" in it] == [
+        "room 3: Maw: Arcana DC 25",
+        "room 3: A second pit",
+        "room 3: a wand",
+        "room 3: trick: A talking door",
+        "room 5: Straw covers the floor",
+    ]

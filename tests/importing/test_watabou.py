@@ -118,3 +118,12 @@ def test_text_from_the_export_stays_in_its_comment(imported):
     odd["title"] = "Café 冰\r\ngame: chess"
     assert imported(odd).rules == imported(plain).rules
     assert imported(odd).text.startswith("# Café 冰 game: chess\n")
+
+
+def test_loot_is_found_under_things_and_the_rest_is_listed(imported):
+    notes = {"C": "A rope under pieces of broken furniture.", "D": "An elf, hiding under a table."}
+    result = imported(watabou(CELLAR, notes, STORY))
+    assert result.rules.spec.rooms["room 1"].treasure == 1
+    assert [it for it in result.guesses if "understood" in it] == [
+        "Not understood, in room 2: An elf, hiding under a table."
+    ]

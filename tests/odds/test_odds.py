@@ -178,3 +178,7 @@ print(sorted({"numba", "torch", "scipy", "matplotlib"} & sys.modules.keys()))
     output = run_python("-X", "utf8", "-c", script)
     assert output.count("Mean") == 3
     assert output.endswith("\n[]")
+
+
+def test_an_exact_half_is_rounded_up(udom):
+    assert "287/40 (7.18)" in udom("odds", "middie", "2d20").out

@@ -155,6 +155,11 @@ def test_what_typing_means(typed, meant):
     assert list(matching(typed, dict(zip([0, 1, 7, 8, 9, 10], names, strict=True)))) == meant
 
 
+@pytest.mark.parametrize("room", ["1. Gatehouse", "Gatehouse (1)", "1", "#01 gate", "A1"])
+def test_a_rooms_number_never_retires_the_party(room):
+    assert list(matching("1", {1: "retire", 7: f"enter {room}", 8: "enter 12. Crypt"})) == [1, 7]
+
+
 def test_watching_and_replaying_show_the_same_game(udom):
     watching = ("watch", "icehouse", "--agent", "optimal", "--seed", 3)
     told = udom(*watching, "--save", "a.json").out

@@ -123,3 +123,12 @@ def test_a_damaged_file_is_refused(content, cause, tmp_path):
     (tmp_path / "game.json").write_bytes(content)
     with pytest.raises(ReplayError, match=cause):
         Replay.load(tmp_path / "game.json")
+
+
+def test_a_game_that_an_unpaid_refund_changed_opens_up_to_that_step(tmp_path, caplog):
+    replay = Replay.load(FORMAT_1.with_name("format-1-refund.json"))
+    assert replay.steps == 8
+    assert "parts from its record at step 8 of 9" in replay.caption
+    assert "never paid for" in caplog.text
+    replay.save(tmp_path / "again.json")
+    assert Replay.load(tmp_path / "again.json") == replay

@@ -66,7 +66,6 @@ def read(reply):
         "So my move: attack",
         "Move: attack the wolves",
         "Move: attack\nThen I will enter the hall.",
-        "## Decision\nRetreat is wasteful, so I attack.",
         "Move: attack rime wolves",
         "Move: attack (retreat would waste the trip)",
         "Move: attack. Retreat would waste the trip.",
@@ -88,21 +87,7 @@ def read(reply):
         "<think>Move: retreat</think>attack",
         "I will retreat... no.</think>\n\nAttack.",
         "$\\boxed{\\text{attack}}$",
-        "I attack.",
-        "I'll attack the wolves.",
-        "I\u2019m going to attack.",
-        "Let's attack!",
-        "I could retreat, but I will attack.",
         "I won't retreat. I choose **attack**.",
-        "Rather than retreat, I attack.",
-        "I attack rather than retreat.",
-        "Should I retreat? No: attack.",
-        "Don't retreat, attack!",
-        "The best move is attack, because focus may backfire.",
-        "Attack is best here.",
-        "Attack the wolves.",
-        "I'll attack. If it survives, I'll retreat.",
-        "- retreat: safe\n- force: risky\n- attack: sure\n\nI'll go with attack.",
         "Retreat is safe and force is a gamble.\n\n**Attack**",
         "attack\n\nIt has one Toughness left.",
         "attack<|im_end|>",
@@ -115,9 +100,24 @@ def read(reply):
         "MOVE \u2192 attack",
         "I choose option 2.",
         "Therefore, the answer is 2.",
-        "I would attack.",
-        "I recommend attack.",
-        "We should focus on dealing damage. Attack.",
+        r"Final Answer: $\boxed{2}$",
+        "**Final Answer:**\n\n\\boxed{2}",
+        r"Final Answer: The final answer is $\boxed{attack}$",
+        r"Final Answer: \( \boxed{\text{attack}} \)",
+        r"<answer>\boxed{\mathbf{2}}</answer>",
+        "<answer>Move: attack</answer>",
+        "<solution><move>attack</move></solution>",
+        'Answer: {"move": "attack"}',
+        "Thought: retreat is safe.\nAction: play\nAction Input: attack",
+        '{"action": "Final Answer", "action_input": "attack"}',
+        '<tool_call>\n{"name": "attack", "arguments": {}}\n</tool_call>',
+        json.dumps({"function": {"name": "play", "arguments": json.dumps({"move": "attack"})}}),
+        "<function=play>\n<parameter=move>\nattack\n</parameter>\n</function>",
+        '<invoke name="play"><parameter name="action">2</parameter></invoke>',
+        "<tool_call>play<arg_key>move</arg_key><arg_value>attack</arg_value></tool_call>",
+        '[play(move="attack")]',
+        "step(2)",
+        "Action: Move[attack]",
     ],
 )
 def test_ways_of_saying_one_move(reply):
@@ -131,17 +131,17 @@ def test_ways_of_saying_one_move(reply):
         ("Move: Enter Room 1.", "enter room 1"),
         ("Move: enter_room_1", "enter room 1"),
         ("Move: room 10", "enter room 10"),
-        ("I enter the hall.", "enter hall"),
-        ("I enter the Hall of Kings.", "enter hall of kings"),
+        ("Enter the hall.", "enter hall"),
+        ("I choose enter the Hall of Kings.", "enter hall of kings"),
         ("Move: enter hermit\u2019s cell", "enter hermit's cell"),
         ("{'move': 'enter hermit's cell'}", "enter hermit's cell"),
         (json.dumps({"move": "enter the café"}), "enter the café"),
         ("Move: enter cafe\u0301", "enter the café"),
-        ("I will enter no man's land.", "enter no man's land"),
+        ("Move: enter no man's land.", "enter no man's land"),
         ("Move: Focus maneuver", "focus"),
-        ("I will use focus on the wolves.", "focus"),
+        ("Move: use focus on the wolves.", "focus"),
         ("Move: wait", "wait"),
-        ("Wait, I will retreat.", "retreat"),
+        ("Wait.\nMove: retreat", "retreat"),
     ],
 )
 def test_names_that_are_easy_to_confuse(reply, name):
@@ -161,9 +161,6 @@ def test_names_that_are_easy_to_confuse(reply, name):
         "attack\nretreat",
         "Action: attack\nThat is too risky. I will retreat.",
         "attack or retreat",
-        "I attack and then retreat.",
-        "I will attack. I will retreat.",
-        "I will attack, or retreat.",
         "Legal moves:\n0. retreat\n2. attack",
         '{"move": "attack", "action": "retreat"}',
         '{"move": "attack", "alternative": {"move": "retreat"}}',
@@ -175,6 +172,7 @@ def test_two_moves_are_never_guessed_between(reply):
 
 def test_a_number_that_also_ends_a_name_may_mean_either():
     assert read("Move: 1") == ("ambiguous", ["retire", "enter room 1"])
+    assert read_reply("1", {1: ["retire"], 7: ["enter 1. Gate"]}, [1, 7]) == ("ambiguous", (1, 7))
     assert read("Move: 1. retire") == ("legal", ["retire"])
 
 
@@ -211,13 +209,22 @@ def test_a_number_that_also_ends_a_name_may_mean_either():
         "I will force my way through the door.",
         "I'd retreat, but the wolves are nearly dead.",
         '{"move": null}',
+        '{"move": -2}',
+        "I'll attack.",
+        "I doubt I should attack.",
+        "I doubt the answer is 2.",
+        "Move: I doubt I should attack",
+        "Move: attack only when Morale is high",
+        "Move: option -2",
+        "When I attack, I lose Morale.",
+        "Last move: attack\nThat failed, so we run.",
     ],
 )
 def test_what_names_no_move(reply):
     assert read(reply) == ("unreadable", [])
 
 
-@pytest.mark.parametrize("reply", ["stand", "Move: 5", "I could attack, but I will stand."])
+@pytest.mark.parametrize("reply", ["stand", "Move: 5", "I could attack.\nStand"])
 def test_an_illegal_move_is_not_swapped_for_a_legal_one(reply):
     assert read(reply) == ("illegal", ["stand"])
 

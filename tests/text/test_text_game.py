@@ -248,3 +248,16 @@ def test_misuse_is_named():
     env.reset()
     with pytest.raises(ValueError, match="text of a reply"):
         env.step(0)
+
+
+def test_an_async_vector_env_gives_each_game_its_own_prompt():
+    def make():
+        return TextGame(gym.make("udom/Fight-v0"))
+
+    played = []
+    for kind in (gym.vector.SyncVectorEnv, gym.vector.AsyncVectorEnv):
+        envs = kind([make] * 2)
+        played.append((envs.reset(seed=0)[0], envs.step(("enter lair", "nonsense"))[0]))
+        envs.close()
+    assert played[0] == played[1]
+    assert len(set(played[1][1])) == 2

@@ -65,6 +65,16 @@ def pool_text(pool: Pool) -> str:
     return " ".join(map(str, pool))
 
 
+def pool_in_words(pool: Pool) -> str:
+    """Such as "a fixed 2 and one d8", which is what `2 d8` means."""
+    parts = []
+    for entry, count in Counter(pool).items():
+        many = ("a" if entry.fixed else "one", "two", "three")[count - 1]
+        name = f"fixed {entry}{'s' * (count > 1)}" if entry.fixed else entry
+        parts.append(f"{many} {name}")
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
 def kept_place(entries: int, two_entries: TwoEntries) -> int:
     """Which of a pool's results counts, from 0 for the lowest."""
     return int(entries == 3 or (entries == 2 and two_entries == "higher"))

@@ -1,6 +1,7 @@
 """A dungeon in the making: a map, and whatever is known so far of what is in it."""
 
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import NamedTuple
 
 from udom_env.dungeon.map import Lock, Map, Step
@@ -95,8 +96,10 @@ class Plan:
     guesses: list[str] = field(default_factory=list)  # sentences for the designer
 
     def add(self, monster: Monster) -> str:
-        """The name to use for it. The first monster of a name stands for the rest."""
-        return self.monsters.setdefault(fold(monster.name), monster).name
+        """The name to use for it, which has a number if another of that name differs from it."""
+        names = chain([monster.name], (f"{monster.name} {number}" for number in count(2)))
+        kept = (self.monsters.setdefault(fold(it), monster._replace(name=it)) for it in names)
+        return next(it.name for it in kept if it._replace(name=monster.name) == monster)
 
     def join(self, room: int, other: int, door: Door = OPENING) -> None:
         self.ways[room, other] = self.ways[other, room] = door

@@ -2,16 +2,20 @@
 
 import operator
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 
+from udom_env.engine.batch import Batch
 from udom_env.engine.range_batch import RangeBatch, batch_of
 from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
 from udom_env.engine.steppers import SingleStepper
+from udom_env.envs.arguments import check_options, storable
 from udom_env.envs.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.render.moment import Step
@@ -25,6 +29,7 @@ class GameEnv(gym.Env[Array, Any]):
 
     # gym.make reads this from the class.
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+    _spec: EnvSpec | None = None
 
     def __init__(
         self,
@@ -50,12 +55,24 @@ class GameEnv(gym.Env[Array, Any]):
         self._blank_info: dict[str, Any] = dict.fromkeys((*self.rules.counter_names, "action_mask"))
         self._seeded = False
         self._status: int | None = None
-        self._last: Step | None = None
+        self._last: tuple[int, list[bytes]] | None = None  # an action, and the game before it
         self._window = Window(self.rules.name) if render_mode == "human" else None
+
+    @property  # type: ignore[override]
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """`gym.make` sets it. Wrappers read the step limit from it, and datasets store it."""
+        variants = self.rule_range.variants if self.rule_range else [self.rules]
+        limit = max(variant.max_steps for variant in variants)
+        self._spec = spec and replace(storable(spec), max_episode_steps=limit)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
+        check_options(options)
         super().reset(seed=seed)
         self._seed_dice(seed)
         return self._begin(self._stepper.restart())
@@ -65,7 +82,8 @@ class GameEnv(gym.Env[Array, Any]):
             raise gym.error.ResetNeeded("no game is in progress: call reset() first")
         number = self._checked(action)
         if self.render_mode is not None:
-            self._last = Step(self._batch.select(np.arange(1)), number)
+            # As bytes, which is quick: Stable-Baselines3 asks for a mode and never renders.
+            self._last = number, [part.tobytes() for part in _changing_parts(self._batch)]
         observation, reward = self._stepper.step(number)
         self._status = status = self._batch.status.item()
         if self._window:
@@ -97,14 +115,22 @@ class GameEnv(gym.Env[Array, Any]):
             return None
         if self._window:
             return self._show(self._window)
-        return rendered(self.render_mode, self._batch, self._last)
+        return rendered(self.render_mode, self._batch, self._last_step())
 
     def close(self) -> None:
         if self._window:
             self._window.close()
 
     def _show(self, window: Window, fps: float = 0) -> None:
-        window.show(rendered("rgb_array", self._batch, self._last), fps)
+        window.show(rendered("rgb_array", self._batch, self._last_step()), fps)
+
+    def _last_step(self) -> Step | None:
+        if self._last is None:
+            return None
+        (action, kept), before = self._last, self._batch.select(np.arange(1))
+        for part, content in zip(_changing_parts(before), kept, strict=True):
+            part.flat = np.frombuffer(content, part.dtype)
+        return Step(before, action)
 
     def _checked(self, action: Any) -> int:
         try:
@@ -134,3 +160,7 @@ class GameEnv(gym.Env[Array, Any]):
         if isinstance(self._batch, RangeBatch):
             info["variant"] = self._batch.variants.item()
         return info
+
+
+def _changing_parts(batch: Batch) -> tuple[Array, ...]:
+    return batch.states, batch.tallies, batch.seats, batch.status, batch.masks

@@ -14,6 +14,7 @@ from udom_env.engine.records import Array
 from udom_env.engine.seat import PLAYING, TRUNCATED
 from udom_env.engine.snapshots import capture, restore
 from udom_env.engine.steppers import VectorStepper
+from udom_env.envs.arguments import check_options
 from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, batch_box, observation_space
 from udom_env.render.moment import Step
@@ -45,6 +46,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         vary: Mapping[str, Any] | None = None,
     ) -> None:
         self.closed = True  # until it is built, since Gymnasium 1.2 closes a half-built one too
+        if max_episode_steps == -1:  # as gym.make spells "no limit"
+            max_episode_steps = None
         if max_episode_steps is not None and max_episode_steps < 1:
             raise ValueError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
         self._stepper = VectorStepper(num_threads)
@@ -189,6 +192,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         return seeds
 
     def _reset_mask(self, options: dict[str, Any] | None) -> Array | None:
+        check_options(options, "reset_mask")
         if options is None or "reset_mask" not in options:
             return None
         mask = np.asarray(options["reset_mask"])

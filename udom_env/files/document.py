@@ -8,11 +8,12 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from yaml import CBaseLoader, MarkedYAMLError, ValueToken, YAMLError, events, parse, scan
 
 from udom_env.errors import RulesError
 from udom_env.files.names import fold
@@ -31,11 +32,16 @@ _HINTS = {
     ),
     "found unexpected ':'": "put a space after the colon, or quotes around the name",
     "could not find expected ':'": "a key needs a colon and then a space",
+    "exceeded maximum nesting depth": f"it is nested deeper than the limit of {MAX_DEPTH} levels",
     "did not find expected key": "line it up with the keys beside it",
     "did not find expected ',' or ']'": "close the bracket, or put quotes around a name with a #",
 }
 
 KeyPath = tuple[str | int, ...]
+
+
+class BareKey(str):
+    """A key inside braces with no colon, as `trap` is in `{treasure: 2, trap}`."""
 
 
 @dataclass
@@ -74,7 +80,7 @@ def read_document(path: Path) -> Document:
 
 def parse_document(content: str | bytes, source: str) -> Document:
     try:
-        return _Builder(YAML(typ="safe").parse(content), source).document()
+        return _Builder(content, source).document()
     except MarkedYAMLError as error:
         raise RulesError(f"{source}, {_slashes(content) or _explained(error)}") from None
     except YAMLError as error:
@@ -89,7 +95,7 @@ def _slashes(content: str | bytes) -> str | None:
     return f"line {found}: not valid YAML: a comment starts with #, not //" if found else None
 
 
-def _explained(error: MarkedYAMLError) -> str:
+def _explained(error: Any) -> str:
     cause = f"{error.problem} {error.context or ''}".strip()
     line = error.problem_mark.line + 1
     start = error.context_mark.line + 1 if error.context_mark else line
@@ -109,8 +115,9 @@ def _is_null(event: Any) -> bool:
 class _Builder:
     """Builds data from parser events, so that a bomb is refused before it is expanded."""
 
-    def __init__(self, stream: Iterator[Any], source: str) -> None:
-        self.stream = stream
+    def __init__(self, content: str | bytes, source: str) -> None:
+        self.content = content
+        self.stream: Iterator[Any] = parse(content, CBaseLoader)
         self.result = Document(None, source)
         self.anchors: dict[str, tuple[Any, int, int]] = {}
         self.values = self.characters = 0
@@ -136,7 +143,7 @@ class _Builder:
         values, characters = self.values, self.characters
         self.count(event, 1, len(getattr(event, "value", "")))
         if isinstance(event, events.MappingStartEvent):
-            value = self.mapping(path)
+            value = self.mapping(path, in_braces=bool(event.flow_style))
         elif isinstance(event, events.SequenceStartEvent):
             value = self.sequence(path)
         else:
@@ -152,7 +159,7 @@ class _Builder:
             items.append(self.node(event, (*path, len(items))))
         return items
 
-    def mapping(self, path: KeyPath) -> dict[str, Any]:
+    def mapping(self, path: KeyPath, in_braces: bool) -> dict[str, Any]:
         own: dict[str, Any] = {}
         while not isinstance(event := next(self.stream), events.MappingEndEvent):
             if not isinstance(event, events.ScalarEvent):
@@ -165,7 +172,9 @@ class _Builder:
                 dotted, first = ".".join(map(str, here))[:MAX_SHOWN], self.result.lines[here]
                 raise self.error(event, f"{dotted!r} is given twice, first on line {first}")
             self.result.lines[here] = event.start_mark.line + 1
-            own[event.value] = self.node(next(self.stream), here)
+            after = next(self.stream)
+            is_bare = in_braces and _is_null(after) and event.end_mark.index not in self.key_ends
+            own[BareKey(event.value) if is_bare else event.value] = self.node(after, here)
         merged, given = own.pop("<<", []), set(map(fold, own))
         for parent in merged if isinstance(merged, list) else [merged]:
             if not isinstance(parent, dict):
@@ -175,6 +184,12 @@ class _Builder:
             own |= {key: value for key, value in parent.items() if fold(key) not in given}
             given.update(map(fold, parent))
         return own
+
+    @cached_property
+    def key_ends(self) -> set[int]:
+        """Where a key ends that a colon follows. The parser's events do not tell."""
+        pairs = pairwise(scan(self.content, CBaseLoader))
+        return {key.end_mark.index for key, after in pairs if isinstance(after, ValueToken)}
 
     def count(self, event: Any, values: int, characters: int) -> None:
         self.values += values

@@ -22,7 +22,7 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 
 from udom_env.errors import RulesError
-from udom_env.files.document import Document, KeyPath
+from udom_env.files.document import BareKey, Document, KeyPath
 from udom_env.files.names import NARROW, fold, suggest
 
 MAX_NAME_LENGTH = 200
@@ -31,6 +31,7 @@ MAX_LISTED = 1_000
 SCHEMA_KEY = "$schema"  # how a JSON file tells an editor where its schema is
 _RATIO = re.compile(r"(.+?)\s*(?:[/\u2044]|-?in-?)\s*(.+)")
 _POWER_OF_TEN = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?[eE]\+?0?[0-9]")  # as in steps: 1e7
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{2}0")  # a fraction would drop the last 0
 _PLAIN_NUMERALS = NARROW | str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 _PLAIN_WORDS = {
     "missing": "is required",
@@ -102,7 +103,20 @@ def _numeric(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     text = value.translate(_PLAIN_NUMERALS)  # modifiers get pasted from typeset books
+    check_separator(text)
     return float(text) if _POWER_OF_TEN.fullmatch(text) else text
+
+
+def check_separator(text: str) -> None:
+    """Much of the world writes a thousand as 1.000."""
+    if _THOUSANDS.fullmatch(text := text.strip()):
+        meanings = f"{text.replace('.', '')} or {text.rstrip('0').rstrip('.')}"
+        raise ValueError(f"{text} could mean {meanings}; write one of those")
+
+
+def _weight(value: Any) -> Fraction:
+    check_separator(fold(str(value)))
+    return _ratio(value)
 
 
 def _ratio(value: Any) -> Fraction:
@@ -146,7 +160,7 @@ def _ratio_text(ratio: Fraction) -> int | str:
 
 
 AsName, AsNumber = BeforeValidator(_name), BeforeValidator(_numeric)
-AsWeight, AsChance = PlainValidator(_ratio), PlainValidator(_chance)
+AsWeight, AsChance = PlainValidator(_weight), PlainValidator(_chance)
 
 Name = Annotated[str, AsName]
 Whole = Annotated[int, AsNumber]
@@ -191,6 +205,8 @@ class Section(BaseModel):
             return value
         entries = {fold(key): entry for key, entry in _by_name(value).items()}
         entries.pop(SCHEMA_KEY, None)
+        for key in filter(lambda it: isinstance(it, BareKey) and value[it] is None, value or ()):
+            _check_bare(cls, fold(key))
         for key in entries:
             if key not in cls.model_fields:
                 if "format" in entries and "format" in cls.model_fields:
@@ -200,6 +216,17 @@ class Section(BaseModel):
             if cls.model_fields[key].annotation is bool and isinstance(entries[key], str):
                 entries[key] = fold(entries[key])
         return entries
+
+
+def _check_bare(section: type[Section], key: str) -> None:
+    """Alone, a section has its defaults. Any other key would be dropped without a word."""
+    name, colon, rest = key.partition(":")
+    if colon and name in section.model_fields:
+        raise FaultAt((key,), f"put a space after the colon, as in {name}: {rest}")
+    if key in section.model_fields:
+        kind = section.model_fields[key].annotation
+        if not (isinstance(kind, type) and issubclass(kind, Section)):
+            raise FaultAt((key,), f"has no value; write {key}: and a value, or leave it out")
 
 
 class Names:

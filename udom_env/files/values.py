@@ -6,11 +6,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 from udom_env.errors import RulesError
+from udom_env.files.fields import check_separator
 
 MAX_VALUES = 1_000
 _DECIMAL = r"[+-]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})(?:[eE][+-]?\d{1,2})?"
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:(%)|(?:/|-?in-?)\s*({_DECIMAL}))?")
 _RANGE = re.compile(r"([-+.\d].*?)\.\.(.*?)(?::(.*))?")
+_GROUPED = re.compile(r"(?<![\w.])[1-9][0-9]{0,2},([0-9]{3})(?![\w/])")  # as in 1,000
 # A quote opens a string only where a value starts, so that "baron's guard" needs none.
 _TOKEN = re.compile(r"""(?<![^\[{,:])\s*(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*')|.""", re.DOTALL)
 
@@ -33,8 +35,21 @@ def parse_variations(variations: Iterable[str]) -> dict[str, str]:
             raise RulesError(f"--vary {variation!r} must have the form key.path=values")
         if key in listings:
             raise RulesError(f"--vary {key} is given twice; list all its values in one")
+        _check_commas(key, listing)
         listings[key] = listing
     return listings
+
+
+def _check_commas(key: str, listing: str) -> None:
+    """A comma may part values or thousands. 50,100,200 is a list, since it is in order."""
+    numbers = [it for it in map(parse_number, listing.split(",")) if it is not None]
+    in_order = numbers in (sorted(numbers), sorted(numbers, reverse=True))
+    for found in _GROUPED.finditer(listing):
+        if found[1].startswith("0") or not in_order:
+            raise RulesError(
+                f"--vary {key}: {found[0]} could be one number or two; write "
+                f"{found[0].replace(',', '')}, or put a space after the comma"
+            )
 
 
 def parse_values(listing: str) -> list[str]:
@@ -67,6 +82,11 @@ def _spelled_out(first: str, last: str, stride: str | None) -> list[str]:
     start, stop, step = map(parse_number, (first, last, "1" if stride is None else stride))
     if start is None or stop is None or not step:
         raise RulesError("a range is FIRST..LAST or FIRST..LAST:STEP, such as 8..16 or 0..1:0.25")
+    try:
+        for part in (first, last, stride or ""):
+            check_separator(part)
+    except ValueError as error:
+        raise RulesError(str(error)) from None
     written = first + last + (stride or "")
     if stride is None and ((stop - start).denominator != 1 or "%" in written):
         raise RulesError(f"the range needs a step, as in {first}..{last}:STEP")

@@ -1,8 +1,9 @@
 """donjon's random dungeon: a grid of cells, with each room's contents in prose."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, FailFast, Field
+from pydantic import BeforeValidator, ConfigDict, FailFast, Field
 
 from udom_env.dungeon import stocking
 from udom_env.dungeon.plan import OPENING, Cell, Plan, Room
@@ -17,6 +18,7 @@ from udom_env.importing.parts import (
     Part,
     Text,
     check_room_count,
+    unread,
 )
 
 
@@ -64,6 +66,8 @@ class Feature(Part):
 
 
 class Detail(Part):
+    model_config = ConfigDict(extra="allow")  # so that they can be listed as unread
+
     monster: Several[Text]
     trap: Several[Text]
     hidden_treasure: Several[Text]
@@ -109,7 +113,25 @@ class Donjon(Part):
         lay_out(plan, floor)
         mend(plan)
         self._furnish(plan, [chambers[it].contents for it in ids], seed)
+        plan.guesses += unread(self._unread(list(chambers.values())))
         return plan
+
+    def _unread(self, chambers: list[Chamber]) -> Iterator[tuple[str, str]]:
+        """Each text that has no effect, or not its whole one, and where it is."""
+        for chamber in chambers:
+            doors = [text for side in chamber.doors for it in side for text in (it.desc, it.trap)]
+            texts = list(filter(prose.has_unread_difficulty, doors))
+            if detail := chamber.contents and chamber.contents.detail:
+                checked = [*detail.trap[:1], *detail.hidden_treasure[:2]]
+                texts += [*filter(prose.has_unread_difficulty, checked), *detail.trap[1:]]
+                hoards = detail.monster, detail.hidden_treasure
+                texts += [lines[-1] for lines in hoards if prose.has_unpriced_treasure(lines)]
+                texts += [f"{key}: {it}" for key, it in (detail.model_extra or {}).items()]
+                texts += detail.room_features
+            yield from ((f"room {chamber.id}", text) for text in texts)
+        for text in (feature.detail for feature in self.corridor_features):
+            if prose.has_unread_difficulty(text) or not prose.corridor_trap(text):
+                yield "a corridor", text
 
     def _cell(self, mark: Mark) -> Cell:
         return mark.col + self.settings.bleed, mark.row + self.settings.bleed

@@ -18,7 +18,26 @@ _NUMBER = r"\b(\d[\d,]{0,10})"
 _MONEY = re.compile(rf"(?:{_NUMBER} x [^(),;]{{1,200}}\()?{_NUMBER} ([csegp]p)\b")
 _ASIDE = re.compile(r" ?\([^()]*\)")
 _TRAP = re.compile(
-    r"\b(?:trap|to disable|damage|pendulum|tripping chain|from ceiling|blades?|pit)\b", re.I
+    r"\b(?:trap|to disable|disable device|damage|pendulum|tripping chain|from ceiling|blades?"
+    r"|pit)\b",
+    re.IGNORECASE,
+)
+# Later editions write "DC 20 to find". The third puts the skill first, as in "Search DC 20".
+_TASKS = {
+    "find": ("find", "search|perception|spot"),
+    "disable": ("disable", "disable device|disarm"),
+    "unlock": ("unlock|open", "open lock|unlock|disable device"),
+    "break": ("break", "break"),
+    "lift": ("lift|open", "lift"),
+}
+_DIFFICULTIES = {
+    task: re.compile(rf"DC (\d\d?) to (?:{after})|\b(?:{before}):? DC (\d\d?)\b(?! to )", re.I)
+    for task, (after, before) in _TASKS.items()
+}
+_SAVE = re.compile(r"DC \d+ (?:\w+ )?(?:save|negates|half)|(?:save|reflex|fort\w*|will):? DC", re.I)
+_DAMAGE = (
+    re.compile(r"\b(\d\d?)d\d+\S{0,4}(?: \w+)? damage|[Dd]amage (\d\d?)d\d"),
+    re.compile(r"\((\d\d?)d\d+\b(?! (?:rounds|minutes|hours|days|targets))"),  # as in (6d6, fall)
 )
 
 
@@ -28,8 +47,20 @@ def _whole(digits: str) -> int:
 
 def _modifier(text: str, task: str) -> int:
     """What a difficulty class comes to on 2d6: nothing up to DC 15, and -1 for each 5 above."""
-    found = re.search(rf"DC (\d\d?) to (?:{task})", text)
-    return -min(max(int(found[1]) - 11, 0) // 5, 3) if found else 0
+    found = _DIFFICULTIES[task].search(text)
+    return -min(max(int(found[1] or found[2]) - 11, 0) // 5, 3) if found else 0
+
+
+def has_unread_difficulty(text: str) -> bool:
+    for known in (*_DIFFICULTIES.values(), _SAVE):
+        text = known.sub("", text)
+    return bool(re.search(r"\bDC ?\d", text))
+
+
+def has_unpriced_treasure(lines: Sequence[str]) -> bool:
+    """The lines of a lair or a chest, in which the treasure comes after a rule."""
+    told = " ".join(lines[lines.index("--") + 1 :]) if "--" in lines else ""
+    return told.removeprefix("Treasure:").strip().lower() not in ("", "none") and not gold(lines)
 
 
 def _name(text: str) -> str:
@@ -38,13 +69,13 @@ def _name(text: str) -> str:
 
 def trap(text: str) -> Hazard:
     """Harm 1 if no damage is given, 3 from five dice up, and otherwise 2."""
-    dice = re.search(r"\b(\d\d?)d\d+\S{0,4}(?: \w+)? damage|[Dd]amage (\d\d?)d\d", text)
-    harm = 1 if not dice else 2 if int(dice[1] or dice[2]) < 5 else 3
+    dice = _DAMAGE[0].search(text) or _DAMAGE[1].search(text)
+    harm = 1 if not dice else 2 if int(dice[dice.lastindex or 1]) < 5 else 3
     return Hazard(harm, -2, 1 + _modifier(text, "find"), 1 + _modifier(text, "disable"))
 
 
 def _lock(text: str) -> Hazard:
-    return Hazard(1, force=_modifier(text, "break"), flow=2 + _modifier(text, "unlock|open"))
+    return Hazard(1, force=_modifier(text, "break"), flow=2 + _modifier(text, "unlock"))
 
 
 def door(flags: Sequence[str], description: str, trapped_with: str) -> Door:
@@ -54,7 +85,7 @@ def door(flags: Sequence[str], description: str, trapped_with: str) -> Door:
     if "locked" in kinds:
         result = result.then(Door(obstacle=_lock(description)))
     if "portcullis" in kinds:
-        result = result.then(Door(obstacle=Hazard(1, force=_modifier(description, "lift|open"))))
+        result = result.then(Door(obstacle=Hazard(1, force=_modifier(description, "lift"))))
     if "trapped" in kinds:
         result = result.then(Door(obstacle=trap(trapped_with)))
     if result == OPENING:

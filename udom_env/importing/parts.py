@@ -1,6 +1,7 @@
 """What the descriptions of both export formats are built from."""
 
 import textwrap
+from collections.abc import Iterable
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, model_validator
@@ -12,6 +13,8 @@ MAX_CELLS = 250_000
 MAX_ENTRIES = 5_000
 MAX_TEXT = 5_000  # characters that are read of any one text
 MAX_LABEL = 80
+MAX_UNREAD = 500  # texts that are listed
+UNREAD = "Not understood"
 
 
 class ExportError(UdomError):
@@ -25,6 +28,17 @@ def _one_line(text: str) -> str:
 def label(text: str) -> str:
     """Text from an export, cut to the length of a name."""
     return textwrap.shorten(text, MAX_LABEL, placeholder="")
+
+
+def unread(placed_texts: Iterable[tuple[str, str]]) -> list[str]:
+    """A guess for each text that the importer could not put to use, given with its place."""
+    guesses = dict.fromkeys(
+        f"{UNREAD}, in {place}: {textwrap.shorten(_one_line(text), 2 * MAX_LABEL)}"
+        for place, text in placed_texts
+        if text
+    )
+    more = len(guesses) - MAX_UNREAD
+    return [*guesses][:MAX_UNREAD] + [f"{UNREAD}: {more:,} more texts."] * (more > 0)
 
 
 def check_room_count(rooms: int) -> None:

@@ -21,6 +21,7 @@ from udom_env.importing.parts import (
     Part,
     Text,
     check_room_count,
+    unread,
 )
 
 ENTRANCE, GATE, SECRET = 3, 5, 6
@@ -72,7 +73,7 @@ class Watabou(Part):
         plan, floor = Plan(self.title, self.story), Floor()
         self._draw_rooms(plan, floor)
         self._draw_doors(plan, floor)
-        self._read_notes(plan, floor, seed)
+        passed_over = self._read_notes(plan, floor, seed)
         lay_out(plan, floor)
         self._fill_last_room(plan, seed)
         mend(plan)
@@ -82,6 +83,7 @@ class Watabou(Part):
             f"decide what they can, and dice stocked {len(rolled)} of the {len(plan.rooms)} rooms "
             "and the wandering monsters."
         )
+        plan.guesses += unread(passed_over)
         return plan
 
     def _draw_rooms(self, plan: Plan, floor: Floor) -> None:
@@ -126,7 +128,9 @@ class Watabou(Part):
         if unknown := sorted({door.type for door in self.doors}.difference(KNOWN_TYPES)):
             plan.guesses.append(f"Doors of an unknown type are open: {unknown[:10]}.")
 
-    def _read_notes(self, plan: Plan, floor: Floor, seed: int) -> None:
+    def _read_notes(self, plan: Plan, floor: Floor, seed: int) -> list[tuple[str, str]]:
+        """Returns each sentence that was not understood, with its room."""
+        passed_over = []
         locks: list[tuple[int, prose.Lock]] = []
         keys: list[str] = []
         for note in self.notes:
@@ -134,15 +138,17 @@ class Watabou(Part):
             if number is None:
                 plan.guesses.append(f"A note that lies in no room is left out: {note.text[:80]}")
                 continue
-            plan.rooms[number].notes.append(note.text)
+            room = plan.rooms[number]
+            room.notes.append(note.text)
             for sentence in prose.sentences(note.text):
-                if lock := prose.lock(sentence):
+                if lock := prose.lock(sentence.lower()):
                     locks.append((number, lock))
-                else:
-                    prose.furnish(plan, plan.rooms[number], sentence, keys, seed)
+                elif not prose.furnish(plan, room, sentence.lower(), keys, seed):
+                    passed_over.append((room.name, sentence))
         for number, lock in locks:
             self._lock(plan, floor, number, lock, keys[: lock.keyholes])
             del keys[: lock.keyholes]
+        return passed_over
 
     def _lock(self, plan: Plan, floor: Floor, room: int, lock: prose.Lock, keys: list[str]) -> None:
         name = plan.rooms[room].name

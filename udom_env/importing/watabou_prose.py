@@ -28,12 +28,15 @@ _FOUND_THING = _any_of(
     *("holds", "containing", "hides", "conceals", "hidden", "tucked", "hovering", "spawns"),
     *("hands", "belongings", "nearby", "close by", "close to it", "among", "bottom of"),
     *("in the middle of", "pedestal", "on an altar", "safe", "case", "chest", "box", "strongbox"),
-    *("crate", "basket", "trunk", "locker", "treasure"),
+    *("crate", "basket", "trunk", "locker", "treasure", "coffer", "casket", "sack"),
+    *("gems", "(?:some|of) gold", "coins", "jewels"),
 )
+# "A rope under some debris" is loot, but "an elf, hiding under a table" is not.
+_PUT_AWAY = re.compile(r"^(?!.*, \w+(?:ing|ly)\b).* (?:under|beneath|behind|inside|buried in) ")
 _VALUABLE = _any_of("gold", "golden", "silver", "jewel[\\w-]*")
 _PRECIOUS = _any_of(
     *("gems", "magic", "enchanted", "uncanny", "strange", "weird", "mysterious", "vorpal"),
-    *("holy", "unholy", "eldritch", r"of (?!an? |the |rubble|runes|wine)\w+"),
+    *("holy", "unholy", "eldritch", r"of (?!an? |the |rubble|runes|wine|broken|debris|gold)\w+"),
 )
 
 
@@ -43,7 +46,7 @@ class Lock(NamedTuple):
 
 
 def sentences(text: str) -> list[str]:
-    return text.lower().split(". ")
+    return text.split(". ")
 
 
 def lock(sentence: str) -> Lock | None:
@@ -53,26 +56,35 @@ def lock(sentence: str) -> Lock | None:
     return Lock(_COUNTS.index(holes[1]) + 2 if holes[1] in _COUNTS else 1, side)
 
 
-def furnish(plan: Plan, room: Room, sentence: str, keys: list[str], seed: int) -> None:
-    """Put into the room what the sentence tells of. A key is added to `keys` too."""
-    if _SCENERY.search(sentence) or "for trade" in sentence:
-        return
+def furnish(plan: Plan, room: Room, sentence: str, keys: list[str], seed: int) -> bool:
+    """Put into the room what the sentence tells of. A key is added to `keys` too.
+
+    Returns whether the sentence was understood.
+    """
+    if _SCENERY.search(sentence) or sentence.startswith("a rear entrance"):
+        return True
+    if "for trade" in sentence:
+        return False
     if foe := _foe(sentence):
         room.monster, room.stocked = plan.add(stocking.monster(foe, 1, False, seed)), True
     elif _TRIGGERED.search(sentence) and "spawns" not in sentence:
-        if _HARMFUL.search(sentence):
-            room.trap, room.stocked = stocking.hazard(2, stocking.Chooser(seed, sentence)), True
-        return
+        if not _HARMFUL.search(sentence):
+            return False
+        room.trap, room.stocked = stocking.hazard(2, stocking.Chooser(seed, sentence)), True
+        return True
     elif key := _KEY.search(sentence):
         name = f"{key[1] or ''}key"
         if name == "key" or name in keys:
             name += f" {len(keys) + 1}"
         keys.append(name)
         room.gives.append(name)
-    elif _FOUND_THING.search(sentence):
+    elif _FOUND_THING.search(sentence) or _PUT_AWAY.search(sentence):
         room.treasure += 1 + bool(_VALUABLE.search(sentence)) + 2 * bool(_PRECIOUS.search(sentence))
+    else:
+        return False
     if _LOCKED_AWAY.search(sentence) and (room.treasure or room.gives):
         room.obstacle = PICKABLE_LOCK
+    return True
 
 
 def _foe(sentence: str) -> str | None:

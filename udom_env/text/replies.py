@@ -1,8 +1,8 @@
-"""Finding the move in a reply, without ever guessing between two."""
+"""Finding the move that a reply declares. A move that prose only mentions is never played."""
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from udom_env.files.names import fold
@@ -18,22 +18,33 @@ _THOUGHT_BEGINS = re.compile(
 )
 _CONTROL_TOKEN = re.compile(r"<\|\w{1,40}\|>|</s>|<eos>|<end_of_turn>")  # of a raw completion
 
-_LABEL = r"(?:(?:my|final|chosen|selected|best)[ _]){0,2}(?:move|action|answer|choice|decision)"
+_LABEL = (
+    r"(?:(?:my|final|chosen|selected|best|next)[ _]){0,2}"
+    r"(?:move|action|answer|choice|decision)(?:[ _](?:input|name))?"
+)
+_TAG = rf"{_LABEL}|final|solution|command|execute"
 _DECLARATION = re.compile(
     rf"""
-      "{_LABEL}" \s*:\s* (?P<json> "(?:[^"\\\n]|\\.){{0,500}}" | [0-9]+ )
-    | '{_LABEL}' \s*:\s* (?P<python> '[^\n]{{0,500}}?'(?=\s*[,}}]) | [0-9]+ )
-    | <{_LABEL}> (?P<tagged> [^<]{{0,500}} ) </
-    | \\boxed\{{ (?:\\text\w*\{{)? (?P<boxed> [^}}\n]{{0,500}} )
-    | \b(?: i\ (?:choose|pick|select) | the\ answer\ is )\ (?:(?:move|option|number)\ )?
-      (?P<numbered> [0-9]{{1,9}} ) \.? $
+      "(?:{_LABEL}|command|arguments)" \s*:\s* (?P<json> "(?:[^"\\\n]|\\.){{0,2000}}" | -?[0-9]+ )
+    | '{_LABEL}' \s*:\s* (?P<python> '[^\n]{{0,500}}?'(?=\s*[,}}]) | -?[0-9]+ )
+    | (?: [(,]\s{{0,9}} {_LABEL} \ ?=\ ? | (?: ^ | (?<=[\[`>]) ) (?:{_LABEL}|play|step|act) \( )
+      (?P<argument> "[^"\n]{{0,500}}" | '[^\n]{{0,500}}?'(?=\s*[,)]) | -?[0-9]+(?=\s*[,)]) )
+    | (?: <(?:{_TAG})> | <parameter(?:=|\ name=)"?{_LABEL}"?> | >{_LABEL}</arg_key>\s*<arg_value> )
+      (?P<tagged> [^<]{{0,500}} ) </
+    | \\(?:boxed|fbox)\{{ (?P<boxed> [^}}\n]{{0,500}} )
+    | (?: ^ | (?<=[.!?]) ) [^\w\n]{{0,9}} (?:(?:so|thus|therefore),?\ )?
+      (?: i\ (?:choose|pick|select) | (?:the|my)\ (?:final\ )?(?:answer|move|choice)\ is:? )
+      \ (?P<stated> [^\n]{{1,500}} )
     | (?: (?: ^ | (?<=[.!?]) ) [^\w\n]{{0,9}} _{{0,2}} | \b(?=my\ |final\ ) ) {_LABEL}
       [*_`\ ]{{0,9}} (?: [:=\uff1a\u2192] | [-\u2013\u2014]>?\  | $ ) [*_`\s]{{0,20}}
-      (?P<labelled> [^\n]* )
+      (?P<labelled> [^\n]{{0,500}} )
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _KEYS = ("json", "python")
+# Some harnesses offer a tool for each move. That counts if no argument declares one.
+_TOOL = re.compile(r'(?:"(?:name|tool)"\s*:\s*"|<function=|<invoke name=")([^">\n]{1,500})')
+_LATEX = re.compile(r"\\(?:text\w*|math\w*|bf|rm)\b")
 
 # The patterns below read folded text with no apostrophes, in which each move's name is one mark.
 _FIRST_MARK, _LAST_MARK = "\U000f0000", "\U000ffffd"  # characters for private use
@@ -41,33 +52,24 @@ _MARK = re.compile(f"[{_FIRST_MARK}-{_LAST_MARK}]")
 _WORD = re.compile(r"([^\W_]+)")
 _UNSEEN = re.compile(f"['\u2018\u2019\u200b\ufeff{_FIRST_MARK}-{_LAST_MARK}]")
 _FILLERS = ("the", "into")
-_NUMBER = re.compile(r"[^\w-]*(?:(?:move|option|action|number)\W*)?([0-9]{1,9})(?!\w|[.,][0-9])")
+_NUMBER = re.compile(
+    r"[^\w-]*(?:(?:move|option|action|number)[^\w-]*)?([0-9]{1,9})(?!\w|[.,][0-9])"
+)
+_OPENS_WITH_A_MOVE = re.compile(rf"[\W_]*(?:use |move\W+)?{_MARK.pattern}")
 _NUMBER_AFTER = re.compile(rf"{_MARK.pattern}\W*\(([0-9]{{1,9}})\)")
 _RUNS_ON = re.compile(rf"({_MARK.pattern}) (?!(?:to|and|or|for|with|on|at|as|now|again|next)\b)\w")
 _REMARK = re.compile(r"[.!;(\u2013\u2014]| - |\b(?:because|since)\b")
 _SENTENCE = re.compile(r"[^.!?;\n]+\??")
-_CLAUSE_ENDS = re.compile(
-    r",(?! (?:or|and|then) )|[:(\u2013\u2014]| - |\b(?:(?<!anything )but|so|because|since)\b"
-)
 _REFUSED = re.compile(
     r"\b(?:not|no|never|dont|wont|cant|cannot|shouldnt|wouldnt|avoid|but|except|instead of"
     r"|rather than)\b"
 )
 _SUPPOSED = re.compile(
-    r"\?|^\W*(?:then|after|once)\b|\b(?:if|unless|maybe|perhaps|later|next turn|otherwise)\b"
-    r"|\b(?:id|i would)\b.{0,200}\bbut\b"
+    r"\?|^\W*(?:then|after|once)\b|\b(?:if|unless|when|maybe|perhaps|later|next turn|otherwise)\b"
 )
-_RETRACTED = re.compile(r"\b(?:actually|instead|second thoughts?|scratch that|my mind)\b")
-# "Let's focus on the odds" and "I force my way in" use a move's name as a common verb.
-_AS_A_MOVE = rf"(?:(?<=use ){_MARK.pattern}|{_MARK.pattern}(?! (?:on|my way|our way)\b))"
-_CHOSEN = re.compile(
-    r"\b(?:i|we|ill|well|id|im|lets|let us|(?:move|action|answer|choice|option) is|best to)"
-    r"(?: (?:will|shall|should|must|am|are|now|just|think|going|go|with|for|to|choose|pick|select"
-    r"|play|take|try|decide|opt|use|a|the|move|would|recommend|suggest))*"
-    rf"\W*{_AS_A_MOVE}|{_MARK.pattern}\W*(?:is (?:the |my )?best|it is)\b"
-)
-_ORDERED = re.compile(
-    rf"[\W_]*{_MARK.pattern}(?:[\W_]*$|\W*\b(?:the|it|now|again|please|check|maneuver|or)\b)"
+_RETRACTED = re.compile(
+    r"\b(?:actually|instead|second thoughts?|scratch that|my mind)\b"
+    rf"|\b(?:i will|ill|lets) {_MARK.pattern}"
 )
 _JUDGED = re.compile(r"\b(?:is|was|would|could|might|seems|looks)\b")
 
@@ -128,17 +130,15 @@ class _Reader:
             return exact
         if declarations := list(_DECLARATION.finditer(reply)):
             return self._declared(reply, declarations)
-        lines = [line for line in reply.split("\n") if _WORD.search(line)]
-        # A move alone on the last line is the answer, unless it ends a list of them.
-        if lines and (last := self._alone(lines[-1])):
-            return last.union(*map(self._alone, lines[-2:-1]))
-        return self._in_prose(reply) or set().union(*map(self._alone, lines[:1]))
+        if tools := _TOOL.findall(reply):
+            return set().union(*map(self._alone, tools))
+        alone = set().union(*map(self._alone, set(reply.split("\n"))))
+        return alone and alone | self._second_thoughts(reply)
 
     def _declared(self, reply: str, declarations: list[re.Match[str]]) -> set[int]:
         """The last one counts, along with any in a row with it, or a change of mind after it."""
         last = declarations[-1]
-        meant, after = self._answer(_value(last)), reply[last.end() :]
-        if not meant:
+        if not (meant := self._answer(_value(last))):
             return meant
         for earlier in declarations[:-1]:
             in_one_object = earlier.lastgroup == last.lastgroup and last.lastgroup in _KEYS
@@ -147,27 +147,35 @@ class _Reader:
                 just_before and not _WORD.search(reply, earlier.end(), last.start())
             ):
                 meant |= self._answer(_value(earlier))
-        for sentence in _SENTENCE.findall(self._marked(f"{_value(last)}\n{after}")):
-            if _RETRACTED.search(sentence) and not _SUPPOSED.search(sentence):
-                meant |= self._mentioned(_REFUSED.split(sentence)[0])
-        return meant | self._chosen(after)
+        if last.lastgroup in (*_KEYS, "argument"):  # what follows is more data
+            return meant
+        return meant | self._second_thoughts(f"{_value(last)}\n{reply[last.end() :]}")
+
+    def _second_thoughts(self, text: str) -> set[int]:
+        """Prose can only make a reply ambiguous."""
+        sentences = _SENTENCE.findall(self._marked(text))
+        retractions = (it for it in sentences if _RETRACTED.search(it) and not _SUPPOSED.search(it))
+        return self._mentioned("".join(_REFUSED.split(it)[0] for it in retractions))
 
     def _answer(self, text: str) -> set[int]:
-        """For text that is offered as the move, perhaps with a remark after it."""
-        if alone := self._alone(text):
+        """For what is declared: another declaration, or a move with perhaps a remark after it."""
+        if exact := self._exact.get(fold(text)):
+            return set(exact)
+        if nested := list(_DECLARATION.finditer(text)):
+            return self._declared(text, nested)
+        if alone := self._alone(text := _LATEX.sub("", text)):
             return alone
         numbered, rest = self._numbered(self._marked(text))
         head = _REFUSED.split(_REMARK.split(rest)[0])[0]
         if _JUDGED.search(head) or _SUPPOSED.search(head):
-            return self._in_prose(text)
-        if numbered is not None and not _MARK.search(head):
-            return numbered if not _WORD.search(head) else set()
+            return set()
+        if not _OPENS_WITH_A_MOVE.match(head):
+            return numbered if numbered and not _WORD.search(head) else set()
         # "attack wolves" names a target, but "enter hall of mirrors" is not "enter hall".
         if any(mark in self._phrases for mark in _RUNS_ON.findall(head)):
             return set()
         after = self._names.keys() & map(int, _NUMBER_AFTER.findall(rest))
-        named = self._mentioned(head)
-        return named | after | (numbered or set()) if named else set()
+        return self._mentioned(head) | after | (numbered or set())
 
     def _alone(self, line: str) -> set[int]:
         """For a move with nothing else: its name, its number, both, or the end of its name."""
@@ -178,10 +186,16 @@ class _Reader:
         marked = self._marked(line)
         numbered, rest = self._numbered(marked)
         if named := self._mentioned(rest):
-            return set() if _WORD.search(rest) else named | (numbered or set())
+            only_moves = not _WORD.search(rest.replace(" or ", " ") if len(named) > 1 else rest)
+            return named | (numbered or set()) if only_moves else set()
         if numbered is not None and not _WORD.search(rest):
-            return numbered | self._ending_in(_words(line))
+            return numbered | self._numbering(_words(line)[-1])
         return self._ending_in(_words(line))
+
+    def _numbering(self, numeral: str) -> set[int]:
+        """Legal moves with this number in their names, such as `enter 2. Hall`."""
+        named = (its for words, its in self._loose.items() if numeral in words)
+        return self._legal & set().union(*named)
 
     def _numbered(self, marked: str) -> tuple[set[int] | None, str]:
         """The action whose number starts the text, or None if no number does; and the rest."""
@@ -192,23 +206,6 @@ class _Reader:
     def _ending_in(self, words: tuple[str, ...]) -> set[int]:
         ends = (its for name, its in self._loose.items() if words and name[-len(words) :] == words)
         return self._legal & set().union(*ends)
-
-    def _in_prose(self, reply: str) -> set[int]:
-        """Moves that the writer says they choose, or else that they give as an order."""
-        orders = (
-            it for it in self._asserted(reply) if _ORDERED.match(it) and not _JUDGED.search(it)
-        )
-        return self._chosen(reply) or self._mentioned("".join(orders))
-
-    def _chosen(self, reply: str) -> set[int]:
-        choices = filter(None, map(_CHOSEN.search, self._asserted(reply)))
-        return self._mentioned("".join(choice.string[choice.start() :] for choice in choices))
-
-    def _asserted(self, reply: str) -> Iterator[str]:
-        for sentence in _SENTENCE.findall(self._marked(reply)):
-            if not _SUPPOSED.search(sentence):
-                for clause in _CLAUSE_ENDS.split(sentence):
-                    yield _REFUSED.split(clause)[0]
 
     def _mentioned(self, marked: str) -> set[int]:
         return set().union(*(self._by_mark[mark] for mark in _MARK.findall(marked)))

@@ -15,6 +15,7 @@ from udom_env.envs.single import GameEnv
 from udom_env.render.letters import amount, plain
 from udom_env.render.moment import return_so_far
 from udom_env.ruleset import Ruleset
+from udom_env.text.prompts import Prompts
 from udom_env.text.replies import Reading, read_reply
 
 ShowRules = Literal["first", "always", "never"]
@@ -61,7 +62,7 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
         letters = "".join(sorted({*_ASCII, *known, *known.upper(), *known.title()}))
         self._longest = max(map(len, texts)) + _ROOM_FOR_A_TURN + _MENTIONS_OF_A_NAME * len(names)
         self._letters = frozenset(letters)
-        self.observation_space = gym.spaces.Text(self._longest, charset=letters)
+        self.observation_space = Prompts(self._longest, charset=letters)
         self.action_space = gym.spaces.Text(_REPLY_LENGTH, min_length=0, charset=letters)
         self._info: dict[str, Any] | None = None  # the game's last, while one is in progress
         self._refused_in_a_row = self._refused = self._forced = 0

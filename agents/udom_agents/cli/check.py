@@ -1,20 +1,32 @@
 """`udom check`."""
 
+import contextlib
 import math
+from collections.abc import Mapping
+from typing import Any
 
 from udom_agents.cli.options import JsonOption, RulesArgument, SetOption, rules_from
 from udom_agents.cli.terminal import print_json, print_pairs
 from udom_agents.report.printable import printable
 from udom_env import Ruleset
+from udom_env.dice.middie import Entry, parse_pool, pool_in_words
 from udom_env.engine.game import DEFAULT_MAX_STATES, Size
+from udom_env.files.names import fold
+from udom_env.files.overrides import parse_assignments
+from udom_env.grid import dotted_entries
+from udom_env.ruleset import as_written
 
 
 def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOption = False) -> None:
     """Check a rules file, sum it up, and estimate the size of an exact solve."""
     ruleset = rules_from(rules, assignments)
+    pools = _pools(ruleset, as_written(rules, parse_assignments(assignments or []))[0].data)
     if not as_json:
         print(printable(f"{rules} is a valid {ruleset.game.name} file."))
         print_summary(ruleset)
+        if pools:
+            print("Its pools are read as:")
+            print_pairs(list(pools.items()))
         return
     summary = ruleset.game.module("overview").summary(ruleset.spec)
     size = ruleset.game.size(ruleset.spec)
@@ -24,6 +36,7 @@ def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOpti
             "format": 1,
             "game": ruleset.game.name,
             "facts": dict(summary.facts),
+            "pools": pools,
             "cautions": list(summary.cautions),
             "estimated_states": float(f"{size.states:.2g}") if countable else None,
             "likely_solvable": countable and size.states <= DEFAULT_MAX_STATES,
@@ -36,6 +49,22 @@ def print_summary(rules: Ruleset) -> None:
     print_pairs([*summary.facts.items(), ("Exact solve", _outlook(rules.game.size(rules.spec)))])
     for caution in summary.cautions:
         print(printable(f"caution: {caution}"))
+
+
+def _pools(rules: Ruleset, written: Mapping[str, Any]) -> dict[str, str]:
+    """Each pool that the user wrote, in words. Those that come with the game are left out."""
+    pool_keys = {
+        key.rpartition(".")[2]
+        for key, value in dotted_entries(rules.spec)
+        if type(value) is tuple and value and isinstance(value[0], Entry)
+    }
+    pools = {}
+    for key, value in dotted_entries(written):
+        if fold(key.rpartition(".")[2]) in pool_keys and isinstance(value, str | list):
+            with contextlib.suppress(ValueError):  # another key of the same name
+                text = value if isinstance(value, str) else " ".join(map(str, value))
+                pools[key] = pool_in_words(parse_pool(text))
+    return pools
 
 
 def _outlook(size: Size) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import re
 import sys
 from collections.abc import Iterator, Mapping
 
@@ -192,15 +193,19 @@ class Sitting:
 def matching(typed: str, moves: Mapping[int, str]) -> dict[int, str]:
     """The moves that some folded text may mean. A whole name or number wins over the start of one.
 
-    A number that is one move's and also ends another's name, as in `enter room 2`, may mean either.
+    A number that is one move's and also in another's name, as in `enter 2. Hall`, may mean either.
     """
     tails = {}
     for number, name in moves.items():
         words = fold(name).split()
         tails[number] = [" ".join(words[first:]) for first in range(len(words))]
+    numeral = typed.rstrip(".)")
     for fits in (
         lambda number: typed == tails[number][0],
-        lambda number: typed in (str(number), *tails[number]),
+        lambda number: (
+            typed in tails[number]
+            or numeral in (str(number), *re.findall(r"[1-9][0-9]*|0\b", tails[number][0]))
+        ),
         lambda number: not typed.isdecimal() and any(it.startswith(typed) for it in tails[number]),
     ):
         if meant := {number: moves[number] for number in filter(fits, moves)}:

@@ -170,8 +170,8 @@ def _metadata(
         "dataset_id": dataset_id,
         "minari_version": minari.__version__,
         "algorithm_name": agent,
-        "description": f"{agent} playing {rules.name} ({rules.game.name}), from seed {seed}.",
-        "requirements": ["udom-env"],
+        "description": f"{agent} playing {rules.name} ({rules.game.name}), from seed {seed}. "
+        "Its environment comes from the package udom-env.",
         "udom_format": FORMAT,
         "action_names": rules.action_names,
         "feature_names": rules.feature_names,

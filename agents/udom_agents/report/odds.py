@@ -32,7 +32,7 @@ def odds_lines(odds: Odds, block: str) -> Iterator[str]:
     if odds.success is not None:
         yield f"Success: {_exactly(odds.success, _percent(odds.success))}"
     for label, mean in odds.facts.items():
-        yield f"{label}: {_exactly(mean, f'{float(mean):.2f}')}"
+        yield f"{label}: {_exactly(mean, _rounded(mean))}"
     if not fits:
         yield "The fractions are too long to show; --json has them."
 
@@ -61,7 +61,13 @@ def _rows(distribution: Distribution) -> dict[str, Fraction]:
 def _percent(chance: Fraction) -> str:
     if 0 < chance < _RARE:
         return "<0.01%"
-    return ">99.99%" if 0 < 1 - chance < _RARE else f"{float(chance):.2%}"
+    return ">99.99%" if 0 < 1 - chance < _RARE else f"{_rounded(100 * chance)}%"
+
+
+def _rounded(value: Fraction) -> str:
+    """To two places, with a half going up as it does on paper. A float can lie just below it."""
+    hundredths = int(abs(value) * 100 + Fraction(1, 2))
+    return f"{'-' * (value < 0 < hundredths)}{hundredths // 100}.{hundredths % 100:02}"
 
 
 def _exactly(value: Fraction, rounded: str) -> str:

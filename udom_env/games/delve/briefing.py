@@ -201,10 +201,15 @@ def _hazard(spec: DelveSpec, hazard: Obstacle, scores: Scores) -> str:
     return f"harm {hazard.harm}, {chances(spec, hazard, scores)}"
 
 
-def _monster(spec: DelveSpec, name: str, scores: Scores = ()) -> str:
+def _monster(spec: DelveSpec, name: str) -> str:
+    monster = spec.monsters[name]
+    return f"Power {monster.power}, Toughness {monster.toughness}, {_nature(spec, name)}"
+
+
+def _nature(spec: DelveSpec, name: str, scores: Scores = ()) -> str:
+    """All of a monster that a fight does not change."""
     monster = spec.monsters[name]
     return joined(
-        f"Power {monster.power}, Toughness {monster.toughness}",
         monster.pouches and f"carries {counted(monster.pouches, 'pouch')}",
         monster.avoidable and "avoidable",
         monster.effects and monster.effects.words,
@@ -217,7 +222,7 @@ def details(spec: DelveSpec, state: Any) -> Iterator[str]:
     position, scene = describe(spec, state), state.scene
     scores = spec.kit.best_scores(living(spec, state))
     if name := position["monster"]:
-        yield f"As listed, with the chance of each check now: {_monster(spec, name, scores)}."
+        yield f"The foe, with the chance of each check: {_nature(spec, name, scores)}."
         if position.get("blunted"):
             yield f"Its next blow is blunted by {position['blunted']}."
     elif scene.stage == AT_OBSTACLE and (obstacle := spec.numbered_obstacles[scene.obstacle - 1]):

@@ -39,7 +39,9 @@ def take_trait(rules: Rules, state: State, tally: Tally, trait: int) -> None:
         member.negative = trait
     else:
         member.positive = trait
-    _change_morale(rules, state, calm - friction(world, party))
+    cost = friction(world, party) - calm
+    state.delve.scene.unpaid += max(cost - (state.delve.full_morale - 1), 0)
+    _change_morale(rules, state, -cost)
     if state.phase == PICKING_NEGATIVE:
         state.phase = DEALING if rules.deals_positive else PICKING_POSITIVE
     elif not state.recruiting and state.pc + 1 < world.party_size:

@@ -77,6 +77,7 @@ class Position(Section):
     victories: Whole = 0
     factions: Annotated[dict[str, Relations], ByName] = Field(default_factory=dict)
     party: Annotated[dict[str, Character], ByName] = Field(default_factory=dict)
+    unpaid_clashes: Whole = 0
     making: Name | None = None
     recruiting: bool = False
     dungeon: Name | None = None
@@ -101,6 +102,7 @@ def describe(spec: FrontierSpec, state: Any) -> dict[str, Any]:
             name: {key: getattr(pc, key) for key in _PARTS} if pc else {"alive": False}
             for name, pc in party.items()
         },
+        **({"unpaid_clashes": unpaid} if (unpaid := int(state.delve.scene.unpaid)) else {}),
         "making": list(party)[state.pc] if phase in _MAKING else None,
         "recruiting": bool(state.recruiting),
         "dungeon": list(spec.dungeons)[state.dungeon] if phase == DELVING else None,
@@ -117,6 +119,8 @@ def parse(spec: FrontierSpec, data: Mapping[str, Any], state: Any) -> None:
         _parse_realm(spec, position, state)
         party = _parse_party(spec, position)
         _parse_delve(spec, position, party, state)
+        cost = spec.world.kit.friction(party.values())
+        state.delve.scene.unpaid = within(position.unpaid_clashes, 0, cost, "unpaid_clashes")
         if state.phase in _MAKING:
             _parse_making(spec, position, party, state)
         if state.phase in (AT_WAR, RAIDED):

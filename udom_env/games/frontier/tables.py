@@ -135,6 +135,8 @@ def _set_largest(spec: FrontierSpec, state: Any) -> None:
     battle.toughness = max([battle.toughness, *(faction.toughest_raid for faction in factions)])
     members["negative"] = members["positive"] = len(spec.traits.all)
     members["mutation"] = len(spec.offered("mutations"))
+    pairs_of_traits = 2 * size * (size - 1)
+    state.delve.scene.unpaid = pairs_of_traits * spec.traits.clash_cost
 
 
 def _features(spec: FrontierSpec, scale: Any, largest: Any) -> Iterator[Feature]:

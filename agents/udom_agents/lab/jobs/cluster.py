@@ -43,13 +43,22 @@ class ClusterCrew:
                     _log.warning("The cluster has no CPUs. Waiting for a node to join it.")
                 while waiting and len(running) < cpus + _SPARE_JOBS:
                     index, task = waiting.popleft()
-                    job = remote.options(memory=int(min(bytes_for(task), self._most_bytes)))
+                    memory = int(min(bytes_for(task), self._most_bytes))
+                    job = remote.options(memory=memory, num_gpus=_gpus_for(task))
                     running[job.remote(this_release(), work, task)] = index
                 for done in ray.wait(list(running), timeout=_SECONDS_BETWEEN_LOOKS)[0]:
                     yield running.pop(done), _result_of(done)
         finally:
             for unfinished in running:
                 ray.cancel(unfinished, force=True)
+
+
+def _gpus_for(task: object) -> int:
+    """Ray sets a GPU aside only for a job that asks for one."""
+    device, has_gpus = getattr(task, "device", "cpu"), ray.cluster_resources().get("GPU", 0) > 0
+    if device.startswith("cuda") and not has_gpus:
+        raise ClusterError(f"--device {device} needs a GPU, and no node of the cluster has one")
+    return int(has_gpus and device.startswith(("cuda", "auto")))
 
 
 def _attempt_if_alike(release: str, work: Callable[[T], R], task: T) -> R | Failure:

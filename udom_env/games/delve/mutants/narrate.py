@@ -61,8 +61,8 @@ def tell_effects(spec: DelveSpec, move: Move) -> Iterator[str]:
         yield f"The blow drains full Morale to {full_morale(spec, after)}."
     if was.stage == ROUTED:
         ended = spec.kit.friction(living(spec, before)) - spec.kit.friction(living(spec, after))
-        if ended:
-            yield f"A clash is over, which gives back {ended} full Morale."
+        if refund := ended - (was.unpaid - now.unpaid):
+            yield f"A clash is over, which gives back {refund} full Morale."
     effects = list(spec.rooms.values())[before.room].effects
     if move.events.rooms and effects:
         if effects.drain:

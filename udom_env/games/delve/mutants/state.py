@@ -121,8 +121,9 @@ class Rules(ExtendedRules):
 
 class _SceneFields(Record):
     party: Party  # here because a fight reads and changes it
-    blunted: I32  # dice off the monster's next blow
-    drained: I32  # full Morale lost here, which is taken off when the scene is over
+    blunted: I16  # dice off the monster's next blow
+    drained: I16  # full Morale lost here, which is taken off when the scene is over
+    unpaid: I32  # of what clashes cost, since full Morale stops at 1; only a campaign leaves any
 
 
 class Scene(ExtendedScene, _SceneFields):

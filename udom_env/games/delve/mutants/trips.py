@@ -136,6 +136,9 @@ def after_scene(rules: Rules, state: State, dice: Dice, tally: Tally) -> None:
         relief = friction(rules, scene.party)
         lose_a_member(rules, scene.party, dice)
         relief -= friction(rules, scene.party)
+        forgiven = min(relief, scene.unpaid)
+        scene.unpaid -= forgiven
+        relief -= forgiven
         # The rout then takes `death_loss` off.
         state.full_morale = min(state.full_morale + relief, rules.morale_cap + rules.death_loss)
     extended_after_scene(rules, state, tally)
