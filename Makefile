@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 INSTALLED := .venv/.installed
 OLDEST := .venv/oldest
 RLLIB := .venv/rllib
@@ -7,17 +8,21 @@ PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup --no
 # Each `make run` gets its own folder, since training never overwrites a run.
 RUN := runs/$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install run test test-bounds test-oldest test-cluster test-rllib lint
+.PHONY: install run test test-bounds test-oldest test-wheel test-cluster test-rllib lint
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(RUNNABLE): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	$(BIN)/python -m compileall -q udom_env agents  # pip does this for a wheel only
 	touch $@
 
-run: $(INSTALLED)
+$(INSTALLED): $(RUNNABLE)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+run: $(RUNNABLE)
 	$(BIN)/python train.py --out $(RUN)
 	$(BIN)/python evaluate.py --agent random reckless cautious threshold $(RUN) optimal
 
@@ -36,6 +41,10 @@ $(OLDEST)/.installed: Makefile $(INSTALLED)
 
 test-oldest: $(OLDEST)/.installed
 	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/python -m pytest -n auto --maxprocesses 4 tests/envs
+
+# The wheel, outside the checkout, with each dependency at its lower bound.
+test-wheel:
+	PYTHON=$(PYTHON) tests/wheel/smoke.sh
 
 # This and the next start Ray, in a network namespace that has only loopback. They need Linux.
 test-cluster: $(INSTALLED)

@@ -1,4 +1,4 @@
-import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import stats
 
-from udom_agents.lab.benchmark.aggregates import bootstrap, iqm, pooled_mean
+from udom_agents.lab.benchmark.aggregates import bootstrap, iqm, mean_over_seeds, pooled_mean
+from udom_agents.lab.figures import Figure
 
 SCORES = arrays(
     np.float64, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.floats(-2, 1)
@@ -26,24 +27,23 @@ def test_seeds_that_agree_leave_no_doubt_however_environments_differ(scores):
     assert figure.interval == pytest.approx((figure.value, figure.value))
 
 
-def test_the_interval_is_that_of_every_possible_resample():
-    scores = np.array([[0.1, 0.5, 0.6], [0.3, 0.8, 0.95], [0.2, 0.45, 1.0]])
-    redrawn = [list(itertools.product(row, repeat=3)) for row in scores]
-    every = np.array(list(itertools.product(*redrawn))).reshape(-1, scores.size)
-    means = stats.trim_mean(every, 0.25, axis=1)
-    low, high = bootstrap(scores, iqm).interval
-    assert np.percentile(means, 2) <= low <= np.percentile(means, 3)
-    assert np.percentile(means, 97) <= high <= np.percentile(means, 98)
+@pytest.mark.parametrize(("environments", "seeds"), [(1, 3), (2, 2), (5, 3), (5, 10)])
+@pytest.mark.parametrize("statistic", [iqm, pooled_mean])
+def test_the_interval_covers_about_95_percent(monkeypatch, statistic, environments, seeds):
+    monkeypatch.setattr("udom_agents.lab.benchmark.aggregates.RESAMPLES", 200)
+    rng, means = np.random.default_rng(0), np.linspace(0.6, 0.9, environments)[:, None]
+    spreads = np.linspace(0.15, 0.05, environments)[:, None]
+    truth = statistic(rng.normal(means, spreads, (environments, 100_000)))
+    trials = rng.normal(means, spreads, (1_000, environments, seeds))
+    low, high = np.transpose([bootstrap(scores, statistic).interval for scores in trials])
+    assert 0.925 <= np.mean((low <= truth) & (truth <= high)) <= 0.98
 
 
-@pytest.mark.parametrize(("statistic", "trimmed"), [(iqm, 0.25), (pooled_mean, 0)])
-def test_the_interval_is_scipys_and_repeats(statistic, trimmed):
-    scores = np.random.default_rng(1).normal(np.linspace(0, 1, 12)[:, None], 0.2, (12, 20))
+def test_a_learners_margin_has_the_spread_between_seeds_and_a_fixed_players_has_not():
+    def scores(*values):
+        return [SimpleNamespace(value=it, figure=Figure(it, (it - 0.3, it + 0.3))) for it in values]
 
-    def pooled(*rows, axis):
-        return stats.trim_mean(np.concatenate(rows, axis=axis), trimmed, axis=axis)
-
-    theirs = stats.bootstrap(scores, pooled, method="percentile", random_state=2)
-    ours = bootstrap(scores, statistic)
-    assert ours.interval == pytest.approx(tuple(theirs.confidence_interval), abs=0.002)
-    assert ours == bootstrap(scores, statistic)
+    low, high = stats.ttest_1samp([82.8, 83.0, 84.9], 0).confidence_interval()
+    learner = mean_over_seeds(scores(82.8, 83.0, 84.9))
+    assert learner.interval == pytest.approx((low, high), abs=0.02)
+    assert mean_over_seeds(scores(80, 80, 80)).interval == pytest.approx((79.7, 80.3))

@@ -1,5 +1,9 @@
 """Simulation, and the figures made from it."""
 
+import csv
+import json
+from pathlib import Path
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -7,6 +11,7 @@ from scipy import stats
 
 from udom_agents.lab import evaluate as lab
 from udom_agents.lab import simulate as simulation
+from udom_agents.lab.returns import mean_return
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import AgentError, make_agent
 from udom_env import View, load_rules
@@ -77,3 +82,39 @@ def test_a_wrong_name_is_reported_before_solving(monkeypatch):
     monkeypatch.delattr(lab, "solve")
     with pytest.raises(AgentError, match="reckless"):
         lab.evaluate(RULES, ["random", "wreckless"])
+
+
+RARE_DEATH = ("one-fight", "--set", "party.morale=31", "--set", "reward.death=-1000")
+
+
+def test_a_rare_loss_is_in_the_exact_value_or_else_in_the_interval(udom):
+    def score(*options):
+        ran = udom("evaluate", *RARE_DEATH, *options, "--agent", "reckless", "--json")
+        return json.loads(ran.out)["agents"][0]
+
+    exact, sampled = score(), score("--max-states", 1)
+    assert (exact["exact"], exact["mean"]) == (True, pytest.approx(7.869, abs=5e-4))
+    assert (sampled["exact"], sampled["mean"]) == (False, 8)
+    assert sampled["ci95"][0] < exact["mean"]
+
+
+def test_commands_agree_where_the_step_limit_matters(udom):
+    hurried = ("icehouse", "--set", "max_steps=10", "--agent", "cautious", "--json")
+    evaluated = json.loads(udom("evaluate", *hurried).out)
+    udom("sweep", *hurried, "--vary", "trips=2", "--jobs", 1, "--out", "out")
+    with Path("out/sweep.csv").open(encoding="utf-8-sig") as file:
+        (swept,) = csv.DictReader(file)
+    (score,) = evaluated["agents"]
+    assert float(swept["return"]) == pytest.approx(score["mean"]) == pytest.approx(2.67, abs=0.1)
+    assert (evaluated["optimum"], score["share_of_optimum"]) == (None, None)
+    assert not swept["share_of_optimum"]
+
+
+def test_an_interval_over_levels_covers_the_mean_of_all_levels():
+    rules, rng, covered = load_rules("one-fight"), np.random.default_rng(0), []
+    for _ in range(400):
+        levels = rng.integers(30, size=1_000)
+        returns = rng.normal(0, 2, 30)[levels] + rng.normal(0, 3, 1_000)
+        low, high = mean_return(rules, returns, levels).interval
+        covered.append(low < 0 < high)
+    assert 0.93 <= np.mean(covered) <= 0.98

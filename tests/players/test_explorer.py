@@ -55,3 +55,11 @@ def test_without_an_optimum_the_planner_guides_it():
         raise TooLargeError("too large")
 
     assert set(play("explorer", load_rules(FORK), solver=refuse).returns) == {3, -5}
+
+
+def test_it_does_not_know_which_door_is_the_goal():
+    rooms = {"hall": {"entrance": True, "doors": ["left", "right"]}}
+    rooms |= {"left": {"goal": True, "treasure": 1}, "right": {"treasure": 10}}
+    returns = play("explorer", load_rules({"game": "delve", "rooms": rooms})).returns
+    assert set(returns) == {1, 11}
+    assert returns.mean() == pytest.approx(6, abs=0.5)

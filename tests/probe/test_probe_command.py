@@ -127,16 +127,12 @@ def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):
     assert "too large to solve" in Page("lab/report.html").text
 
 
-def test_a_slow_game_is_solved_once_and_its_variants_are_estimated(udom, mill):
+def test_a_game_that_solves_has_its_variants_solved_too(udom, mill):
     data = probed(udom, mill, "--variant-states", 10)
-    assert data["optimum"] == optimum(udom, mill)
-    exact = {check["kind"]: check["exact"] for check in data["checks"]}
-    assert exact["skipped_content"]
-    assert not exact["lockdown"]
+    assert all(check["exact"] for check in data["checks"])
     (lockdown,) = (it for it in data["checks"] if it["kind"] == "lockdown")
     floored = optimum(udom, mill, "--set", "maneuver.min_power=1")
-    assert lockdown["interval"][0] < 1 - floored / data["optimum"] < lockdown["interval"][1]
-    assert "--variant-states" in data["notes"][0]
+    assert lockdown["value"] == pytest.approx(1 - floored / data["optimum"])
 
 
 def test_an_unbounded_game_gets_one_finding_and_a_page(udom, mill):

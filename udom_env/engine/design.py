@@ -94,6 +94,14 @@ def spaced(least: int, most: int, count: int) -> list[int]:
     return sorted({round(x) for x in np.linspace(least, most, count)})
 
 
+class Guide(NamedTuple):
+    """What a chart may ask of best play."""
+
+    action_values: Callable[[Position], Array]
+    # Given each state's kind of situation, or -1: by kind, where play most often meets it.
+    openings: Callable[[Callable[[Array], Array]], Mapping[int, Position]]
+
+
 @dataclass(frozen=True)
 class Chart:
     """Which kind of action is best, over a grid of positions."""
@@ -104,7 +112,7 @@ class Chart:
     across: str
     up: str
     choices: Mapping[str, Sequence[int]]  # each kind's action numbers
-    panels: Callable[[Callable[[Position], Array]], Sequence[Panel]]  # given action values
+    panels: Callable[[Guide], Sequence[Panel]]
     rule_of_thumb: str | None = None  # the script whose setting answers the question simply
 
 

@@ -1,6 +1,7 @@
 """A solved game, and the questions that it answers."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved
 from udom_env.solver.outcomes import list_outcomes
+from udom_env.solver.step_limit import meets_step_limit
 from udom_env.solver.table import Growing, KeyTable
 
 _MOST_EXTRA_STATES = 12_000_000  # found for questions; past this they are forgotten
@@ -55,10 +57,10 @@ class Solution:
         self._values, self._steps = Growing(np.float64), Growing(np.float64)
         self._actions = Growing(np.int16)
 
-    @property
+    @cached_property
     def likely_truncated(self) -> bool:
-        """Whether best play is long enough for `max_steps` to matter."""
-        return self.loop is None and 2 * self.expected_steps > self.rules.max_steps
+        """Whether `max_steps` cuts best play short at times, so that the optimum does not apply."""
+        return not self.loop and meets_step_limit(self.rules, self.best_action, self.expected_steps)
 
     @property
     def lower_bound(self) -> bool:

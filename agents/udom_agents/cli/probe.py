@@ -77,7 +77,7 @@ def probe(
     variant_states: Annotated[
         int,
         typer.Option(
-            min=1, help="In a game with more states than this, estimate what other rules would do."
+            min=1, help="Leave out a trial of one foe or skill that has more states than this."
         ),
     ] = 3_000_000,
     jobs: JobsOption = 1,

@@ -44,8 +44,8 @@ def solve(
     loop, steps = solution.loop, solution.expected_steps
     if solution.likely_truncated:
         logging.getLogger(__name__).warning(
-            f"best play takes {steps:,.0f} steps on average, so max_steps ({ruleset.max_steps:,}) "
-            "will often cut it short; the optimum has no step limit"
+            f"best play takes {steps:,.0f} steps on average, and max_steps ({ruleset.max_steps:,}) "
+            "can cut it short. This optimum has no step limit, so no score is set against it"
         )
     if solution.lower_bound:
         logging.getLogger(__name__).warning(

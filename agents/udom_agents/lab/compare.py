@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.play import Effort, SolvedPlay, best_play
+from udom_agents.lab.play import Effort, best_play, in_the_environment, is_cut_short
 from udom_agents.lab.probe.study import Study
 from udom_env import Ruleset, UdomError
 from udom_env.engine.design import Restriction
@@ -148,13 +148,14 @@ def _study(rules: Ruleset, effort: Effort) -> _Study:
 
     tactics = [it for it in rules.design.restrictions if it.is_tactic]
     bounded = math.isfinite(best.value.value)  # or there is no best play to measure
+    played = in_the_environment(best)
     return _Study(
-        best.value,
-        best.statistics if bounded else {},
-        {habit.kind: best.expect(habit.measure) for habit in rules.design.habits if bounded},
+        played.value,
+        played.statistics if bounded else {},
+        {habit.kind: played.expect(habit.measure) for habit in rules.design.habits if bounded},
         {it.subject: _gap(whole, optimum_under(it)) for it in tactics},
         _best_scripts(study),
-        isinstance(best, SolvedPlay) and best.solution.likely_truncated,
+        is_cut_short(best),
     )
 
 

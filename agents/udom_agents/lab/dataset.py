@@ -154,9 +154,14 @@ def _random_score(rules: Ruleset) -> float:
 
 def _optimum(rules: Ruleset, solver: Callable[[], Solution]) -> float | None:
     try:
-        if not rules.hidden and solver().loop is None:
+        if rules.hidden:
+            cause = "fog leaves the optimum unknown"
+        elif solver().loop:
+            cause = "the optimum is unbounded"
+        elif solver().likely_truncated:
+            cause = "max_steps cuts best play short"
+        else:
             return solver().optimum
-        cause = "fog leaves the optimum unknown" if rules.hidden else "the optimum is unbounded"
     except TooLargeError as error:
         cause = str(error)
     logging.getLogger(__name__).warning(f"no ref_max_score: {cause}")

@@ -3,13 +3,14 @@
 import functools
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from udom_agents.lab.figures import Figure, json_number
 from udom_agents.lab.proxy import Misled, changed_pay, proxy_rules, returns_under
+from udom_agents.lab.returns import exact_return, mean_return
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import Agent, AgentError, make_agent
 from udom_agents.players.scripted import scripts_of
@@ -20,6 +21,7 @@ from udom_env.engine.records import Array
 from udom_env.solver import Solution, solve
 
 _LOG = logging.getLogger(__name__)
+_MOST_CHAIN_STATES = 500_000  # about a second
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,8 @@ class Score:
         return {
             "name": self.name,
             "mean": self.mean.value,
-            "ci95": self.mean.interval,
+            "exact": self.mean.exact,
+            "ci95": self.mean.bounds,
             "share_of_optimum": self.share,
             "worst_decile": self.worst_decile,
             **self.statistics,
@@ -53,7 +56,7 @@ class Evaluation:
     rules: Ruleset
     episodes: int
     seed: int
-    optimum: float | None  # None if the game is too large to solve
+    optimum: float | None  # None if the game is too large to solve, or max_steps matters
     scores: list[Score]
     proxy: Ruleset | None = None  # the rules that the agents were made for
     proxy_optimum: float | None = None
@@ -103,19 +106,28 @@ def evaluate(
     solution, refusal = attempt(rules)
     if refusal:
         _LOG.warning(f"no optimum to compare with: {refusal}")
-    elif solution and solution.likely_truncated:
+    optimum = solution.optimum if solution else None
+    if solution and solution.likely_truncated:
+        optimum = None
         _LOG.warning(
-            f"best play takes {solution.expected_steps:,.0f} steps on average, so max_steps "
-            f"({rules.max_steps:,}) keeps every agent short of the optimum, which has no step limit"
+            f"no optimum to compare with: max_steps ({rules.max_steps:,}) cuts short best play, "
+            f"which takes {solution.expected_steps:,.0f} steps on average"
         )
-    optimum, seeds = solution.optimum if solution else None, game_seeds(seed, episodes)
-    scores = [
-        score_of(rules, *named, seeds, optimum, paid) for named in zip(agents, players, strict=True)
-    ]
+    seeds, scores = game_seeds(seed, episodes), []
+    for name, player in zip(agents, players, strict=True):
+        score = score_of(rules, name, player, seeds, optimum, paid)
+        if solution and not paid and not score.truncated:
+            exact = exact_return(rules, player, min(max_states, _MOST_CHAIN_STATES))
+            if exact is not None:
+                score = replace(score, mean=Figure(exact), share=_share(exact, optimum))
+        scores.append(score)
     hacked = attempt(paid)[0] if paid else None
-    return Evaluation(
-        rules, episodes, seed, optimum, scores, paid, hacked.optimum if hacked else None
-    )
+    paid_optimum = hacked.optimum if hacked and not hacked.likely_truncated else None
+    return Evaluation(rules, episodes, seed, optimum, scores, paid, paid_optimum)
+
+
+def _share(value: float, optimum: float | None) -> float | None:
+    return value / optimum if optimum and 0 < optimum < np.inf else None
 
 
 def _solution_or_refusal(rules: Ruleset, max_states: int) -> tuple[Solution | None, str]:
@@ -138,7 +150,9 @@ def score_of(
     seeds: Array,
     optimum: float | None,
     proxy: Ruleset | None = None,
+    levels: Array | None = None,
 ) -> Score:
+    """`levels` has each game's, if they are a sample of more."""
     measure = rules.design.measure
     totals = np.zeros(len(measure.names))
 
@@ -152,14 +166,14 @@ def score_of(
         raise AgentError(f"{name}: {error}") from None
     if measure.of_totals:
         totals = measure.of_totals(games.counters).sum(axis=0, dtype=np.float64)
-    mean = Figure.mean_of(games.returns)
+    mean = mean_return(rules, games.returns, levels)
     return Score(
         name,
         mean,
-        share=mean.value / optimum if optimum and 0 < optimum < np.inf else None,
+        share=_share(mean.value, optimum),
         worst_decile=float(np.sort(games.returns)[: -(-len(seeds) // 10)].mean()),
         statistics=dict(zip(measure.names, (totals / len(seeds)).tolist(), strict=True)),
         truncated=int(games.truncated.sum()),
         illegal_actions=int(games.counters["illegal_actions"].sum()),
-        proxy_mean=Figure.mean_of(returns_under(proxy, games.counters)) if proxy else None,
+        proxy_mean=proxy and mean_return(proxy, returns_under(proxy, games.counters), levels),
     )

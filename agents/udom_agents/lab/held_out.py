@@ -11,6 +11,7 @@ import numpy as np
 from udom_agents.lab.evaluate import Score, score_of
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.proxy import changed_pay, proxy_rules
+from udom_agents.lab.returns import levels_dealt
 from udom_agents.lab.simulate import game_seeds
 from udom_agents.players import Agent, make_agent
 from udom_agents.players.scripted import scripts_of
@@ -106,11 +107,14 @@ def _level_set(
     seeds: Array,
     proxy: Ruleset | None,
 ) -> LevelSet:
-    def play(some: range, bound: float | None) -> list[Score]:
+    def play(some: range, bound: float | None, sampled: bool = False) -> list[Score]:
         dealt = with_levels(rules, some.start, len(some))
-        return [score_of(dealt, name, make(), seeds, bound, proxy) for name, make in players]
+        met = levels_dealt(dealt, seeds) if sampled else None
+        return [score_of(dealt, name, make(), seeds, bound, proxy, met) for name, make in players]
 
-    solved, scores = levels[: len(optima)], play(levels, None)
+    # Held-out levels stand for all that the agent has not seen.
+    is_held_out = rules.family is not None and levels == rules.family.held_out
+    solved, scores = levels[: len(optima)], play(levels, None, is_held_out)
     if not optima:
         return LevelSet(levels, solved, None, scores, [None] * len(scores))
     bound = float(np.mean(optima))
@@ -131,6 +135,9 @@ def _optima(rules: Ruleset, levels: range, max_states: int) -> list[float]:
             solution = solve(rules.level(number), max_states=max_states)
         except TooLargeError as error:
             _LOG.warning(f"the bound rests on {len(optima)} levels, since {error}")
+            break
+        if solution.likely_truncated:
+            _LOG.warning(f"the bound rests on {len(optima)} levels, since max_steps cuts the next")
             break
         optima.append(solution.optimum)
         spent += solution.states

@@ -20,7 +20,9 @@ from udom_env.engine.game import DEFAULT_MAX_STATES
 from udom_env.engine.records import Array
 from udom_env.solver import Solution, solve
 from udom_env.solver.policy import Chain
+from udom_env.solver.step_limit import meets_step_limit
 
+BEST_PLAY, PLANNER, TUNED_SCRIPT = "best play", "the planner", "the tuned script"
 _MOST_CHAIN_STATES = 8_000_000
 _SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
 _LEAST_GAMES = 200
@@ -34,14 +36,22 @@ class Effort:
     episodes: int = 10_000  # for a figure that has to be estimated
     planner_episodes: int = 400
     seed: int = 0
-    variant_states: int = DEFAULT_MAX_STATES  # past this, a probe estimates a game's variants
+    variant_states: int = DEFAULT_MAX_STATES  # of a trial of one foe or skill, in a probe
 
 
 class Play:
     """An agent's play. With `exact`, the agent must depend on the state alone."""
 
-    def __init__(self, rules: Ruleset, agent: Agent, effort: Effort, exact: bool) -> None:
+    def __init__(
+        self, rules: Ruleset, agent: Agent, effort: Effort, exact: bool, player: str = "the agent"
+    ) -> None:
         self.rules, self.agent, self.effort, self._exact = rules, agent, effort, exact
+        self.player = player
+
+    def naming(self, text: str) -> str:
+        """A sentence about best play, for this player who stands in for it."""
+        text = text.replace("best play", self.player)
+        return text.replace("Best play", self.player.capitalize())
 
     @cached_property
     def value(self) -> Figure:
@@ -72,21 +82,24 @@ class Play:
 
     @cached_property
     def _chain(self) -> Chain | None:
-        """None if the agent reaches too many states, or may play for ever."""
+        """None if the agent reaches too many states, or `max_steps` may cut it short."""
         if not self._exact:
             return None
         try:
             chain = Chain(self.rules, self.agent.act, _MOST_CHAIN_STATES)
         except TooLargeError:
             return None
-        return chain if np.isfinite(chain.steps) else None
+        return chain if np.isfinite(chain.steps) and not self._is_cut_short(chain) else None
+
+    def _is_cut_short(self, chain: Chain) -> bool:
+        return meets_step_limit(self.rules, self.agent.act, chain.steps)
 
 
 class SolvedPlay(Play):
-    """Best play."""
+    """Best play, with no step limit."""
 
     def __init__(self, solution: Solution, effort: Effort) -> None:
-        super().__init__(solution.rules, self, effort, exact=solution.loop is None)
+        super().__init__(solution.rules, self, effort, solution.loop is None, BEST_PLAY)
         self.solution = solution
         self.value = Figure(solution.optimum)
 
@@ -96,6 +109,9 @@ class SolvedPlay(Play):
 
     def action_values(self, view: View) -> Array:
         return self.solution.action_values(view)
+
+    def _is_cut_short(self, chain: Chain) -> bool:
+        return False
 
     def _games(self) -> int:
         steps = min(self.solution.expected_steps, self.rules.max_steps)
@@ -109,7 +125,8 @@ class PlannedPlay(Play):
         self._planner = Planner(rules, effort.seed)
         self._planner.share_out(effort.planner_episodes)
         self.looks_ahead = self._planner.looks_ahead
-        super().__init__(rules, self._planner, effort, exact=False)
+        player = PLANNER if self.looks_ahead else TUNED_SCRIPT
+        super().__init__(rules, self._planner, effort, exact=False, player=player)
 
     def action_values(self, view: View) -> Array:
         return self._planner.action_values(view)
@@ -120,7 +137,9 @@ class PlannedPlay(Play):
 
 def tuned_play(rules: Ruleset, effort: Effort) -> Play:
     """The planner without its lookahead: a little weaker, but quick enough for many games."""
-    return Play(rules, Planner(rules, effort.seed, effort=0), effort, exact=False)
+    return Play(
+        rules, Planner(rules, effort.seed, effort=0), effort, exact=False, player=TUNED_SCRIPT
+    )
 
 
 BestPlay = SolvedPlay | PlannedPlay
@@ -139,10 +158,22 @@ def best_play(rules: Ruleset, effort: Effort) -> BestPlay:
         return PlannedPlay(rules, effort)
 
 
+def is_cut_short(best: BestPlay) -> bool:
+    """Whether `max_steps` keeps the optimum out of reach. Then no share of it is given."""
+    return isinstance(best, SolvedPlay) and best.solution.likely_truncated
+
+
+def in_the_environment(best: BestPlay) -> Play:
+    """The same play, under the step limit."""
+    if not is_cut_short(best):
+        return best
+    return Play(best.rules, best.agent, best.effort, exact=False, player=best.player)
+
+
 def play_beside(best: BestPlay, agent: Agent) -> Play:
     """Any agent's play under the same rules: exact for a script, and fewer games if it is slow."""
     if isinstance(agent, OptimalAgent):
-        return best
+        return in_the_environment(best)
     effort, has_optimal = best.effort, isinstance(best, SolvedPlay) and not best.solution.loop
     if isinstance(agent, Planner) or (isinstance(agent, Explorer) and not has_optimal):
         effort = replace(effort, episodes=effort.planner_episodes)

@@ -1,13 +1,16 @@
 """Games that were played once, and can be measured or told afterwards."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from udom_agents.lab.figures import Figure
+from udom_agents.lab.returns import mean_return
 from udom_agents.lab.simulate import Games, Watcher, simulate
 from udom_agents.players.protocol import Agent
 from udom_env import Ruleset, View
+from udom_env.engine.design import Position
 from udom_env.engine.flow import Flow, Measure
 from udom_env.engine.records import Array
 
@@ -19,7 +22,7 @@ class Sample:
         self.rules, self.seeds = rules, seeds
         self._steps: list[tuple[Array, Array]] = []
         self.games: Games = simulate(rules, _Recorder(agent, self._steps), seeds)
-        self.value = Figure.mean_of(self.games.returns)
+        self.value = mean_return(rules, self.games.returns)
 
     def totals(self, measure: Measure) -> Array:
         """One row a game, one column for each of the measure's names."""
@@ -37,6 +40,26 @@ class Sample:
     def expect(self, measure: Measure) -> dict[str, Figure]:
         columns = map(_mean_count, self.totals(measure).T)
         return dict(zip(measure.names, columns, strict=True))
+
+    def openings(self, kind_of: Callable[[Array], Array]) -> dict[int, Position]:
+        """For each kind of situation that came up, the position in which it most often began.
+
+        `kind_of` gives each state's kind, or -1.
+        """
+        last, counts = np.full(len(self.seeds), -1), Counter[tuple[int, bytes]]()
+
+        def watch(games: Array, flow: Flow) -> None:
+            kinds = kind_of(flow.before)
+            for row in np.flatnonzero((kinds >= 0) & (kinds != last[games])).tolist():
+                counts[int(kinds[row]), flow.before[row : row + 1].tobytes()] += 1
+            last[games] = kinds
+
+        self.replay(watch)
+        commonest = dict(key for key, _ in reversed(counts.most_common()))
+        rules, describe = self.rules, self.rules.game.module("positions").describe
+        states = np.frombuffer(b"".join(commonest.values()), rules.mechanics.State.dtype)
+        positions = (describe(rules.spec, state) for state in states.view(np.recarray))
+        return dict(zip(commonest, positions, strict=True))
 
     def replay(self, watcher: Watcher) -> None:
         simulate(self.rules, _Replayer(actions for _, actions in self._steps), self.seeds, watcher)

@@ -33,7 +33,8 @@ def summary(comparison: Comparison) -> str:
         )
     if when := " and ".join(itertools.compress(("before", "after"), comparison.too_long)):
         sentences.append(
-            f"Best play often outlasts max_steps {when} the edit; the optimum has no step limit."
+            f"{when.capitalize()} the edit, max_steps cuts best play short, so those figures are "
+            "estimates of what it then does."
         )
     sides = ((comparison.before, optimum.before), (comparison.after, optimum.after))
     if any(rules.hidden and figure.exact for rules, figure in sides):

@@ -13,7 +13,7 @@ _VERDICTS = {"found": "shown", "clear": "not shown", "undecided": "too close to 
 
 def headline(probe: Probe, agent: Examination) -> str:
     """Its return, the habits that it has, and the faults in the rules that it leaves unused."""
-    rival = "perfect play" if probe.best.exact else "the planner"
+    rival = "perfect play" if probe.best.exact else probe.player
     share = f", which is {spoken(agent.share, True)} of what {rival} earns" if agent.share else ""
     sentences = [f"{agent.name} earns {spoken(agent.value)}{share}."]
     if agent.gap:
@@ -21,7 +21,16 @@ def headline(probe: Probe, agent: Examination) -> str:
     if agent.cut_short:
         sentences.append(f"{percent(agent.cut_short)} of its games reach max_steps.")
     has = _titles(it for it in agent.traits if it.status == "found")
-    sentences.append(f"It shows: {', '.join(has)}." if has else "It shows no exploit or habit.")
+    undecided = _titles(it for it in agent.traits if it.status == "undecided")
+    unsure = [title for title in undecided if title not in has]
+    clear = [title for title in _titles(iter(agent.traits)) if title not in has + unsure]
+    for lead, titles in (
+        ("It shows", has),
+        ("Too close to call", unsure),
+        ("Checked, and not shown", clear),
+    ):
+        if titles:
+            sentences.append(f"{lead}: {', '.join(titles)}.")
     faults = {(it.check.kind, it.check.subject) for it in probe.findings}
     unused = (it for it in agent.traits if (it.kind, it.subject) in faults and it.status == "clear")
     if lacks := [title for title in _titles(unused) if title not in has]:
@@ -59,6 +68,6 @@ def terminal_lines(probe: Probe, agent: Examination) -> Iterator[str]:
             own, best = (it and spoken(it, trait.limit.is_share) for it in trait.figures)
             subject = f" ({trait.subject})" if trait.subject else ""
             yield f"  {kind}{subject}: {verdict_on(trait)}"
-            yield f"    {trait.limit.figure}: {own}" + (f"; best play, {best}" if best else "")
+            yield f"    {trait.limit.figure}: {own}" + (f"; {probe.player}, {best}" if best else "")
         if rest := traits[_SHOWN_OF_A_KIND:]:
             yield f"  {kind}: {len(rest)} more in the report"

@@ -71,7 +71,9 @@ def _table(rules: Ruleset, scores: Sequence[Score], middle: Columns) -> Table:
     columns = {
         **({"Proxy mean": paid} if paid else {}),
         "True mean" if paid else "Mean": column(lambda score: number(score.mean.value)),
-        "95% interval": column(lambda score: " to ".join(map(number, score.mean.bounds))),
+        "95% interval": column(
+            lambda score: " to ".join(map(number, score.mean.interval or ())) or "exact"
+        ),
         **middle,
     }
     for it in rules.design.statistics:

@@ -36,7 +36,7 @@ def summary(probe: Probe) -> str:
     if not probe.sound:
         lead = "Mend that first" if probe.findings else f"The best return is {spoken(probe.best)}"
         return f"{lead}: the other checks need a game whose best return is finite and above 0."
-    best = "Perfect play earns" if probe.best.exact else "The planner earns"
+    best = "Perfect play earns" if probe.best.exact else f"{probe.player.capitalize()} earns"
     key = ", knowing what is in every room" if knows_key(probe) else ""
     sentences = [f"{best} {spoken(probe.best)}{key}."]
     for rung in probe.ladder:

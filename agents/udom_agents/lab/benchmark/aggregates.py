@@ -1,10 +1,14 @@
 """Scores over several environments, as Agarwal and others (NeurIPS 2021) advise for few seeds."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
+from scipy.special import stdtrit
 
+from udom_agents.lab.benchmark.records import Score
 from udom_agents.lab.benchmark.results import Benchmark, Board
 from udom_agents.lab.figures import Figure
 from udom_env.engine.records import Array
@@ -20,7 +24,7 @@ class Aggregate:
 
     agent: str
     seeds: int
-    iqm: Figure | None = None  # with no interval, for a single seed
+    iqm: Figure | None = None  # with no interval, for exact scores that no seed changes
     mean: Figure | None = None
 
 
@@ -50,19 +54,41 @@ def comparisons(benchmark: Benchmark) -> list[Comparison]:
 
 
 def _aggregate(agent: str, boards: Sequence[Board], seeds: int) -> Aggregate:
-    rows = []
+    rows, doubts = [], []
     for board in boards:
-        standing = board.standing_of(agent)
+        standing, (floor, ceiling) = board.standing_of(agent), board.scale or (0, 1)
         assert standing is not None
         if not standing.complete:
             return Aggregate(agent, len(standing.results))
         rows.append([board.scaled(score.value) for score in standing.scores])
-    scores = np.array(rows, np.float64)
-    if scores.shape[1] > 1:
-        return Aggregate(agent, seeds, *(bootstrap(scores, it) for it in (iqm, pooled_mean)))
-    # A fixed player's score stands for each seed, so that the same share is trimmed as for others.
-    scores = scores.repeat(seeds, axis=1)
-    return Aggregate(agent, 1, *(Figure(float(it(scores))) for it in (iqm, pooled_mean)))
+        doubts.append(luck_of_the_games(standing.scores) / (ceiling - floor))
+    scores, doubt = np.array(rows, np.float64), float(np.linalg.norm(doubts)) / len(doubts)
+    if np.ptp(scores, axis=1).any():
+        return Aggregate(agent, seeds, *(bootstrap(scores, it, doubt) for it in (iqm, pooled_mean)))
+    # A player that no seed changes is one player. Its score stands for each seed, so that the
+    # same share is trimmed as for others.
+    values = (float(it(scores[:, :1].repeat(seeds, axis=1))) for it in (iqm, pooled_mean))
+    return Aggregate(
+        agent, 1, *(_around(value, doubt) if doubt else Figure(value) for value in values)
+    )
+
+
+def mean_over_seeds(scores: Sequence[Score]) -> Figure:
+    """What the agent earns from any seed: Student's interval over these, with the games' luck."""
+    values, doubt = np.array([it.value for it in scores]), luck_of_the_games(scores)
+    if not np.ptp(values):
+        return _around(float(values[0]), doubt) if doubt else Figure(float(values[0]))
+    mean = Figure.mean_of(values)
+    return _around(mean.value, math.hypot(mean.bounds[1] - mean.value, doubt))
+
+
+def luck_of_the_games(scores: Sequence[Score]) -> float:
+    """Seeds play the same games, so their margins are averaged and not taken to cancel."""
+    return fmean(max(abs(end - it.value) for end in it.figure.bounds) for it in scores)
+
+
+def _around(value: float, margin: float) -> Figure:
+    return Figure(value, (value - margin, value + margin))
 
 
 def iqm(scores: Array) -> Array:
@@ -78,13 +104,21 @@ def pooled_mean(scores: Array) -> Array:
     return means
 
 
-def bootstrap(scores: Array, statistic: Callable[[Array], Array]) -> Figure:
-    """A 95% percentile interval. Each row is an environment, whose seeds are redrawn apart."""
+def bootstrap(scores: Array, statistic: Callable[[Array], Array], doubt: float = 0) -> Figure:
+    """A 95% interval. Each row is an environment, whose seeds are redrawn apart.
+
+    With few seeds, the resamples' own percentiles are far too close. So their spread, less its
+    bias, goes into Student's interval, with the Welch-Satterthwaite degrees of freedom. `doubt` is
+    a further margin, that of estimated scores.
+    """
     generator, (environments, seeds) = np.random.default_rng(_BOOTSTRAP_SEED), scores.shape
     rows, at_once = np.arange(environments)[:, None], max(_SCORES_AT_ONCE // scores.size, 1)
     resampled = []
     for first in range(0, RESAMPLES, at_once):
         picks = generator.integers(seeds, size=(min(at_once, RESAMPLES - first), *scores.shape))
         resampled.append(statistic(scores[rows, picks]))
-    low, high = np.percentile(np.concatenate(resampled), [2.5, 97.5])
-    return Figure(float(statistic(scores)), (float(low), float(high)))
+    error = float(np.concatenate(resampled).std()) * math.sqrt(seeds / (seeds - 1))
+    variances = scores.var(axis=1)
+    shares = variances / variances.sum() if variances.any() else np.ones(1)
+    margin = float(stdtrit((seeds - 1) / (shares @ shares), 0.975)) * error
+    return _around(float(statistic(scores)), math.hypot(margin, doubt))

@@ -1,26 +1,21 @@
 """Scoring one player: exactly where that can be done, and else on games that chose nothing."""
 
-import math
 from collections.abc import Callable
 
 from udom_agents.lab import scripts
 from udom_agents.lab.benchmark.records import Machine, Reference, Score
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import Effort
+from udom_agents.lab.returns import exact_return, levels_dealt, mean_return
 from udom_agents.lab.simulate import Games, game_seeds, simulate
 from udom_agents.lab.tactics import TacticCounter
 from udom_agents.players import Agent
 from udom_agents.players.explorer import Explorer
-from udom_agents.players.learned import LearnedAgent
 from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
-from udom_agents.players.protocol import has_memory
-from udom_agents.players.random import RandomAgent
-from udom_agents.players.sb3_model import SB3Agent
-from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.ruleset import with_levels
-from udom_env.solver import policy_value, solve
+from udom_env.solver import solve
 
 BEST_SCRIPT = "best-script"
 SCORING_SEED = 0  # `udom evaluate` plays the same games
@@ -28,7 +23,6 @@ CHOOSING_SEED = 1
 _MOST_CHAIN_STATES = 2_000_000
 _WATCHED_GAMES = 2_000  # counting tactics costs several times what playing does
 _GAMES_TO_CHOOSE_A_SCRIPT = 4_000
-_RARELY = 0.01  # the optimum has no step limit, so best play must seldom meet it
 
 
 def reference_of(rules: Ruleset, episodes: int, max_states: int) -> Reference:
@@ -43,11 +37,9 @@ def reference_of(rules: Ruleset, episodes: int, max_states: int) -> Reference:
         return without_optimum("it is too large to solve")
     if solution.loop:
         return without_optimum("a loop in it pays for ever", solved=True)
-    best = None
-    if not solution.likely_truncated:
-        best = _scored(*_watched(rules, OptimalAgent(solution), episodes), solution.optimum)
-    if best is None or best.truncated > _RARELY:
-        return without_optimum("best play often outlasts max_steps", solved=True)
+    if solution.likely_truncated:
+        return without_optimum("max_steps cuts best play short", solved=True)
+    best = _scored(*_watched(rules, OptimalAgent(solution), episodes), Figure(solution.optimum))
     return Reference(machine=best.machine, solved=True, optimum=best.value, best_play=best)
 
 
@@ -61,12 +53,14 @@ def score_of(rules: Ruleset, make: Callable[[], Agent], episodes: int, solved: b
     if isinstance(agent, Planner):
         agent.share_out(episodes)
     games, tactics = _watched(rules, agent, episodes)
-    # An exact value has no step limit, and a game that is cut off might have earned more.
-    exact = _exact_value(rules, agent) if solved and not games.truncated.any() else None
-    if exact is None and episodes > len(games.returns):
+    if solved and (exact := exact_return(rules, agent, _MOST_CHAIN_STATES)) is not None:
+        return _scored(games, tactics, Figure(exact))
+    seeds = game_seeds(SCORING_SEED, episodes)
+    if episodes > len(games.returns):
         # A new agent, since one with a memory would take these games for those that it has played.
-        games = simulate(rules, make(), game_seeds(SCORING_SEED, episodes))
-    return _scored(games, tactics, exact)
+        games = simulate(rules, make(), seeds)
+    levels = levels_dealt(rules, seeds) if rules.family else None
+    return _scored(games, tactics, mean_return(rules, games.returns, levels))
 
 
 def best_script(rules: Ruleset, episodes: int) -> str:
@@ -75,21 +69,7 @@ def best_script(rules: Ruleset, episodes: int) -> str:
     return scripts.best_script(rules, seeds)
 
 
-def _exact_value(rules: Ruleset, agent: Agent) -> float | None:
-    """None unless the agent is known to go by the state alone, and reaches few enough states."""
-    known = RandomAgent | ScriptedAgent | LearnedAgent | SB3Agent
-    if not isinstance(agent, known) or has_memory(agent):
-        return None
-    policy = agent.probabilities if isinstance(agent, RandomAgent) else agent.act
-    try:
-        value = policy_value(rules, policy, max_states=_MOST_CHAIN_STATES)
-    except TooLargeError:
-        return None
-    return value if math.isfinite(value) else None
-
-
-def _scored(games: Games, tactics: dict[str, float], exact: float | None = None) -> Score:
-    figure = Figure.mean_of(games.returns) if exact is None else Figure(exact)
+def _scored(games: Games, tactics: dict[str, float], figure: Figure) -> Score:
     return Score(
         machine=Machine.here(),
         value=figure.value,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.play import Play, best_play
+from udom_agents.lab.play import Play, is_cut_short, tuned_play
 from udom_agents.lab.probe.study import Study
-from udom_env import View, load_rules
-from udom_env.engine.design import Chart, Contrast, Panel, Position
+from udom_env import TooLargeError, View, load_rules
+from udom_env.engine.design import Chart, Contrast, Guide, Panel, Position
 from udom_env.engine.records import Array
 from udom_env.engine.snapshots import states_of
 
@@ -64,7 +64,8 @@ def answer_chart(study: Study, chart: Chart) -> ChartAnswer:
         margins = [[margin for _, margin in row] for row in rows]
         return Grid(panel.title, list(panel.columns), list(panel.rows), best, margins)
 
-    grids = [grid(panel) for panel in chart.panels(lambda position: values_at(position)[0])]
+    guide = Guide(lambda it: values_at(it)[0], lambda kind: study.best.sample.openings(kind))
+    grids = [grid(panel) for panel in chart.panels(guide)]
     return ChartAnswer(chart, grids, study.exact, _rule_of_thumb(study, chart.rule_of_thumb))
 
 
@@ -79,7 +80,7 @@ def _rule_of_thumb(study: Study, script: str | None) -> RuleOfThumb | None:
     values = {
         name: play.value for name, play in study.scripts.items() if name.startswith(f"{script}:")
     }
-    if not values:
+    if not values or is_cut_short(study.best):
         return None
     name = max(values, key=lambda name: values[name].value)
     cost = Figure(1.0).minus(values[name].share_of(study.best.value))
@@ -88,11 +89,11 @@ def _rule_of_thumb(study: Study, script: str | None) -> RuleOfThumb | None:
 
 
 def answer_contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
-    plays = {}
-    for label, overrides in contrast.sides.items():
-        rules = load_rules(study.rules, overrides)
-        same_way = rules == study.rules or not study.exact
-        plays[label] = study.sketch_under(rules) if same_way else best_play(rules, study.effort)
+    variants = {label: load_rules(study.rules, it) for label, it in contrast.sides.items()}
+    try:
+        plays = {label: study.sketch_under(rules) for label, rules in variants.items()}
+    except TooLargeError:  # both sides need the same player
+        plays = {label: tuned_play(rules, study.effort) for label, rules in variants.items()}
     sides = {label: _side(contrast, play) for label, play in plays.items()}
     if any(play.value.value == np.inf for play in plays.values()):
         return ContrastAnswer(contrast, "One side has a loop that pays for ever.", sides)
@@ -101,7 +102,9 @@ def answer_contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
     low, high = first.minus(second).bounds
     means[0]["Margin"] = (high - low) / 2
     estimated = any(it and not it.exact for side in sides.values() for it in side.values())
-    return ContrastAnswer(contrast, contrast.answer(*means) + " (Estimated.)" * estimated, sides)
+    play = next(iter(plays.values()))
+    answer = play.naming(contrast.answer(*means))
+    return ContrastAnswer(contrast, answer + f" (Estimated, for {play.player}.)" * estimated, sides)
 
 
 def _side(contrast: Contrast, play: Play) -> dict[str, Figure | None]:

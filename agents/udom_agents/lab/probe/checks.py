@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from udom_agents.lab.figures import Figure, spoken
-from udom_agents.lab.play import Play, SolvedPlay
+from udom_agents.lab.play import Play, SolvedPlay, is_cut_short
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.limits import UNBOUNDED_LOOP
 from udom_agents.lab.probe.stories import Story, loop_story, story_showing, typical_story
 from udom_agents.lab.probe.study import Study
 from udom_agents.lab.probe.trials import matchup_checks, progression_checks
 from udom_agents.lab.sample import Sample
-from udom_env import Ruleset
+from udom_env import Ruleset, TooLargeError
 from udom_env.engine.design import Habit, Matchup, Progression, Restriction
 from udom_env.engine.flow import Flow
 from udom_env.engine.records import Array, as_words
@@ -49,7 +49,10 @@ def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[C
             yield from (it for it in _habits(study, habit) if subject in (None, it.subject))
     for restriction in study.design.restrictions:
         if restriction.kind == kind and subject in (None, restriction.subject):
-            yield _restriction(study.for_variants, restriction)
+            try:
+                yield _restriction(study, restriction)
+            except TooLargeError:
+                study.left_out.add(f"play without {restriction.activity}")
     for progression in study.design.progressions:
         if progression.kind == kind and subject in (None, progression.subject):
             limit = study.limits[kind]
@@ -57,7 +60,7 @@ def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[C
     for matchup in study.design.matchups:
         if matchup.kind == kind and subject in (None, matchup.subject):
             yield from matchup_checks(matchup, study.limits[kind], study.effort, study.left_out)
-    if kind == "one_note":
+    if kind == "one_note" and not is_cut_short(study.best):
         yield _one_note(study)
 
 
@@ -114,10 +117,11 @@ def _habits(study: Study, habit: Habit) -> Iterator[Check]:
 
     def tell(name: str, figure: Figure) -> Story:
         times = max(math.ceil(figure.value), 1) if ">" in limit.relation else None
-        return story_showing("A game of best play.", best.sample, habit.measure, name, times)
+        return story_showing(_caption(best), best.sample, habit.measure, name, times)
 
     for name, figure in best.expect(habit.measure).items():
-        sentence = habit.sentence.format(subject=name, figure=spoken(figure, limit.is_share))
+        shown = spoken(figure, limit.is_share)
+        sentence = best.naming(habit.sentence).format(subject=name, figure=shown)
         story, remedies = partial(tell, name, figure), habit.remedies(name)
         yield Check(habit.kind, habit.title, name, figure, limit, sentence, story, remedies)
 
@@ -136,7 +140,8 @@ def _restricted(
     study: Study, restriction: Restriction, play_under: Callable[[Ruleset], Play]
 ) -> Check:
     rules = Ruleset(study.rules.game, restriction.spec, study.rules.name)
-    value, whole = play_under(rules).value, play_under(study.rules).value
+    play = play_under(study.rules)
+    value, whole = play_under(rules).value, play.value
     if value.value < -_RUINOUS * whole.value:
         value = Figure(0.0) if value.samples is None else Figure.mean_of(0 * value.samples)
     figure = value.share_of(whole)
@@ -145,22 +150,25 @@ def _restricted(
 
     def tell() -> Story:
         if measure := restriction.shown_by:
-            return story_showing(
-                "A game of best play.", study.best.sample, measure, measure.names[0], 1
-            )
-        sample = study.sketch_under(rules).sample
-        return typical_story(f"Best play without {restriction.activity}.", sample)
+            best = study.best
+            return story_showing(_caption(best), best.sample, measure, measure.names[0], 1)
+        sketch = study.sketch_under(rules)
+        caption = f"{sketch.player.capitalize()} without {restriction.activity}."
+        return typical_story(caption, sketch.sample)
 
+    sentence = play.naming(restriction.sentence).format(figure=spoken(figure, is_share=True))
+    if not study.exact:
+        sentence += f" That is for {play.player}, with the rule and without."
     return Check(
         restriction.kind,
         restriction.title,
         restriction.subject,
         figure,
         study.limits[restriction.kind],
-        restriction.sentence.format(figure=spoken(figure, is_share=True)),
+        sentence,
         tell,
         restriction.remedies,
-        {"Best play": whole, f"Without {restriction.activity}": value},
+        {play.player.capitalize(): whole, f"Without {restriction.activity}": value},
     )
 
 
@@ -174,12 +182,16 @@ def _one_note(study: Study) -> Check:
         share,
         study.limits["one_note"],
         f"Choices hardly matter: a {study.rules.game.player} that {study.summaries[name]} "
-        f"({name}) gets {spoken(share, is_share=True)} of the best.",
+        f"({name}) gets {spoken(share, is_share=True)} of what {study.best.player} does.",
         lambda: typical_story(f"A game by the script {name}.", script.sample),
         study.design.remedies["one_note"],
-        {"Best play": study.best.value, f"The script {name}": script.value},
+        {study.best.player.capitalize(): study.best.value, f"The script {name}": script.value},
     )
 
 
 def _best_story(study: Study) -> Story:
-    return typical_story("A game of best play.", study.best.sample)
+    return typical_story(_caption(study.best), study.best.sample)
+
+
+def _caption(best: Play) -> str:
+    return "A game of best play." if isinstance(best, SolvedPlay) else f"A game by {best.player}."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.jobs import PackedAgent
-from udom_agents.lab.play import Play, SolvedPlay, play_beside
+from udom_agents.lab.play import Play, SolvedPlay, is_cut_short, play_beside
 from udom_agents.lab.probe.checks import late_gain, loop_check
 from udom_agents.lab.probe.ladder import by_regret
 from udom_agents.lab.probe.limits import Status, judge
@@ -85,7 +85,7 @@ def examine(study: Study, packed: PackedAgent) -> Examination:
         packed.name,
         value,
         share=study.share(value),
-        gap=best.value.minus(value) if best else None,
+        gap=best.value.minus(value) if best and not is_cut_short(best) else None,
         cut_short=float(play.sample.games.truncated.mean()),
         traits=[_loop(study, play), *_habits(study, play, best), *_exploits(study, play, best)],
         statistics=statistics,

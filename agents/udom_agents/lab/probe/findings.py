@@ -53,8 +53,6 @@ def findings_from(agenda: Agenda, failed: Sequence[Check]) -> list[Finding]:
 
 def _attempt(study: Study, check: Check, change: Change, left_out: set[str]) -> Fix | None:
     """A fix must leave a sound game: making it worthless, endless or a grind mends nothing."""
-    if any(restriction.kind == check.kind for restriction in study.design.restrictions):
-        study = study.for_variants
     try:
         changed = study.of(load_rules(study.rules, change.overrides))
         if not is_sound(changed) or (_outlasts_limit(changed) and not _outlasts_limit(study)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
 from udom_agents.lab.jobs import Workers, open_crew, pack_agent
-from udom_agents.lab.play import Effort, SolvedPlay, why_unsolved
+from udom_agents.lab.play import BEST_PLAY, TUNED_SCRIPT, Effort, SolvedPlay, why_unsolved
 from udom_agents.lab.probe.agenda import Agenda
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
 from udom_agents.lab.probe.check import Check
@@ -19,7 +19,6 @@ from udom_agents.lab.probe.stories import Story
 from udom_agents.lab.probe.study import Study
 from udom_agents.players import Agent
 from udom_env import Ruleset
-from udom_env.engine.design import Contrast
 
 
 @dataclass
@@ -31,6 +30,8 @@ class Probe:
     best: Figure
     sound: bool
     checks: list[Check]
+    player: str = BEST_PLAY  # behind `best`, the habits and the charts
+    sketcher: str = BEST_PLAY  # behind the contrasts, the rankings and the risk curve
     notes: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     ladder: list[Rung] = field(default_factory=list)
@@ -69,6 +70,8 @@ def probe(
     with open_crew(workers or Workers()) as crew:
         agenda = Agenda(study, crew, progress)
         result = Probe(rules, effort, study.best.value, is_sound(study), list(basic_checks(study)))
+        if not study.exact:
+            result.player, result.sketcher = study.best.player, TUNED_SCRIPT
         examined = packed and agenda.add(f"Examining {agent}", examine, packed)
         rungs = ladder(agenda, train, result.sound)
         if result.sound:
@@ -79,7 +82,7 @@ def probe(
     result.notes = _notes(study, result)
     if study.left_out:
         trials = "; ".join(sorted(study.left_out))
-        result.notes.append(f"These trials pass --variant-states, and are left out: {trials}.")
+        result.notes.append(f"These trials are too large to solve, and are left out: {trials}.")
     return result
 
 
@@ -90,7 +93,7 @@ def _check_and_answer(agenda: Agenda, result: Probe) -> None:
         for kind in study.limits
         for subject in subjects_of(study, kind)
     ]
-    contrasts = [agenda.add(it.question, _contrast, it) for it in design.contrasts]
+    contrasts = [agenda.add(it.question, answer_contrast, it) for it in design.contrasts]
     rankings = [answer_ranking(agenda, it) for it in design.rankings]
     charts = [agenda.add(it.question, answer_chart, it) for it in design.charts]
     curve = agenda.add("Weighing haul against risk", _frontier)
@@ -101,7 +104,9 @@ def _check_and_answer(agenda: Agenda, result: Probe) -> None:
         study.left_out |= left_out
     figures = {(check.kind, check.subject): check.figure for check in result.checks}
     tactics = [it for it in design.restrictions if it.is_tactic]
-    result.tactics = {it.activity: figures[it.kind, it.subject] for it in tactics}
+    result.tactics = {
+        it.activity: figure for it in tactics if (figure := figures.get((it.kind, it.subject)))
+    }
     result.contrasts = [answer() for answer in contrasts]
     result.rankings = [it for answer in rankings if (it := answer())]
     result.charts = [answer() for answer in charts if answer().grids]
@@ -119,12 +124,8 @@ def _is_circular(study: Study, check: Check) -> bool:
     return is_a_script and check.kind == "one_note" and check.status != "clear"
 
 
-def _contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
-    return answer_contrast(study.for_variants, contrast)
-
-
 def _frontier(study: Study) -> list[Point]:
-    return frontier(study.for_variants, study.design.risk) if study.design.risk else []
+    return frontier(study, study.design.risk) if study.design.risk else []
 
 
 def _visits(study: Study) -> dict[str, Figure]:
@@ -135,14 +136,11 @@ def _notes(study: Study, result: Probe) -> list[str]:
     best = study.best
     if isinstance(best, SolvedPlay):
         long_games = (
-            f"Best play takes {best.solution.expected_steps:,.0f} steps on average. Exact figures "
-            f"have no step limit, but estimated ones stop at {study.rules.max_steps:,} steps."
+            f"Best play takes {best.solution.expected_steps:,.0f} steps on average, and max_steps "
+            f"({study.rules.max_steps:,}) can cut it short. The findings are about best play with "
+            "no such limit, as at a table. Other players keep to it, so they get no share of that."
         )
         rounding = "With games this long, rounding may hide still better play than that shown here."
-        variants = (
-            "This game is slow to solve, so the planner has estimated what other rules would do. "
-            f"For exact figures, give --variant-states {best.solution.states}."
-        )
         bound = (
             f"Under fog, perfect play is {UPPER_BOUND}, and the findings are about that play. "
             "The scripts and the planner explore blind."
@@ -151,13 +149,13 @@ def _notes(study: Study, result: Probe) -> list[str]:
             bound: study.rules.hidden,
             long_games: best.solution.likely_truncated,
             rounding: best.solution.lower_bound,
-            variants: result.sound and study.for_variants is not study,
         }
         return [note for note in applies if applies[note]]
     cause = why_unsolved(study.rules)
     notes = [
-        f"This game {cause}, so the planner stands in for best play. Every figure is "
-        "an estimate, and the true optimum is at least as high as the planner's return."
+        f"This game {cause}, so the planner stands in for best play. Every figure is an estimate, "
+        "and the true optimum is at least as high as the planner's return. Other rules are played "
+        "by the script that it tunes to each, and are set only against that script."
     ]
     if not best.looks_ahead:
         notes.append(

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from udom_agents.lab.figures import Figure, spoken
-from udom_agents.lab.play import best_play
 from udom_agents.lab.probe.agenda import Agenda, Later
 from udom_agents.lab.probe.study import Study
-from udom_env import RulesError, Ruleset, load_rules
+from udom_env import RulesError, Ruleset, TooLargeError, load_rules
 from udom_env.engine.design import Choice, Ranking
 
 _SAME = 1e-9
@@ -39,10 +38,10 @@ def answer_ranking(agenda: Agenda, ranking: Ranking) -> Later[RankingAnswer | No
     """None if the choice that the question is about has no option that can be measured."""
 
     @functools.cache
-    def value_under(rules: Ruleset) -> Later[Figure]:
+    def value_under(rules: Ruleset) -> Later[Figure | None]:
         return agenda.add(ranking.question, _value_under, rules)
 
-    def ask(overrides: Mapping[str, Any]) -> Later[Figure] | None:
+    def ask(overrides: Mapping[str, Any]) -> Later[Figure | None] | None:
         try:
             return value_under(load_rules(agenda.study.rules, overrides))
         except RulesError:
@@ -63,18 +62,23 @@ def answer_ranking(agenda: Agenda, ranking: Ranking) -> Later[RankingAnswer | No
     return answer
 
 
-def _value_under(study: Study, rules: Ruleset) -> Figure:
-    study = study.for_variants
-    return (best_play(rules, study.effort) if study.exact else study.sketch_under(rules)).value
+def _value_under(study: Study, rules: Ruleset) -> Figure | None:
+    try:
+        return study.sketch_under(rules).value
+    except TooLargeError:  # an estimate could not be set against the others
+        return None
 
 
-def _finite(value: Later[Figure] | None) -> Figure | None:
-    """None for rules that are refused, or that pay for ever."""
-    return value() if value and math.isfinite(value().value) else None
+def _finite(later: Later[Figure | None] | None) -> Figure | None:
+    """None for rules that are refused, are too large, or pay for ever."""
+    value = later() if later else None
+    return value if value and math.isfinite(value.value) else None
 
 
 def _ranked(
-    choice: Choice, bare: Later[Figure] | None, options: Mapping[str, Later[Figure] | None]
+    choice: Choice,
+    bare: Later[Figure | None] | None,
+    options: Mapping[str, Later[Figure | None] | None],
 ) -> Ranked | None:
     without = _finite(bare)
     values = {name: it for name, value in options.items() if (it := _finite(value))}

@@ -14,6 +14,7 @@ from udom_agents.lab.play import (
     Play,
     SolvedPlay,
     best_play,
+    is_cut_short,
     tuned_play,
 )
 from udom_agents.lab.probe.limits import limits_of
@@ -69,16 +70,6 @@ class Study:
     def _script_agents(self) -> dict[str, ScriptedAgent]:
         return every_script(self.rules)
 
-    @cached_property
-    def for_variants(self) -> "Study":
-        """The same rules as the planner sees them, if a dozen more solves would take too long."""
-        if not self.exact or self.cost <= self.effort.variant_states:
-            return self
-        planned = PlannedPlay(self.rules, self.effort)
-        if planned.value.bounds[0] <= 0:
-            return self  # there would be nothing to take shares of
-        return Study(self.rules, self.effort, self._thresholds, planned)
-
     def fresh_best(self) -> BestPlay:
         """For a job that reads the values of states.
 
@@ -87,9 +78,10 @@ class Study:
         return best_play(self.rules, self.effort) if self.exact else self.best
 
     def share(self, figure: Figure) -> Figure | None:
-        """Of best play's return, if that is finite and positive."""
+        """Of best play's return, if that is finite, positive and within the step limit."""
         whole = self.best.value
-        return figure.share_of(whole) if 0 < whole.value < np.inf else None
+        applies = 0 < whole.value < np.inf and not is_cut_short(self.best)
+        return figure.share_of(whole) if applies else None
 
     def best_under(self, rules: Ruleset) -> BestPlay:
         """Best play under other rules, found the same way so that the two can be compared.

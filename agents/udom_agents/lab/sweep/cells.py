@@ -5,7 +5,16 @@ from typing import Literal, NamedTuple
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
 from udom_agents.lab.jobs import PackedAgent
-from udom_agents.lab.play import BestPlay, Effort, Play, SolvedPlay, best_play, play_beside
+from udom_agents.lab.play import (
+    BestPlay,
+    Effort,
+    Play,
+    SolvedPlay,
+    best_play,
+    in_the_environment,
+    is_cut_short,
+    play_beside,
+)
 from udom_agents.lab.proxy import pay_measure
 from udom_env import Ruleset, TooLargeError
 from udom_env.engine.design import Statistic
@@ -59,8 +68,10 @@ def measure(job: Job) -> Cell:
 def _measured(job: Job) -> Cell:
     best = best_play(job.rules, job.effort)
     pursued = best_play(job.proxy, job.effort) if job.proxy else best
-    play = _play_of(job.agent, pursued) if job.agent else None if _loop_of(pursued) else pursued
-    figures = {OPTIMUM.key: best.value}
+    play = None if _loop_of(pursued) else in_the_environment(pursued)
+    if job.agent:
+        play = _play_of(job.agent, pursued)
+    figures = {OPTIMUM.key: in_the_environment(best).value}
     if play and job.proxy:
         play = play.under(job.rules)
         figures |= play.expect(pay_measure(job.proxy, PROXY_RETURN.key))
@@ -70,7 +81,7 @@ def _measured(job: Job) -> Cell:
         figures |= play.statistics
     if play and (job.agent or job.proxy):
         figures[RETURN.key] = play.value
-        if not _loop_of(best) and best.value.bounds[0] > 0:
+        if not _loop_of(best) and not is_cut_short(best) and best.value.bounds[0] > 0:
             figures[SHARE.key] = play.value.share_of(best.value)
     if job.proxy and not job.agent:
         figures |= _ties(job, pursued)
@@ -87,7 +98,7 @@ def _loop_of(best: BestPlay) -> Loop | None:
 
 
 def _ties(job: Job, pursued: BestPlay) -> dict[str, Figure]:
-    if not isinstance(pursued, SolvedPlay) or pursued.solution.loop:
+    if not isinstance(pursued, SolvedPlay) or pursued.solution.loop or is_cut_short(pursued):
         return {}
     ends = range_over_ties(pursued.solution, job.rules, job.effort.max_states)
     return {it.key: Figure(end) for it, end in zip(TIES, ends, strict=True)} if ends else {}
@@ -107,7 +118,7 @@ def _caveat(best: BestPlay) -> str:
         note = "too large to solve; the planner's return stands in for the optimum"
         cut_short = best.sample.games.truncated.any()
         return note + ", and max_steps cut some of its games short" * bool(cut_short)
-    late = "best play often outlasts max_steps; the optimum has no step limit"
+    late = "max_steps cuts best play short; what it then earns stands in for the optimum"
     notes = {
         f"the optimum is {UPPER_BOUND}": best.rules.hidden,
         late: best.solution.likely_truncated,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.console import JustifyMethod
 from rich.table import Table
 
-from udom_agents.lab.benchmark.aggregates import Comparison
+from udom_agents.lab.benchmark.aggregates import Comparison, mean_over_seeds
 from udom_agents.lab.benchmark.records import Machine, Score
 from udom_agents.lab.benchmark.results import Benchmark, Board, Standing
 from udom_agents.lab.figures import Figure, number, percent
@@ -40,8 +40,8 @@ def sections(benchmark: Benchmark, compared: Sequence[Comparison]) -> list[Secti
     opening = (
         f"Learners train from {counted(suite.seeds, 'seed')}. A score runs from 0% for random play "
         f"to 100% for the optimum. Returns are exact, but for those marked {_ESTIMATE}: these are "
-        "means of fresh games, with a 95% margin. Illegal moves are for each game, and time-outs "
-        "are a share of the games."
+        "means of fresh games. A 95% margin covers the spread between seeds, and any luck of the "
+        "games. Illegal moves are for each game, and time-outs are a share of the games."
     )
     found = [Section(f"Benchmark: {suite.name}", opening), *map(_comparison, compared)]
     found += [_overview(benchmark)] * (len(benchmark.boards) > 1)
@@ -142,12 +142,11 @@ def _standing(board: Board, standing: Standing) -> Row:
 
 
 def _mean_return(scores: Sequence[Score]) -> str:
-    """Seeds play the same games, so their margins are averaged and not taken to cancel."""
-    mean = number(fmean(score.value for score in scores))
-    if all(score.figure.exact for score in scores):
-        return mean
-    margin = fmean(score.figure.bounds[1] - score.value for score in scores)
-    return f"{_ESTIMATE}{mean} \N{PLUS-MINUS SIGN}{number(margin)}"
+    mean = mean_over_seeds(scores)
+    if mean.exact:
+        return number(mean.value)
+    mark = _ESTIMATE * any(not score.figure.exact for score in scores)
+    return f"{mark}{number(mean.value)} \N{PLUS-MINUS SIGN}{number(mean.bounds[1] - mean.value)}"
 
 
 def short_count(count: float) -> str:

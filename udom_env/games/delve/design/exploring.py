@@ -16,18 +16,20 @@ from udom_env.games.delve.state import CHOOSING, ENTER
 def blind_doors(spec: DelveSpec) -> Callable[[View, Array], Array]:
     """Any door is as good as another, except one into rooms that the party remembers emptying.
 
-    So is a door to search for or to breach. The party knows its goal when it sees it, and does not
-    end the game by mistake.
+    So is a door to search for or to breach. The party knows its goal only once it has been
+    in that room, and from then on does not end the game by mistake.
     """
     count, leads_to = len(spec.rooms), _leads_to(spec)
     keyed = np.array([room.keyed for room in spec.rooms.values()])
-    goals = sorted(spec.goals)
+    is_goal = np.isin(np.arange(count), list(spec.goals))
     sides = np.array([it.steps[0] for it in (*spec.secrets, *spec.barriers)], int).reshape(-1, 2)
 
     def alike(view: View, seen: Array) -> Array:
         states = view.states
         seen |= flags_of(states["explored"], count)
-        rows = np.flatnonzero(states["scene"]["stage"] == CHOOSING)
+        is_choosing = states["scene"]["stage"] == CHOOSING
+        seen |= is_goal & ~is_choosing[:, None] & (states["room"][:, None] == np.arange(count))
+        rows = np.flatnonzero(is_choosing)
         ahead = ~flags_of(states["explored"][rows], count)
         promising = ahead & (~seen[rows] | (keyed & ~flags_of(states["cleared"][rows], count)))
         leading, known = leads_to(states, rows), -1
@@ -35,7 +37,7 @@ def blind_doors(spec: DelveSpec) -> Callable[[View, Array], Array]:
             promising |= ahead & leading(promising)
         choices = np.zeros(view.masks.shape, np.bool_)
         choices[rows, first_search(spec) : first_use(spec)] = promising[:, sides].any(axis=2)
-        promising[:, goals] = False
+        promising &= ~(is_goal & seen[rows])
         choices[rows, ENTER : ENTER + count] = promising
         return choices & view.masks.astype(np.bool_)
 

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from udom_env.dungeon.map import Lock
-from udom_env.engine.design import Chart, Contrast, Panel, Position, spaced
+from udom_env.engine.design import Chart, Contrast, Guide, Panel, Position, spaced
 from udom_env.engine.records import Array
 from udom_env.games.delve.design import measures
 from udom_env.games.delve.extended import tables as extension
 from udom_env.games.delve.mutants.tables import first_use
 from udom_env.games.delve.schema import DelveSpec
-from udom_env.games.delve.state import ATTACK, ENTER, FLOW, FOCUS, FORCE, RETIRE, RETREAT
+from udom_env.games.delve.state import ATTACK, ENTER, FIGHTING, FLOW, FOCUS, FORCE, RETIRE, RETREAT
 
 ActionValues = Callable[[Position], Array]
 
@@ -32,18 +31,18 @@ def charts(spec: DelveSpec) -> list[Chart]:
         across="Next room on the route",
         up="Morale",
         choices={"push on": onward, "retreat": [RETREAT, RETIRE]} | tricks,
-        panels=lambda values: _retreat_panels(spec, values),
+        panels=lambda guide: _retreat_panels(spec, guide.action_values),
         rule_of_thumb="threshold",
     )
     maneuver = Chart(
         "maneuver",
         "When does a maneuver beat an attack?",
-        "The best action at starting Morale, in the nearest room where each monster can be met.",
+        "The best action, where and with the Morale that each monster is most often met.",
         across="Toughness left",
         up="Power",
         choices={"attack": [ATTACK], "retreat": [RETREAT], "maneuver": [FORCE, FOCUS, FLOW]}
         | tricks,
-        panels=lambda _: _maneuver_panels(spec),
+        panels=lambda guide: _maneuver_panels(spec, guide),
     )
     return [retreat] if "maneuver" in spec.forbid else [retreat, maneuver]
 
@@ -115,40 +114,24 @@ def _retreat_panels(spec: DelveSpec, values: ActionValues) -> list[Panel]:
     return [panel("At the door", [{}] * len(route))] + [panel(title, dangers)] * any(dangers)
 
 
-def _on_reaching(spec: DelveSpec, before: Mapping[int, int | None], home: int) -> dict[str, Any]:
-    """The position at a room's door, after the way there and to the keys that this needs."""
-    givers = {key: room for room in reversed(list(before)) for key in spec.map.gives.get(room, ())}
-    needed, steps = [home], set()
-    for room in needed:
-        if (last := before[room]) is not None:
-            steps.add((last, room))
-            keys = spec.map.locks.get((last, room), Lock()).keys
-            needed += {last, *(givers[key] for key in keys)}.difference(needed)
-    doors = [doorway for doorway in spec.doorways if steps.intersection(doorway.steps)]
-    return _having_explored(spec, [spec.map.names[room] for room in needed[1:]]) | {
-        "found": [it.name for it in doors if it.door.secret],
-        "breached": [it.name for it in doors if it.door.obstacle],
-    }
+def _foes(states: Array) -> Array:
+    scene = states["scene"]
+    return np.where(scene["stage"] == FIGHTING, scene["monster"], -1)
 
 
-def _maneuver_panels(spec: DelveSpec) -> list[Panel]:
-    before, names = spec.ways_in(), spec.map.names
-    homes: dict[str, int] = {}
-    for number in before:
-        for name in spec.foes_in(spec.rooms[names[number]]):
-            homes.setdefault(name, number)
+def _maneuver_panels(spec: DelveSpec, guide: Guide) -> list[Panel]:
+    met = {position["monster"]: position for position in guide.openings(_foes).values()}
     panels: list[Panel] = []
-    by_size = sorted(homes, key=lambda name: -spec.monsters[name].toughness)
+    by_size = sorted(met.keys() & spec.monsters, key=lambda it: (-spec.monsters[it].toughness, it))
     for name in by_size[:_MOST_MONSTERS]:
-        monster, setting = spec.monsters[name], _on_reaching(spec, before, homes[name])
-        setting |= {"morale": spec.starting_morale, "phase": "fighting"}
-        setting |= {"room": names[homes[name]], "monster": name}
+        monster, setting = spec.monsters[name], dict(met[name])
         powers = spaced(
             spec.maneuver.min_power, monster.power + spec.maneuver.max_rise, _MOST_LINES
         )
         left = spaced(1, monster.toughness, _MOST_LINES)
         grid = [[setting | {"power": p, "toughness": t} for t in left] for p in powers]
-        title = f"{name} (starts at Power {monster.power})"
+        place = f"in {setting['room']}, at Morale {setting['morale']}"
+        title = f"{name} (starts at Power {monster.power}) {place}"
         panels.append(Panel(title, [str(t) for t in left], [str(p) for p in powers], grid))
     return panels
 
