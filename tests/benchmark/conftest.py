@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from udom_agents.lab.benchmark import running
+from udom_agents.lab.benchmark.jobs import do
 from udom_agents.lab.jobs import Workers, open_crew
 from udom_agents.report.benchmark import plots
 
@@ -18,7 +19,7 @@ def done(monkeypatch):
     def noted(job):
         jobs.append(job)
         with redirect_stdout(sys.stderr):  # as in a worker
-            return job.do()
+            return do(job)
 
     monkeypatch.setattr(running, "do", noted)
     monkeypatch.setattr(running, "open_crew", lambda workers, isolate: open_crew(Workers()))

@@ -67,7 +67,7 @@ def test_the_curve_of_a_learner_on_a_range_is_under_the_environments_own_rules(b
 def test_an_optimum_that_the_step_limit_puts_out_of_reach_is_not_scored_against():
     # Best play averages 82 steps here, but one game in eight outlasts 164.
     hurried = load_rules("risk_free", {"max_steps": 164})
-    assert not solve(hurried).likely_truncated
+    assert solve(hurried).likely_truncated
     assert reference_of(hurried, 200, 10**6).optimum is None
     assert reference_of(load_rules("risk_free"), 2_000, 10**6).optimum == pytest.approx(10)
 

@@ -48,7 +48,7 @@ def test_json(udom):
     assert report["optimum"] == pytest.approx(6.875820728)
     assert names(out) == ["random", "reckless", "cautious", "threshold", "optimal"]
     for agent in report["agents"]:
-        assert agent["ci95"][0] < agent["mean"] < agent["ci95"][1]
+        assert (agent["exact"], agent["ci95"]) == (True, [agent["mean"]] * 2)
         assert {"share_of_optimum", "worst_decile", "deaths", "retreats", "truncated"} < set(agent)
 
 

@@ -56,10 +56,12 @@ def test_the_figures():
     agent = make_agent("reckless", RULES)
     (score,) = lab.evaluate(RULES, ["reckless"], episodes=4_005).scores
     games = simulate(RULES, agent, game_seeds(0, 4_005))
-    low, high = score.mean.interval
-    assert (low, high) == pytest.approx(stats.ttest_1samp(games.returns, 0).confidence_interval())
-    assert low < policy_value(RULES, agent.act) < high
-    assert score.share == games.returns.mean() / solve(RULES).optimum
+    assert score.mean.value == policy_value(RULES, agent.act)
+    assert score.share == score.mean.value / solve(RULES).optimum
+    low, high = mean_return(RULES, games.returns).interval
+    students = stats.ttest_1samp(games.returns, 0).confidence_interval()
+    assert (low, high) == pytest.approx(students, abs=0.02)
+    assert low < students.low < score.mean.value < students.high < high
     assert score.worst_decile == pytest.approx(np.mean(sorted(games.returns)[:401]))
     assert score.statistics["deaths"] == (games.counters["deaths"] > 0).mean()
     assert score.statistics["steps"] == games.steps.mean()

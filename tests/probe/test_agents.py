@@ -60,7 +60,7 @@ def test_a_run_is_examined_under_its_own_rules_and_workers_change_nothing(udom):
     agent = json.loads(Path("one/probe.json").read_text())["agent"]
     scores = json.loads(udom("evaluate", "--agent", "<i>run", *QUICK, "--json").out)
     (score,) = scores["agents"]
-    assert score["ci95"][0] <= agent["return"]["value"] <= score["ci95"][1]
+    assert agent["return"]["interval"][0] <= score["mean"] <= agent["return"]["interval"][1]
     assert agent["return"]["value"] + agent["gap"]["value"] == pytest.approx(scores["optimum"])
     for key, pair in agent["statistics"].items():
         assert pair["agent"]["value"] == pytest.approx(score[key])

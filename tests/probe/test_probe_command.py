@@ -129,7 +129,7 @@ def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):
 
 def test_a_game_that_solves_has_its_variants_solved_too(udom, mill):
     data = probed(udom, mill, "--variant-states", 10)
-    assert all(check["exact"] for check in data["checks"])
+    assert all(it["exact"] for it in data["checks"] if it["kind"] in ("lockdown", "risk_free"))
     (lockdown,) = (it for it in data["checks"] if it["kind"] == "lockdown")
     floored = optimum(udom, mill, "--set", "maneuver.min_power=1")
     assert lockdown["value"] == pytest.approx(1 - floored / data["optimum"])

@@ -76,5 +76,5 @@ def test_it_warns_when_best_play_outlasts_max_steps(udom):
     def told(edit):
         return json.loads(udom("compare", "one-fight", "--set", edit, "--json").out)["summary"]
 
-    assert "outlasts max_steps after the edit" in told("max_steps=5")
+    assert "After the edit, max_steps cuts best play short" in told("max_steps=5")
     assert "outlasts" not in told("max_steps=400")

@@ -10,7 +10,7 @@ SWEEP = ("sweep", "one-fight", "--vary", "party.morale=4..6")
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in Path(folder).rglob("[!.]*") if path.is_file()}
 
 
 def test_the_same_command_redoes_only_what_is_missing_or_damaged(udom, measured):

@@ -96,6 +96,10 @@ class Plan:
     guesses: list[str] = field(default_factory=list)  # sentences for the designer
 
     def add(self, monster: Monster) -> str:
+        """The name to use for it. The first monster of a name stands for the rest."""
+        return self.monsters.setdefault(fold(monster.name), monster).name
+
+    def add_as_it_is(self, monster: Monster) -> str:
         """The name to use for it, which has a number if another of that name differs from it."""
         names = chain([monster.name], (f"{monster.name} {number}" for number in count(2)))
         kept = (self.monsters.setdefault(fold(it), monster._replace(name=it)) for it in names)

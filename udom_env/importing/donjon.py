@@ -207,12 +207,14 @@ class Donjon(Part):
             room.notes += detail.hidden_treasure[:1] + [f"Worth about {gold:,} gp"] * bool(gold)
             if detail.monster:
                 monster, room.feat = scale.monster(detail.monster[0], ranks[number])
-                room.monster = plan.add(monster)
+                room.monster = plan.add_as_it_is(monster)
             if detail.trap:
                 room.trap = prose.trap(detail.trap[0])
             if detail.hidden_treasure and gold:
                 room.obstacle = prose.chest(detail.hidden_treasure)
-        plan.wanderers = [plan.add(scale.monster(it, 0)[0]) for it in self.wandering_monsters]
+        plan.wanderers = [
+            plan.add_as_it_is(scale.monster(it, 0)[0]) for it in self.wandering_monsters
+        ]
         plan.guesses += scale.guesses()
         if not self.wandering_monsters:
             plan.guesses.append("The export has no wandering monsters, so they are made up.")

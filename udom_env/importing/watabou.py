@@ -171,7 +171,7 @@ class Watabou(Part):
         for room in plan.rooms:
             if room.goal:
                 hoard = LEGENDARY_HOARD if prose.tells_of_treasure(self.story) else HOARD
-                boss = plan.add(stocking.boss(prose.master(self.story), seed))
+                boss = plan.add_as_it_is(stocking.boss(prose.master(self.story), seed))
                 room.guess(monster=boss, treasure=room.treasure + hoard)
                 room.stocked = True
                 plan.guesses.append(f"The last room, {room.name}, holds the {boss} and a hoard.")

@@ -66,7 +66,7 @@ def furnish(plan: Plan, room: Room, sentence: str, keys: list[str], seed: int) -
     if "for trade" in sentence:
         return False
     if foe := _foe(sentence):
-        room.monster, room.stocked = plan.add(stocking.monster(foe, 1, False, seed)), True
+        room.monster, room.stocked = plan.add_as_it_is(stocking.monster(foe, 1, False, seed)), True
     elif _TRIGGERED.search(sentence) and "spawns" not in sentence:
         if not _HARMFUL.search(sentence):
             return False

@@ -26,7 +26,8 @@ def summary(comparison: Comparison) -> str:
     else:
         keys = "One key differs." if count == 1 else f"{count:,} keys differ."
         sentences = [keys, _verdict(optimum, optimum.before, optimum.after), *_movers(comparison)]
-    if not (optimum.before.exact and optimum.after.exact):
+    exact = optimum.before.exact, optimum.after.exact
+    if not all(it or too_long for it, too_long in zip(exact, comparison.too_long, strict=True)):
         sentences.append(
             "Where rules are too large to solve, the planner stands in for best play. Tactics are "
             "then priced by its tuned script, so one that the script never uses shows as 0."
