@@ -164,6 +164,6 @@ def _notes(study: Study, result: Probe) -> list[str]:
         )
     if (top := result.ladder[-1]).value.bounds[0] > best.value.bounds[1]:
         notes.append(
-            f"The {top.name} player beats the planner here, so read the findings with care."
+            f"The {top.name} player beats the planner here, and may know faults that it misses."
         )
     return notes
