@@ -202,7 +202,7 @@ def _from_format_1(replay: Replay, outcome: dict[str, Any]) -> Replay:
             if replay.rules.game.name == "frontier" and parted is None:
                 owed, unpaid = unpaid, capture(batch, 0)["position"].get("unpaid_clashes", 0)
                 if unpaid < owed:
-                    parted = replace(replay, actions=tuple(actions), skipped=dict(skipped))
+                    parted = replace(replay, actions=list(actions), skipped=dict(skipped))
         whole = replace(replay, actions=actions, skipped=skipped)
         _compare(outcome, whole._outcome())
     except ReplayError:

@@ -17,18 +17,14 @@ from udom_env.files.writing import is_partial, write_whole
 _LEDGER_FORMAT = 1
 
 
-class FolderError(UdomError):
-    """The folder is in use, or holds something else."""
-
-
 class ResultFolder:
     """One process at a time writes here, and never over a file that the user has edited.
 
     To tell which those are, a hidden ledger keeps the checksums of what `write` has written.
     """
 
-    def __init__(self, path: Path, command: str) -> None:
-        self.path, self._command = path, command
+    def __init__(self, path: Path, command: str, error: type[UdomError] = UdomError) -> None:
+        self.path, self._command, self._error = path, command, error
         self._lock, self._ledger = path / f".{command}.lock", path / f".{command}.written"
 
     @contextmanager
@@ -40,7 +36,7 @@ class ResultFolder:
             held = FileLock(self._lock).acquire(blocking=False)
         except Timeout:
             busy = f"{self.path} is in use: another udom {self._command} is running there now"
-            raise FolderError(busy) from None
+            raise self._error(busy) from None
         with held:
             check()
             yield
@@ -50,7 +46,7 @@ class ResultFolder:
         if not self.path.exists():
             return True
         if not self.path.is_dir():
-            raise FolderError(f"{self.path} is a file; --out takes a new or empty folder")
+            raise self._error(f"{self.path} is a file; --out takes a new or empty folder")
         ours = self._ledger.exists()
         return all(
             entry in (self._lock, self._ledger)
@@ -77,7 +73,7 @@ class ResultFolder:
             )
         else:
             return manifest
-        raise FolderError(f"{self.path} holds {held}; give --out a new folder")
+        raise self._error(f"{self.path} holds {held}; give --out a new folder")
 
     def store(self, name: str, content: bytes) -> None:
         """Write a file that only the program reads, in place of any that is there."""

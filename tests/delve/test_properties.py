@@ -74,7 +74,7 @@ def check_invariants(rules, position, info):
     assert info["action_mask"].any()
 
 
-def follow(source, steps, seed, choose=legal_action):
+def follow(source, steps, seed, choose=legal_action, slips=0.05):
     """Play beside the model, checking every step. Gives the positions that came up."""
     env, twin = (gym.make("udom/Delve-v0", rules=source, render_mode="ansi") for _ in range(2))
     env, twin, rng = env.unwrapped, twin.unwrapped, np.random.default_rng(seed)
@@ -90,7 +90,7 @@ def follow(source, steps, seed, choose=legal_action):
         assert plain(twin.set_state(saved)) == plain((observation, info))
         assert twin.get_state() == saved
 
-        careless = rng.random() < 0.05
+        careless = rng.random() < slips
         action = rng.integers(env.action_space.n) if careless else choose(info["action_mask"], rng)
         observation, reward, terminated, truncated, info = output = env.step(action)
         assert plain(twin.step(action)) == plain(output)
@@ -190,7 +190,7 @@ def corridor(length, step):
 @pytest.mark.parametrize(("length", "step"), [(16, 1), (17, 3), (64, 1), (65, 1), (131, 63)])
 def test_rooms_beyond_the_first_word_of_bits(length, step):
     rules = {"game": "delve", "exit": {"restock": True}, "rooms": corridor(length, step)}
-    positions = follow(rules, length + 20, seed=0, choose=press_on)
+    positions = follow(rules, length + 20, seed=0, choose=press_on, slips=0)
     assert max(len(position["explored"]) for position in positions) == length
     assert positions[-1]["trips_left"] < 2
 

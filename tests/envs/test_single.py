@@ -180,7 +180,9 @@ def test_any_integer_is_an_action(env, kind):
 
 
 def test_a_masked_action_is_played_as_a_legal_one_and_pays_its_penalty_too(env_id):
-    overrides = {"reward.step": -0.5, "reward.illegal": -2}
+    overrides = {"reward.illegal": -2}
+    if "step" in gym.make(env_id).unwrapped.rules.to_dict()["reward"]:
+        overrides["reward.step"] = -0.5
     env, twin = (gym.make(env_id, overrides=overrides).unwrapped for _ in range(2))
     env.reset(seed=0)
     compared = 0
@@ -259,6 +261,7 @@ def test_a_file_in_the_working_folder_does_not_stand_in_for_an_id(env, tmp_path,
 def test_a_spec_saved_as_json_replays_the_same_games(env_id):
     env = gym.make(env_id, overrides={"max_steps": 7})
     again = gym.make(gym.envs.registration.EnvSpec.from_json(env.spec.to_json()))
+    env = gym.wrappers.TimeLimit(env, 7)  # which gym.make adds for the limit in a spec
     first, second = (plain([each.reset(seed=8), play(each, 60)]) for each in (env, again))
     assert first == second
 

@@ -86,9 +86,10 @@ def test_the_games_are_evaluates_and_scores_run_from_random_to_optimal(udom):
     assert minari.namespace.list_local_namespaces() == ["udom", "udom/icehouse"]
     dataset = minari.load_dataset("udom/icehouse/optimal-v0")
     assert dataset.env_spec.id == "udom/DelveSmall-v0"
-    mean = json.loads(udom("evaluate", *arguments, "--json").out)["agents"][0]["mean"]
-    assert np.mean([episode.rewards.sum() for episode in dataset]) == pytest.approx(mean)
-    random = udom("evaluate", "icehouse", "--agent", "random", "--episodes", 1_000, "--json").out
+    steps = json.loads(udom("evaluate", *arguments, "--json").out)["agents"][0]["steps"]
+    assert np.mean([len(episode.rewards) for episode in dataset]) == pytest.approx(steps)
+    sampled = "--episodes", 1_000, "--max-states", 1, "--json"
+    random = udom("evaluate", "icehouse", "--agent", "random", *sampled).out
     ends = np.array([json.loads(random)["agents"][0]["mean"], solve("icehouse").optimum])
     assert minari.get_normalized_score(dataset, ends) == pytest.approx([0, 1])
 

@@ -12,9 +12,13 @@ def shown(env, output, pictures):
     """All that a player gets: the call's output, the narration, the terminal's map, the frame."""
     sights = [plain(output), env.render()]
     if pictures:
-        moment = moment_of(env._batch, env._last)
+        moment = moment_of(env._batch, env._last_step())
         page = TextMaps(moment.known, growing=True).page(100, moment.board)
-        sights += [moment, list(page), rendered("rgb_array", env._batch, env._last).tobytes()]
+        sights += [
+            moment,
+            list(page),
+            rendered("rgb_array", env._batch, env._last_step()).tobytes(),
+        ]
     return sights
 
 

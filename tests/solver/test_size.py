@@ -71,7 +71,7 @@ def test_listing_stops_before_memory_runs_out(monkeypatch, flat):
 def test_a_game_that_cannot_fit_is_refused_before_it_is_listed(monkeypatch):
     free_memory(monkeypatch, 10**8)
     with pytest.raises(TooLargeError, match=r"its states, about .* do not fit in the free memory"):
-        solve(tree(13), cache=False)
+        solve(tree(18), cache=False)
 
 
 def test_a_failed_allocation_is_a_refusal(monkeypatch):

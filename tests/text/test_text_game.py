@@ -257,7 +257,7 @@ def test_an_async_vector_env_gives_each_game_its_own_prompt():
     played = []
     for kind in (gym.vector.SyncVectorEnv, gym.vector.AsyncVectorEnv):
         envs = kind([make] * 2)
-        played.append((envs.reset(seed=0)[0], envs.step(("enter lair", "nonsense"))[0]))
+        played.append((envs.reset(seed=0)[0], envs.step(("enter throne", "nonsense"))[0]))
         envs.close()
     assert played[0] == played[1]
     assert len(set(played[1][1])) == 2

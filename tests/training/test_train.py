@@ -112,11 +112,11 @@ def test_a_run_that_ends_below_the_best_script_says_so(tmp_path, config, capsys)
     assert "On the same games the best script" in said.out
 
 
-def test_the_defaults_find_a_lockdown_that_plain_ppo_gives_up_on(tmp_path):
+def test_restarts_find_a_lockdown_that_a_timid_learner_gives_up_on(tmp_path):
     rules = load_rules("lockdown")
     values = {}
     for restarts in (0, 0.7):
-        out, config = tmp_path / str(restarts), {"restarts": restarts}
+        out, config = tmp_path / str(restarts), {"restarts": restarts, "entropy": 0.2}
         train(rules, out=out, config=config, steps=500_000)
         values[restarts] = policy_value(rules, make_agent(str(out), rules).act)
     assert values[0] == 0

@@ -58,7 +58,7 @@ class GameEnv(gym.Env[Array, Any]):
         self._last: tuple[int, list[bytes]] | None = None  # an action, and the game before it
         self._window = Window(self.rules.name) if render_mode == "human" else None
 
-    @property  # type: ignore[override]
+    @property
     def spec(self) -> EnvSpec | None:
         return self._spec
 
@@ -129,7 +129,7 @@ class GameEnv(gym.Env[Array, Any]):
             return None
         (action, kept), before = self._last, self._batch.select(np.arange(1))
         for part, content in zip(_changing_parts(before), kept, strict=True):
-            part.flat = np.frombuffer(content, part.dtype)
+            part[:] = np.frombuffer(content, part.dtype).reshape(part.shape)
         return Step(before, action)
 
     def _checked(self, action: Any) -> int:

@@ -108,8 +108,12 @@ def _explained(error: Any) -> str:
     return f"line {line}: not valid YAML: {cause}"
 
 
+def _is_scalar(event: Any) -> bool:
+    return isinstance(event, events.ScalarEvent)
+
+
 def _is_null(event: Any) -> bool:
-    return isinstance(event, events.ScalarEvent) and not event.style and event.value in _NULLS
+    return _is_scalar(event) and not event.style and event.value in _NULLS
 
 
 class _Builder:
@@ -135,9 +139,9 @@ class _Builder:
         if len(path) > MAX_DEPTH:
             raise self.error(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
         if isinstance(event, events.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise self.error(event, f"*{event.anchor[:MAX_SHOWN]} refers to no finished anchor")
-            value, values, characters = self.anchors[event.anchor]
+            if (anchor := str(event.anchor)) not in self.anchors:
+                raise self.error(event, f"*{anchor[:MAX_SHOWN]} refers to no finished anchor")
+            value, values, characters = self.anchors[anchor]
             self.count(event, values, characters)
             return value
         values, characters = self.values, self.characters
@@ -162,7 +166,7 @@ class _Builder:
     def mapping(self, path: KeyPath, in_braces: bool) -> dict[str, Any]:
         own: dict[str, Any] = {}
         while not isinstance(event := next(self.stream), events.MappingEndEvent):
-            if not isinstance(event, events.ScalarEvent):
+            if not _is_scalar(event):
                 raise self.error(event, "a key must be plain text")
             if not event.style and event.value[:1].isspace():
                 raise self.error(event, "indented with a special kind of space; use plain ones")

@@ -17,7 +17,7 @@ class Prompts(Text):
 
 
 class _LiveTexts(Sequence[str]):
-    def __init__(self, read: Callable[[], tuple[str, ...]]) -> None:
+    def __init__(self, read: Callable[[], Any]) -> None:
         self._read = read
 
     def __len__(self) -> int:
@@ -27,9 +27,9 @@ class _LiveTexts(Sequence[str]):
         return self._read()[index]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> tuple[str, ...]:
-        return self._read()
+        return tuple(self._read())
 
 
 @read_from_shared_memory.register
-def _live_prompts(space: Prompts, shared_memory: Any, n: int = 1) -> _LiveTexts:
+def _live_prompts(space: Prompts, shared_memory: Any, n: int = 1) -> Any:
     return _LiveTexts(partial(read_from_shared_memory.dispatch(Text), space, shared_memory, n=n))

@@ -175,5 +175,7 @@ def score_of(
         statistics=dict(zip(measure.names, (totals / len(seeds)).tolist(), strict=True)),
         truncated=int(games.truncated.sum()),
         illegal_actions=int(games.counters["illegal_actions"].sum()),
-        proxy_mean=proxy and mean_return(proxy, returns_under(proxy, games.counters), levels),
+        proxy_mean=mean_return(proxy, returns_under(proxy, games.counters), levels)
+        if proxy
+        else None,
     )

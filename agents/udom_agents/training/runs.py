@@ -39,7 +39,7 @@ class Manifest(BaseModel):
 
 class Run:
     def __init__(self, folder: Path) -> None:
-        self.folder, self._files = folder, ResultFolder(folder, "train")
+        self.folder, self._files = folder, ResultFolder(folder, "train", RunError)
         self.best = folder / "best.safetensors"
         self.last = folder / "last.safetensors"
         self.sb3_model = folder / "model.zip"

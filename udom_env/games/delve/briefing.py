@@ -201,9 +201,9 @@ def _hazard(spec: DelveSpec, hazard: Obstacle, scores: Scores) -> str:
     return f"harm {hazard.harm}, {chances(spec, hazard, scores)}"
 
 
-def _monster(spec: DelveSpec, name: str) -> str:
+def _monster(spec: DelveSpec, name: str, scores: Scores = ()) -> str:
     monster = spec.monsters[name]
-    return f"Power {monster.power}, Toughness {monster.toughness}, {_nature(spec, name)}"
+    return f"Power {monster.power}, Toughness {monster.toughness}, {_nature(spec, name, scores)}"
 
 
 def _nature(spec: DelveSpec, name: str, scores: Scores = ()) -> str:

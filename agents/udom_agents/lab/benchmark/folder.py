@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from udom_agents.lab.benchmark.errors import BenchmarkError
 from udom_agents.lab.benchmark.jobs import Done, Job, Training
 from udom_agents.lab.benchmark.records import Record, Run
 from udom_agents.result_folder import ResultFolder
@@ -49,7 +50,7 @@ def checkpoint_name(job: Training) -> str:
 @contextmanager
 def open_folder(path: Path) -> Iterator[Folder]:
     """A new or empty folder, or any benchmark's. It is locked while open."""
-    folder = Folder(path, "benchmark")
+    folder = Folder(path, "benchmark", BenchmarkError)
     with folder.claim(lambda: folder.manifest(_MANIFEST, FORMAT)):
         if not (path / _MANIFEST).exists():
             manifest = {"kind": "udom benchmark", "format": FORMAT}

@@ -39,7 +39,7 @@ class Folder(ResultFolder):
 @contextmanager
 def open_folder(path: Path, plan: Plan) -> Iterator[Folder]:
     """A new or empty folder, or one that holds this very sweep. It is locked while open."""
-    folder = Folder(path, "sweep")
+    folder = Folder(path, "sweep", SweepError)
     with folder.claim(lambda: _check(folder, plan)):
         if not (path / _MANIFEST).exists():
             manifest = {"kind": "udom sweep", "format": FORMAT, "sweep": plan.identity}
