@@ -10,6 +10,7 @@ from tests.support.processes import run_python
 from udom_env import TooLargeError, load_rules
 from udom_env.free_memory import free_bytes
 from udom_env.solver import solve
+from udom_env.solver.budget import Budget
 
 
 def estimate(rules):
@@ -72,6 +73,13 @@ def test_a_game_that_cannot_fit_is_refused_before_it_is_listed(monkeypatch):
     free_memory(monkeypatch, 10**8)
     with pytest.raises(TooLargeError, match=r"its states, about .* do not fit in the free memory"):
         solve(tree(18), cache=False)
+
+
+def test_a_game_with_heavy_states_is_refused_early():
+    budget = Budget(load_rules("icehouse"), 10**9, expected_states=10**9)
+    budget.check(1_000, 1_000_000)
+    with pytest.raises(TooLargeError, match="free memory"):
+        budget.check(1_000, free_bytes() // 20)
 
 
 def test_a_failed_allocation_is_a_refusal(monkeypatch):

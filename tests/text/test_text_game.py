@@ -223,7 +223,7 @@ def test_names_in_any_script_stay_in_the_space():
     }
     env = game({"game": "delve", "fog": True, "rooms": rooms})
     env.reset(seed=0)
-    prompt = env.step("I enter HÖHLE 氷.")[0]
+    prompt = env.step("Enter HÖHLE 氷.")[0]
     assert prompt in env.observation_space
     assert "Höhle 氷" in prompt
     assert env.step(f"Move: {env.moves()[8]}")[4]["played"] == 8

@@ -15,6 +15,7 @@ _MOST_NODES = 2**30  # node numbers are int32
 # An estimate must be this far over a limit before it alone refuses a game.
 _ESTIMATE_SLACK = 3
 _LEAST_BYTES_A_STATE = 64
+_ENOUGH_TO_PROJECT = 0.03  # of the memory for listing
 _SHORTAGES = ContextVar[list[str]]("shortages")
 
 
@@ -52,8 +53,8 @@ def _no_room(name: str, what: str) -> TooLargeError:
 
 
 class Budget:
-    def __init__(self, rules: Ruleset, max_states: int) -> None:
-        self._name = rules.name
+    def __init__(self, rules: Ruleset, max_states: int, expected_states: float = 0) -> None:
+        self._name, self._expected_states = rules.name, expected_states
         self._max_states = min(max_states, _MOST_NODES)
         self._max_bytes = _SHARE_OF_FREE_MEMORY * free_bytes()
         self.spent = 0  # states in graphs that are already listed
@@ -67,6 +68,9 @@ class Budget:
     def check(self, states: int, size_in_bytes: int = 0) -> None:
         if self.spent + states > self._max_states:
             raise self._refusal("it has more states than the limit, which")
+        if states and size_in_bytes > _ENOUGH_TO_PROJECT * self._max_bytes:
+            # At the bytes that a state has taken so far, even half of those expected will not fit.
+            size_in_bytes *= max(int(self._expected_states / 2) // states, 1)
         if size_in_bytes > self._max_bytes:
             raise _no_room(self._name, f"its first {self.spent + states:,} states and those beyond")
 

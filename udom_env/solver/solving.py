@@ -59,7 +59,7 @@ def _solve(rules: Ruleset, max_states: int, flat: bool) -> Solved:
         logging.getLogger(__name__).info(
             f"Solving {rules.name}: about {millions:g} million states."
         )
-    return _list_and_solve(rules, max_states, by_scenes)
+    return _list_and_solve(rules, max_states, by_scenes, size.states)
 
 
 def _refuse_on_estimate(rules: Ruleset, size: Size, max_states: int) -> None:
@@ -70,11 +70,13 @@ def _refuse_on_estimate(rules: Ruleset, size: Size, max_states: int) -> None:
     Budget(rules, max_states).check_estimate(size.states)
 
 
-def _list_and_solve(rules: Ruleset, max_states: int, by_scenes: bool) -> Solved:
+def _list_and_solve(
+    rules: Ruleset, max_states: int, by_scenes: bool, expected: float = 0
+) -> Solved:
     packer = Packer(rules, all_knowing=True)
     start = packer.pack(start_state(rules))
     if by_scenes:
-        budget = Budget(rules, max_states)
+        budget = Budget(rules, max_states, expected)
         with contextlib.suppress(NeedsFlatSolver):
             return Solved(solve_by_scenes(packer, start, budget), budget.spent)
-    return solve_flat(packer, start, Budget(rules, max_states))
+    return solve_flat(packer, start, Budget(rules, max_states, expected))
