@@ -60,7 +60,7 @@ def sb3_defaults() -> MaskablePPO:
 
 
 def sb3_with_our_settings() -> MaskablePPO:
-    """The same arithmetic as ours, on the native VecEnv."""
+    """The same batches and layers as ours, on the native VecEnv."""
     ours = settings_for(RULES)
     return MaskablePPO(
         "MlpPolicy",
