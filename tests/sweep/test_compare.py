@@ -77,4 +77,12 @@ def test_it_warns_when_best_play_outlasts_max_steps(udom):
         return json.loads(udom("compare", "one-fight", "--set", edit, "--json").out)["summary"]
 
     assert "After the edit, max_steps cuts best play short" in told("max_steps=5")
-    assert "outlasts" not in told("max_steps=400")
+    assert "max_steps cuts" not in told("max_steps=400")
+
+
+def test_the_planner_plays_both_sides_if_one_is_too_large():
+    small, large = (load_rules("one-fight", {"party.morale": it}) for it in (6, 12))
+    effort = Effort(max_states=solve(small).states, episodes=100, planner_episodes=20)
+    for sides in ((small, large), (large, small)):
+        optimum = compare(*sides, effort).optimum
+        assert (optimum.before.exact, optimum.after.exact) == (False, False)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from udom_agents.lab.figures import Figure
@@ -87,6 +87,9 @@ def compare(before: Ruleset, after: Ruleset, effort: Effort | None = None) -> Co
         value = best_play(before, effort).value
         return Comparison(before, after, edits, Shift("optimum", "Optimum", value, value))
     old, new = _study(before, effort), _study(after, effort)
+    if old.solved != new.solved:  # or the planner's weakness would pass for an effect of the edit
+        planned = replace(effort, max_states=1)
+        old, new = (_study(before, planned), new) if old.solved else (old, _study(after, planned))
     return Comparison(
         before,
         after,
@@ -136,6 +139,7 @@ class _Study(NamedTuple):
     tactics: dict[str, Figure | None]
     scripts: dict[str, tuple[str, Figure]]  # by style: the best agent's name, and its return
     too_long: bool
+    solved: bool
 
 
 def _study(rules: Ruleset, effort: Effort) -> _Study:
@@ -156,6 +160,7 @@ def _study(rules: Ruleset, effort: Effort) -> _Study:
         {it.subject: _gap(whole, optimum_under(it)) for it in tactics},
         _best_scripts(study),
         is_cut_short(best),
+        study.exact,
     )
 
 
