@@ -44,7 +44,7 @@ class Ruleset:
         return hash(self.digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_document, (Document(self.to_dict(), self.name), self.name)
+        return from_document, (Document(self.to_dict(), self.name), self.name)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Ruleset":
         return self
@@ -76,7 +76,7 @@ class Ruleset:
         if self.family is None:
             raise RulesError(f"{self.name} is a game of {self.game.name}, which has no levels")
         name = f"{self.name} level {number}"
-        return _from_document(parse_document(self.family.text(number), name), name)
+        return from_document(parse_document(self.family.text(number), name), name)
 
     @property
     def action_names(self) -> tuple[str, ...]:
@@ -138,7 +138,7 @@ def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -
     """
     if isinstance(rules, Ruleset) and not overrides:
         return rules
-    return _from_document(*as_written(rules, overrides))
+    return from_document(*as_written(rules, overrides))
 
 
 def as_written(rules: RulesSource, overrides: Mapping[str, Any] | None) -> tuple[Document, str]:
@@ -154,7 +154,7 @@ def as_written(rules: RulesSource, overrides: Mapping[str, Any] | None) -> tuple
         raise RulesError(f"{document.source}: the file is empty; `udom new` starts one")
     if not isinstance(document.data, Mapping):
         raise RulesError(f"{document.source}: rules are a mapping of keys, such as 'game: delve'")
-    changed = override(document, overrides or {}, lambda it: _from_document(it, name).to_dict())
+    changed = override(document, overrides or {}, lambda it: from_document(it, name).to_dict())
     return changed, name
 
 
@@ -177,7 +177,7 @@ def _find(path: Path) -> Path:
     raise RulesError(f"{path}: no such file or preset; {suggest(preset, named)}")
 
 
-def _from_document(document: Document, name: str) -> Ruleset:
+def from_document(document: Document, name: str) -> Ruleset:
     given = next((v for key, v in document.data.items() if fold(str(key)) == "game"), None)
     place = f"{document.place(('game',))}: game"
     if given is None and ("rects" in document.data or "cells" in document.data):

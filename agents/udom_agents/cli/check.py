@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from udom_agents.cli.options import JsonOption, RulesArgument, SetOption, rules_from
+from udom_agents.cli.options import JsonOption, RulesArgument, SetOption
 from udom_agents.cli.terminal import print_json, print_pairs
 from udom_agents.report.printable import printable
 from udom_env import Ruleset
@@ -14,13 +14,14 @@ from udom_env.engine.game import DEFAULT_MAX_STATES, Size
 from udom_env.files.names import fold
 from udom_env.files.overrides import parse_assignments
 from udom_env.grid import dotted_entries
-from udom_env.ruleset import as_written
+from udom_env.ruleset import as_written, from_document
 
 
 def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOption = False) -> None:
     """Check a rules file, sum it up, and estimate the size of an exact solve."""
-    ruleset = rules_from(rules, assignments)
-    pools = _pools(ruleset, as_written(rules, parse_assignments(assignments or []))[0].data)
+    document, name = as_written(rules, parse_assignments(assignments or []))
+    ruleset = from_document(document, name)
+    pools = _pools(ruleset, document.data)
     if not as_json:
         print(printable(f"{rules} is a valid {ruleset.game.name} file."))
         print_summary(ruleset)

@@ -1,4 +1,4 @@
-"""The text of a run's files, and reading it with care."""
+"""Writing a run's YAML, and reading its JSON with a check of the format."""
 
 import io
 import json

@@ -38,13 +38,15 @@ class ClusterCrew:
         running: dict[Any, int] = {}
         try:
             while waiting or running:
-                cpus, before = ray.cluster_resources().get("CPU", 0), cpus
+                resources = ray.cluster_resources()
+                cpus, before = resources.get("CPU", 0), cpus
                 if cpus == 0 and before != 0:
                     _log.warning("The cluster has no CPUs. Waiting for a node to join it.")
                 while waiting and len(running) < cpus + _SPARE_JOBS:
                     index, task = waiting.popleft()
                     memory = int(min(bytes_for(task), self._most_bytes))
-                    job = remote.options(memory=memory, num_gpus=_gpus_for(task))
+                    gpus = _gpus_for(task, has_gpus=resources.get("GPU", 0) > 0)
+                    job = remote.options(memory=memory, num_gpus=gpus)
                     running[job.remote(this_release(), work, task)] = index
                 for done in ray.wait(list(running), timeout=_SECONDS_BETWEEN_LOOKS)[0]:
                     yield running.pop(done), _result_of(done)
@@ -53,9 +55,9 @@ class ClusterCrew:
                 ray.cancel(unfinished, force=True)
 
 
-def _gpus_for(task: object) -> int:
+def _gpus_for(task: object, has_gpus: bool) -> int:
     """Ray sets a GPU aside only for a job that asks for one."""
-    device, has_gpus = getattr(task, "device", "cpu"), ray.cluster_resources().get("GPU", 0) > 0
+    device = getattr(task, "device", "cpu")
     if device.startswith("cuda") and not has_gpus:
         raise ClusterError(f"--device {device} needs a GPU, and no node of the cluster has one")
     return int(has_gpus and device.startswith(("cuda", "auto")))

@@ -68,10 +68,13 @@ def measure(job: Job) -> Cell:
 def _measured(job: Job) -> Cell:
     best = best_play(job.rules, job.effort)
     pursued = best_play(job.proxy, job.effort) if job.proxy else best
-    play = None if _loop_of(pursued) else in_the_environment(pursued)
+    played = in_the_environment(best)
+    figures = {OPTIMUM.key: played.value}
+    play: Play | None = None
     if job.agent:
         play = _play_of(job.agent, pursued)
-    figures = {OPTIMUM.key: in_the_environment(best).value}
+    elif not _loop_of(pursued):
+        play = in_the_environment(pursued) if job.proxy else played
     if play and job.proxy:
         play = play.under(job.rules)
         figures |= play.expect(pay_measure(job.proxy, PROXY_RETURN.key))
