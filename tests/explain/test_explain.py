@@ -151,6 +151,12 @@ def test_an_agent_that_loops_loses_all_that_was_to_be_had(mine, exact):
     assert explanation.parts[0].times == pytest.approx(1)
 
 
+def test_an_optimum_that_the_step_limit_rules_out_is_not_called_one(udom):
+    out = udom("explain", "icehouse", "--set", "max_steps=10", "--agent", "cautious").out
+    assert "With no step limit best play would earn 6.88" in " ".join(out.split())
+    assert "optimum" not in out
+
+
 def test_an_agent_that_reaches_too_many_states_gets_a_marked_estimate(udom):
     ran = udom("explain", "icehouse", "--agent", "random", "--max-states", 3_000, "--episodes", 50)
     assert "too many states" in ran.err

@@ -124,7 +124,10 @@ def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):
     assert all(not figure["exact"] and figure["interval"] for figure in figures)
     assert all(abs(figure["value"]) < 100 for figure in figures)
     assert {"trained", "planner"} <= {rung["name"] for rung in data["ladder"]}
-    assert "too large to solve" in Page("lab/report.html").text
+    text = Page("lab/report.html").text
+    assert "too large to solve" in text
+    assert "Best return" not in text
+    assert text.lower().count("best play") == text.count("stands in for best play") == 1
 
 
 def test_a_game_that_solves_has_its_variants_solved_too(udom, mill):

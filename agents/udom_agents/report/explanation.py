@@ -44,10 +44,14 @@ def _heading(it: Explanation) -> str:
     method = "Exact." if it.exact else f"Estimated from {it.episodes:,} games, seed {it.seed}."
     loses = f"loses {spoken(it.gap)} a game" if it.parts else "loses nothing"
     ignorance = " That includes what it loses by not knowing the key." * it.rules.hidden
-    return (
-        f"{it.rules.name}: {agent} earns {'' if it.exact else 'about '}{number(it.value.value)} of "
-        f"the optimum's {number(it.optimum)}{bound}, so it {loses}.{ignorance} {method}"
-    )
+    earns = f"{it.rules.name}: {agent} earns {'' if it.exact else 'about '}{number(it.value.value)}"
+    best = f"{number(it.optimum)}{bound}"
+    if it.out_of_reach:
+        return (
+            f"{earns}. With no step limit best play would earn {best}. The agent's choices and "
+            f"the limit together cost {spoken(it.gap)} a game.{ignorance} {method}"
+        )
+    return f"{earns} of the optimum's {best}, so it {loses}.{ignorance} {method}"
 
 
 def _verdict(timing: Timing) -> str:

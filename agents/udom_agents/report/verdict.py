@@ -58,8 +58,9 @@ def _undecided(probe: Probe) -> int:
 
 def remedy(finding: Finding) -> str:
     if fix := finding.fix:
+        whose = "the best" if fix.best.exact else "the same player's"
         return (
-            f"To mend it, {fix.change.summary}. That was checked: the finding goes, and the best "
+            f"To mend it, {fix.change.summary}. That was checked: the finding goes, and {whose} "
             f"return becomes {spoken(fix.best)}."
         )
     if finding.tried:

@@ -75,6 +75,7 @@ def explain(
         ledger.parts(),
         ledger.moments(),
         ledger.timing(),
+        solution.likely_truncated,
     )
 
 

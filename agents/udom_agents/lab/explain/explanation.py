@@ -92,6 +92,7 @@ class Explanation:
     parts: list[Part]  # costliest first
     moments: list[Moment]  # the costliest few
     timing: Timing | None
+    out_of_reach: bool  # whether max_steps cuts short best play too
 
     @property
     def exact(self) -> bool:
@@ -112,6 +113,7 @@ class Explanation:
             "seed": self.seed,
             "optimum": self.optimum,
             **({"upper_bound": True} if self.rules.hidden else {}),
+            **({"optimum_ignores_max_steps": True} if self.out_of_reach else {}),
             "value": self.value.to_json(),
             "gap": self.gap.to_json(),
             "retreat": self.timing and self.timing.to_json(),

@@ -45,7 +45,7 @@ class ClusterCrew:
                 while waiting and len(running) < cpus + _SPARE_JOBS:
                     index, task = waiting.popleft()
                     memory = int(min(bytes_for(task), self._most_bytes))
-                    gpus = _gpus_for(task, has_gpus=resources.get("GPU", 0) > 0)
+                    gpus = gpus_for(task, has_gpus=resources.get("GPU", 0) > 0)
                     job = remote.options(memory=memory, num_gpus=gpus)
                     running[job.remote(this_release(), work, task)] = index
                 for done in ray.wait(list(running), timeout=_SECONDS_BETWEEN_LOOKS)[0]:
@@ -55,7 +55,7 @@ class ClusterCrew:
                 ray.cancel(unfinished, force=True)
 
 
-def _gpus_for(task: object, has_gpus: bool) -> int:
+def gpus_for(task: object, has_gpus: bool) -> int:
     """Ray sets a GPU aside only for a job that asks for one."""
     device = getattr(task, "device", "cpu")
     if device.startswith("cuda") and not has_gpus:

@@ -13,9 +13,9 @@ from udom_env.files.names import suggest
 Status = Literal["found", "clear", "undecided"]
 
 ONE_NOTE = Limit(
-    ">=", 0.99, "Share of the best", "the best fixed script gets {} of the optimum", is_share=True
+    ">=", 0.99, "Share of the best", "a fixed script gets {} of what best play does", True
 )
-NOT_WORTH_ENTERING = Limit("<=", 0.0, "Best return", "the optimum is {} or less")
+NOT_WORTH_ENTERING = Limit("<=", 0.0, "Best return", "best play earns {} or less")
 UNBOUNDED_LOOP = Limit(">", 0.0, "Gain a step", "a loop gains more than {} a step for ever")
 
 _RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

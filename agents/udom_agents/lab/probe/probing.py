@@ -1,11 +1,11 @@
 """A whole probe, from the rules to everything that its report shows."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
 from udom_agents.lab.jobs import Workers, open_crew, pack_agent
-from udom_agents.lab.play import BEST_PLAY, TUNED_SCRIPT, Effort, SolvedPlay, why_unsolved
+from udom_agents.lab.play import BEST_PLAY, TUNED_SCRIPT, Effort, Play, SolvedPlay, why_unsolved
 from udom_agents.lab.probe.agenda import Agenda
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
 from udom_agents.lab.probe.check import Check
@@ -76,6 +76,7 @@ def probe(
         rungs = ladder(agenda, train, result.sound)
         if result.sound:
             _check_and_answer(agenda, result)
+        result.checks = [_for_player(study.best, check) for check in result.checks]
         result.agent, result.ladder = examined() if examined else None, rungs()
         failed = [check for check in result.checks if check.status == "found"]
         result.findings = findings_from(agenda, failed)
@@ -116,6 +117,10 @@ def _check_and_answer(agenda: Agenda, result: Probe) -> None:
 def _checks(study: Study, kind: str, subject: str | None) -> tuple[list[Check], set[str]]:
     checks = (it for it in checks_of(study, kind, subject) if not _is_circular(study, it))
     return [check.settled() for check in checks], study.left_out
+
+
+def _for_player(play: Play, check: Check) -> Check:
+    return replace(check, limit=check.limit._replace(meaning=play.naming(check.limit.meaning)))
 
 
 def _is_circular(study: Study, check: Check) -> bool:

@@ -13,7 +13,11 @@ LIMITS = {
         ">=", 0.5, "Rerolls a game", "best play rerolls an encounter {} times a game or more"
     ),
     "risk_free": Limit(
-        ">=", 0.99, "Share of the best", "play that risks no death gets {} of the optimum", True
+        ">=",
+        0.99,
+        "Share of the best",
+        "play that risks no death gets {} of what best play does",
+        True,
     ),
     "lockdown": Limit(
         ">=", 0.05, "Cost of a floor", "a floor of 1 on Power costs {} or more", True
