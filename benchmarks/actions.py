@@ -9,7 +9,7 @@ from udom_agents.lab.sample import Sample
 from udom_agents.lab.simulate import game_seeds
 from udom_agents.players import make_agent
 from udom_env import load_rules
-from udom_env.engine.flow import Measure
+from udom_env.core.design import Measure
 from udom_env.files.overrides import parse_assignments
 
 
@@ -23,7 +23,7 @@ def main() -> None:
     rules = load_rules(options.rules, parse_assignments(options.set))
     names = rules.action_names
     sample = Sample(rules, make_agent(options.agent, rules), game_seeds(0, options.games))
-    taken = Measure(names, lambda flow: flow.action[:, None] == np.arange(len(names)))
+    taken = Measure(names, lambda transitions: transitions.action[:, None] == np.arange(len(names)))
     counts = dict(zip(names, sample.totals(taken).mean(axis=0), strict=True))
     print(f"{rules.name}: {options.agent} earns {spoken(sample.value)}")
     print("Taken:", ", ".join(f"{name} {count:.2g}" for name, count in counts.items() if count))

@@ -14,8 +14,8 @@ from udom_agents.players import make_agent
 from udom_agents.players.planner import Planner
 from udom_agents.players.random import pick_evenly
 from udom_env import View, load_rules
-from udom_env.engine.batch import Batch
-from udom_env.games.frontier.state import ENDED, PLANNING
+from udom_env.games.meltingmoor.frontier.state import ENDED, PLANNING
+from udom_env.runtime.batch import Batch
 
 MARGIN = 0.1
 GAMES, STEPS, WHIMS = 256, 150, 0.15

@@ -9,8 +9,8 @@ from udom_agents.lab.figures import Figure, spoken
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players.planner import Planner
 from udom_env import View, load_rules
-from udom_env.engine.flow import Flow
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.design import Transitions
 from udom_env.games import DEFAULT_PRESET
 from udom_env.solver import solve
 
@@ -25,9 +25,9 @@ def main() -> None:
     rules = load_rules(arguments.rules)
     solution, regrets = solve(rules), np.zeros(arguments.games)
 
-    def watch(games: Array, flow: Flow) -> None:
-        view = View(rules, np.asarray(flow.before).view(rules.mechanics.State.dtype))
-        regrets[games] += solution.regrets(view, flow.action)
+    def watch(games: Array, transitions: Transitions) -> None:
+        view = View(rules, np.asarray(transitions.before).view(rules.mechanics.State))
+        regrets[games] += solution.regrets(view, transitions.action)
 
     began = time.perf_counter()
     planner = Planner(rules, arguments.seed, arguments.effort)

@@ -35,7 +35,7 @@ def main() -> None:
         rules = load_rules(source)
         print(
             f"{rules.name}: optimum {answer['optimum']}, {seconds:.1f} s, {memory / 1e6:,.0f} MB, "
-            f"{answer['states']:,} states (estimated {rules.game.size(rules.spec).states:,.0f})",
+            f"{answer['states']:,} states (estimated {rules.size.states:,.0f})",
             flush=True,
         )
 

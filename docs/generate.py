@@ -63,7 +63,7 @@ def _page(env_id: str, rules: Ruleset) -> Iterator[str]:
     yield f"## Observation\n\nA float32 `Box` of {len(rules.feature_names)} features, from 0 up."
     yield _table(("Columns", "Features", "Divided by", "At most"), _feature_rows(rules))
     yield "## Counters and reward\n\nEach is in `info`. The return adds up what each has paid."
-    pay = zip(rules.counter_names, rules.tables.rules["pay"][0], strict=True)
+    pay = zip(rules.counter_names, rules.reward_weights, strict=True)
     yield _table(("Counter", "Each pays"), ((f"`{name}`", f"{paid:g}") for name, paid in pay))
     yield "## Scripted players"
     scripts = scripts_of(rules).items()
@@ -77,7 +77,7 @@ def _feature_rows(rules: Ruleset) -> Iterator[tuple[str, ...]]:
     """Neighbours such as `in: hall` and `in: crypt` share a row."""
     first = 0
     for (kind, scale, most), group in itertools.groupby(
-        rules.tables.features, key=lambda it: (it.name.partition(": ")[0], it.scale, it.most)
+        rules.features, key=lambda it: (it.name.partition(": ")[0], it.scale, it.most)
     ):
         names = [feature.name for feature in group]
         columns, shown = str(first), f"`{names[0]}`"

@@ -11,3 +11,7 @@ class RulesError(UdomError, ValueError):
 
 class TooLargeError(UdomError):
     """A game has too many states to solve exactly."""
+
+
+class GameError(UdomError):
+    """A game's own code is at fault: it does not load, or breaks what it declares."""

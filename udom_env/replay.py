@@ -13,16 +13,16 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from udom_env.engine.batch import Batch
-from udom_env.engine.seat import PLAYING, TRUNCATED
-from udom_env.engine.snapshots import capture, restore
+from udom_env.core.ruleset import Ruleset, load_rules
 from udom_env.errors import RulesError, UdomError
 from udom_env.files.document import Document
 from udom_env.files.fields import Section, format_version, validate
 from udom_env.files.names import fold, suggest
 from udom_env.files.writing import write_whole
 from udom_env.render.moment import Moment, moment_of, return_so_far, take_step
-from udom_env.ruleset import Ruleset, load_rules
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
+from udom_env.runtime.snapshots import capture, restore
 
 __all__ = ["Replay", "ReplayError"]
 
@@ -219,9 +219,9 @@ def _from_format_1(replay: Replay, outcome: dict[str, Any]) -> Replay:
 
 
 def _skip(batch: Batch) -> None:
-    batch.tallies["illegal_actions"] += 1
-    batch.seats["steps"] += 1
-    batch.status[batch.seats["steps"] >= batch.rules.max_steps] = TRUNCATED
+    batch.counter_records["illegal_actions"] += 1
+    batch.runtimes["steps"] += 1
+    batch.status[batch.runtimes["steps"] >= batch.rules.max_steps] = TRUNCATED
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import pytest
 
 from udom_agents.lab.benchmark import running
 from udom_agents.lab.benchmark.jobs import do
-from udom_agents.lab.jobs import Workers, open_crew
+from udom_agents.lab.jobs import Workers, open_pool
 from udom_agents.report.benchmark import plots
 
 
@@ -22,7 +22,7 @@ def done(monkeypatch):
             return do(job)
 
     monkeypatch.setattr(running, "do", noted)
-    monkeypatch.setattr(running, "open_crew", lambda workers, isolate: open_crew(Workers()))
+    monkeypatch.setattr(running, "open_pool", lambda workers, isolate: open_pool(Workers()))
     return jobs
 
 

@@ -43,7 +43,7 @@ def test_builds_are_compared_by_their_exact_chances_in_each_room():
 @pytest.mark.parametrize("overrides", [{}, {"days": 3}, {"time.retry": 1}])
 def test_the_estimate_of_a_small_world_is_near_its_size(overrides):
     rules = load_rules(PLANTED, overrides)
-    assert 1 / 10 < rules.game.size(rules.spec).states / solve(rules).states < 10
+    assert 1 / 10 < rules.size.states / solve(rules).states < 10
 
 
 def test_a_script_takes_a_risk_where_nothing_is_safe():

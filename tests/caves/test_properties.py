@@ -15,10 +15,10 @@ from tests.support.stepping import legal, step
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import every_script
 from udom_env import load_rules
-from udom_env.engine.batch import Batch
-from udom_env.engine.snapshots import capture
-from udom_env.games.crossing.surface import SurfaceSpec
-from udom_env.hero.schema import UdomSpec
+from udom_env.games.udom.crossing.surface import SurfaceSpec
+from udom_env.games.udom.hero.schema import UdomSpec
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.snapshots import capture
 
 SEEDS = st.integers(0, 1000)
 
@@ -124,13 +124,13 @@ def test_the_books_balance_and_the_observation_holds_the_whole_state(file, seed)
     spec, rooms = rules.spec, np.arange(len(rules.spec.atlas.rooms))
     treasures = np.array([room.treasure for room in spec.atlas.rooms.values()], int)
     for batch, observations in random_play(rules, seed):
-        state, tally, playing = batch.states, batch.tallies, batch.status == 0
+        state, counters, playing = batch.states, batch.counter_records, batch.status == 0
         taken = (state["looted"][:, None] >> rooms & 1) @ treasures
-        income = taken + tally["sold"] * spec.home.gel_price
-        assert (income == tally["treasure"] + tally["lost"] + state["carried"]).all()
-        purse = (spec.home.purse + tally["treasure"] - tally["spent"]) * bool(spec.home.sells)
+        income = taken + counters["sold"] * spec.home.gel_price
+        assert (income == counters["treasure"] + counters["lost"] + state["carried"]).all()
+        purse = (spec.home.purse + counters["treasure"] - counters["spent"]) * bool(spec.home.sells)
         assert (state["purse"] == purse).all()
-        assert (state["clock"] + tally["watches"] == spec.watches)[playing].all()
+        assert (state["clock"] + counters["watches"] == spec.watches)[playing].all()
         for observation, game in zip(observations, state, strict=True):
             assert states.setdefault(observation.tobytes(), game.tobytes()) == game.tobytes()
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.crossing.files import POOLS, STRETCHES, SURFACE, some
 from udom_env import load_rules
-from udom_env.games.caves.world import Tactic
+from udom_env.games.udom.caves.world import Tactic
 
 # Still air. A check against 0 always passes, and one against 99 always fails.
 FILE = {

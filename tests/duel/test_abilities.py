@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.duels import changes, legal_actions, luckless, round_outcomes
-from udom_env.hero.gear import EFFECTS
+from udom_env.games.udom.hero.gear import EFFECTS
 
 HURT = {"hp": 9, "wounds": 1}
 FAILED = {"skill_points": 1}

@@ -5,9 +5,9 @@ import pytest
 
 from udom_agents.lab.play import Effort, SolvedPlay
 from udom_env import load_rules
-from udom_env.engine.flow import Measure
+from udom_env.core.design import Measure
 from udom_env.games import GAMES
-from udom_env.hero.gear import EFFECTS
+from udom_env.games.udom.hero.gear import EFFECTS
 from udom_env.solver import solve
 
 PRESETS = GAMES["duel"].presets
@@ -18,7 +18,9 @@ def test_best_play_uses_and_needs_every_action(preset):
     rules = load_rules(preset)
     names, abilities = rules.action_names, rules.spec.hero.abilities
     best = SolvedPlay(solve(rules), Effort())
-    uses = best.expect(Measure(names, lambda flow: flow.action[:, None] == np.arange(len(names))))
+    uses = best.expect(
+        Measure(names, lambda transitions: transitions.action[:, None] == np.arange(len(names)))
+    )
     assert [name for name in names if uses[name].value < 0.05] == []
     # An action may be used only because it wins a tie.
     for action in names[1:]:
@@ -35,4 +37,4 @@ def test_the_presets_have_every_effect_among_them():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_estimate_of_size_is_near(preset):
     rules = load_rules(preset)
-    assert 1 / 4 < solve(rules).states / rules.game.size(rules.spec).states < 4
+    assert 1 / 4 < solve(rules).states / rules.size.states < 4

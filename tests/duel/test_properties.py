@@ -12,13 +12,13 @@ from tests.support.chances import assert_fits
 from tests.support.duel_reference import Reference
 from tests.support.duels import key_of, legal_actions, round_outcomes
 from udom_env import View, load_rules
-from udom_env.engine.display import Roll
-from udom_env.engine.narration import show_step
-from udom_env.engine.snapshots import states_of
+from udom_env.core.display import Roll
 from udom_env.games import GAMES
-from udom_env.hero.character import Attributes
-from udom_env.hero.gear import EFFECTS, FOE_MOVES
-from udom_env.hero.system import SAVES, Derived
+from udom_env.games.udom.hero.character import Attributes
+from udom_env.games.udom.hero.gear import EFFECTS, FOE_MOVES
+from udom_env.games.udom.hero.system import SAVES, Derived
+from udom_env.runtime.narration import show_step
+from udom_env.runtime.snapshots import states_of
 
 ATTRIBUTES = list(Attributes.model_fields)
 

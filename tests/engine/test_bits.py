@@ -2,7 +2,7 @@ import numba
 import numpy as np
 import pytest
 
-from udom_env.engine.bits import WORDS, bits_of, spread
+from udom_env.compile.bits import WORDS, bits_of, spread
 
 
 @numba.njit

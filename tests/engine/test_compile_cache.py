@@ -5,7 +5,7 @@ import shutil
 from tests.support.processes import ROOT, run_python
 
 KERNEL = """
-from udom_env.engine.jit import kernel
+from udom_env.compile.jit import kernel
 from udom_env.middle import middle
 
 @kernel
@@ -14,14 +14,14 @@ def answer():
 """
 MIDDLE = """
 from udom_env.callee import callee
-from udom_env.engine.jit import rule
+from udom_env.compile.jit import rule
 
 @rule
 def middle():
     return callee()
 """
 CALLEE = """
-from udom_env.engine.jit import rule
+from udom_env.compile.jit import rule
 
 @rule
 def callee():
@@ -47,7 +47,7 @@ def test_the_cache_is_used_until_a_callee_in_another_file_is_edited(tmp_path):
 
 def test_a_damaged_cache_heals_and_a_full_disk_stops_nothing(tmp_path):
     (tmp_path / "own.py").write_text(
-        "from udom_env.engine.jit import kernel\n@kernel\ndef twice(x): return 2 * x"
+        "from udom_env.compile.jit import kernel\n@kernel\ndef twice(x): return 2 * x"
     )
     calls = "from own import twice; print(twice(1), twice(0.5), len(twice.stats.cache_hits))"
 
@@ -96,7 +96,7 @@ def test_bounds_checks_reach_the_compiled_code():
 import numpy as np, udom_env
 rules = udom_env.load_rules("icehouse")
 try:
-    rules.loops.read_turns(np.zeros(2, rules.mechanics.State.dtype), np.zeros(2, np.int8)[:1])
+    rules.loops.read_turns(np.zeros(2, rules.mechanics.State), np.zeros(2, np.int8)[:1])
 except IndexError:
     print("caught")
 """

@@ -6,13 +6,13 @@ import pytest
 
 from tests.support.play import ENV_IDS
 from udom_env import load_rules
-from udom_env.engine.batch import Batch
-from udom_env.engine.records import scalar_fields
+from udom_env.compile.records import scalar_fields
+from udom_env.runtime.batch import Batch
 
 
 @pytest.mark.parametrize("env_id", ENV_IDS)
 def test_a_state_is_whole_words_without_padding(env_id):
-    dtype = load_rules(gym.spec(env_id).kwargs["rules"]).mechanics.State.dtype
+    dtype = load_rules(gym.spec(env_id).kwargs["rules"]).mechanics.State
     assert sum(size for _, _, size in scalar_fields(dtype)) == dtype.itemsize
     assert dtype.itemsize % 8 == 0
 

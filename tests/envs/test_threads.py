@@ -13,9 +13,9 @@ from gymnasium.vector.utils import batch_space
 
 from tests.support.play import arrays_in
 from tests.support.processes import run_python
-from udom_env.engine.shares import SHARE
+from udom_env.runtime.threads import CHUNK
 
-SIZE = 9 * SHARE + 71  # the last share and its last block are both short
+SIZE = 9 * CHUNK + 71  # the last share and its last block are both short
 
 
 def started(env_id="udom/Delve-v0", **options):
@@ -48,7 +48,7 @@ def test_restarting_within_the_step_is_the_same_too():
 
 def test_a_game_plays_alike_wherever_it_sits_in_the_batch():
     envs, singles = started(num_threads=2), {}
-    for row in (0, 63, 64, SHARE - 1, SHARE, SIZE - 1):
+    for row in (0, 63, 64, CHUNK - 1, CHUNK, SIZE - 1):
         singles[row] = gym.make_vec("udom/Delve-v0", 1)
         singles[row].reset(seed=row)
     generator = np.random.default_rng(0)

@@ -53,8 +53,8 @@ def test_statistics_from_totals_are_those_of_the_steps(preset):
     measure = rules.design.measure
     watched = np.zeros((len(SEEDS), len(measure.names)))
 
-    def watch(games, flow):
-        watched[games] += measure.count(flow)
+    def watch(games, transitions):
+        watched[games] += measure.count(transitions)
 
     games = simulate(rules, make_agent("reckless", rules), SEEDS, watch)
     assert watched.any(axis=0)[:3].all()

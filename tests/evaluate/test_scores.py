@@ -15,7 +15,7 @@ from udom_agents.lab.returns import mean_return
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import AgentError, make_agent
 from udom_env import View, load_rules
-from udom_env.engine.snapshots import states_of
+from udom_env.runtime.snapshots import states_of
 from udom_env.solver import policy_value, solve
 
 RULES = load_rules("icehouse")

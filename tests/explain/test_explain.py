@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from udom_agents.lab.explain import explain
-from udom_agents.lab.explain.ledger import Ledger
+from udom_agents.lab.explain.regrets import RegretAccumulator
 from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.solver import policy_value, solve
-from udom_env.solver.course import Course
+from udom_env.solver.finite_horizon import FiniteHorizonEvaluation
 
 AGENTS = '''
 import numpy as np
@@ -92,8 +92,8 @@ def test_they_add_up_for_any_policy_and_time_limit(seed, max_steps, penalty):
         odds = np.exp(view.observations @ weights)
         return odds / odds.sum(axis=1, keepdims=True)
 
-    solution, course = solve(rules, cache=False), Course(rules, unmasked)
-    ledger = Ledger(solution, moments=1)
+    solution, course = solve(rules, cache=False), FiniteHorizonEvaluation(rules, unmasked)
+    ledger = RegretAccumulator(solution, moments=1)
     for decisions in course.decisions():
         ledger.book(decisions.view, decisions.taken)
         ledger.book(decisions.view, decisions.cut_off, cut_off=True)

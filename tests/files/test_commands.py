@@ -8,7 +8,7 @@ from tests.support.processes import run_python
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.games import GAMES, PRESETS
-from udom_env.games.delve.schema import DelveSpec
+from udom_env.games.meltingmoor.delve.schema import DelveSpec
 
 
 def test_list_shows_every_game_preset_and_id(udom):
@@ -99,7 +99,7 @@ def test_check_gives_one_line_and_status_2_for_a_wrong_file(udom, tmp_path):
 def test_the_command_line_loads_no_games_schema_until_it_reads_a_file():
     script = "import sys, udom_agents.cli; print(*sys.modules)"
     loaded = [name for name in run_python("-c", script).split() if name.startswith("udom_env.")]
-    assert "udom_env.games.delve" in loaded
+    assert "udom_env.games.meltingmoor.delve" in loaded
     assert [name for name in loaded if name.endswith(".schema")] == []
 
 

@@ -18,9 +18,9 @@ from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import AgentError, make_agent, planner
 from udom_agents.players.scripted import every_script
 from udom_env import RulesError, View, load_rules
-from udom_env.engine.snapshots import states_of
 from udom_env.games import GAMES
 from udom_env.render.moment import moment_of
+from udom_env.runtime.snapshots import states_of
 from udom_env.solver import policy_value, solve
 
 FOG = {"fog": True, "rout.drop_gold": True}
@@ -139,7 +139,7 @@ def test_the_planner_goes_for_a_hoard_that_it_has_seen_and_leaves_the_rules_alon
 @pytest.mark.parametrize("preset", GAMES["delve"].presets)
 def test_every_preset_under_fog_can_be_guessed_at_and_drawn(preset):
     env = gym.make("udom/Delve-v0", rules=preset, overrides={"fog": True}).unwrapped
-    assert hasattr(env.rules.mechanics, "redraw")
+    assert hasattr(env.rules.mechanics, "resample_hidden")
     env.reset(seed=0)
     for seed in range(60):
         play(env, 1, seed)

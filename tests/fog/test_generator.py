@@ -12,8 +12,8 @@ from scipy.sparse import csgraph, lil_array
 
 from tests.support.processes import run_python
 from udom_env import load_rules
-from udom_env.dungeon.generating import Recipe, generate
 from udom_env.files.document import parse_document
+from udom_env.games.meltingmoor.maps.generating import Recipe, generate
 
 FAMILY = load_rules("uncharted").family
 DIGESTS = {
@@ -57,7 +57,7 @@ def test_every_level_is_a_valid_connected_file(seed, rooms, recipe):
     assert csgraph.connected_components(joined, directed=False)[0] == 1
     assert rules.spec.fog
     assert any(room.treasure for room in rules.spec.rooms.values())
-    assert not rules.game.module("overview").summary(rules.spec).cautions
+    assert not rules.summary.cautions
 
 
 @pytest.mark.parametrize(("rooms", "seed"), DIGESTS)

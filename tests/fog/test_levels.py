@@ -14,8 +14,8 @@ from udom_agents.lab.sample import Sample
 from udom_agents.lab.simulate import game_seeds
 from udom_agents.players import make_agent, planner
 from udom_env import RulesError, TooLargeError, View, load_rules
-from udom_env.engine.batch import Batch
-from udom_env.games.delve.state import CHOOSING, ENTER
+from udom_env.games.meltingmoor.delve.state import CHOOSING, ENTER
+from udom_env.runtime.batch import Batch
 from udom_env.solver import policy_value, solve
 
 ID = "udom/DelveRandom-v0"

@@ -11,7 +11,7 @@ from tests.frontier.files import CAMPAIGNS, ISLE, isle
 from tests.support.any_game import check_any_game
 from udom_agents.lab.play import Effort, Play
 from udom_agents.lab.probe.answers import answer_contrast
-from udom_agents.lab.probe.study import Study
+from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import every_script
 from udom_env import TooLargeError, load_rules
@@ -71,7 +71,7 @@ def tiny(**keys):
 
 
 def answers(rules):
-    study = Study(rules, Effort(), {})
+    study = ProbeContext(rules, Effort(), {})
     return [answer_contrast(study, it).answer for it in rules.design.contrasts]
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from tests.frontier.files import isle
 from udom_env import RulesError, load_rules
-from udom_env.engine.snapshots import states_of
 from udom_env.games import GAMES
+from udom_env.runtime.snapshots import states_of
 
 ROOMS = "dungeons.mine.rooms"
 

@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 from udom_env import RulesError, load_rules
-from udom_env.hero.gear import EFFECTS
-from udom_env.hero.schema import UdomSpec
+from udom_env.games.udom.hero.gear import EFFECTS
+from udom_env.games.udom.hero.schema import UdomSpec
 
 SHIPPED = UdomSpec(game="udom")
 

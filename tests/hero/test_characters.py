@@ -6,7 +6,7 @@ import pytest
 
 from udom_env import load_rules
 from udom_env.dice.middie import parse_pool, pool_text
-from udom_env.hero.system import SAVES, rank_cost
+from udom_env.games.udom.hero.system import SAVES, rank_cost
 
 # No two dice are alike, so each shows which attribute it came from.
 SCORES = {"strength": 1, "agility": 2, "endurance": 3, "willpower": 4}

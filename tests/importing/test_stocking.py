@@ -4,8 +4,8 @@ from statistics import mean
 
 import pytest
 
-from udom_env.dungeon.plan import Plan, Room
-from udom_env.dungeon.stocking import stock
+from udom_env.games.meltingmoor.maps.plan import Plan, Room
+from udom_env.games.meltingmoor.maps.stocking import stock
 
 
 def line_of(rooms):

@@ -8,9 +8,9 @@ from tests.mutants.files import CELLAR
 from tests.mutants.test_rules import CLASHING, FIGHT, HALL, PIT, at
 from tests.players.test_scripts import choice
 from udom_env import RulesError, load_rules
-from udom_env.engine.display import Roll
-from udom_env.engine.narration import show_step, tell_step
-from udom_env.games.delve.overview import summary
+from udom_env.core.display import Roll
+from udom_env.games.meltingmoor.delve.overview import summary
+from udom_env.runtime.narration import show_step, tell_step
 
 HOPELESS = {"harm": 0, "force": -20, "focus": -20, "flow": -20}
 

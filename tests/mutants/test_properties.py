@@ -12,8 +12,8 @@ from tests.solver.agreement import assert_agrees
 from tests.solver.oracle import Oracle, TooManyStates
 from udom_agents.players import make_agent
 from udom_env import View, load_rules
-from udom_env.engine.narration import show_step
-from udom_env.engine.snapshots import states_of
+from udom_env.runtime.narration import show_step
+from udom_env.runtime.snapshots import states_of
 
 seeds = st.integers(0, 2**32)
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from tests.mutants.files import CELLAR
-from udom_agents.lab.jobs import Workers, open_crew
+from udom_agents.lab.jobs import Workers, open_pool
 from udom_agents.lab.play import Effort
-from udom_agents.lab.probe.agenda import Agenda
+from udom_agents.lab.probe.context import ProbeContext
+from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.rankings import answer_ranking
-from udom_agents.lab.probe.study import Study
 from udom_env import load_rules
 from udom_env.solver import solve
 from udom_env.solver.policy import Chain
@@ -26,9 +26,9 @@ DEN = CELLAR | {
 
 
 def ranking_of(changes):
-    study = Study(load_rules(DEN, changes), Effort(), {})
-    with open_crew(Workers()) as crew:
-        return answer_ranking(Agenda(study, crew), *study.design.rankings)()
+    study = ProbeContext(load_rules(DEN, changes), Effort(), {})
+    with open_pool(Workers()) as pool:
+        return answer_ranking(LazyJobs(study, pool), *study.design.rankings)()
 
 
 def test_mutations_are_ranked_by_what_each_adds():
@@ -79,8 +79,8 @@ def test_the_ranking_is_in_the_terminal_the_page_and_the_json(udom):
 def test_best_play_in_the_preset_takes_every_kind_of_action():
     solution = solve("glass-chapel")
     names, times = solution.rules.action_names, np.zeros(len(solution.rules.action_names))
-    for weights, flow in Chain(solution.rules, solution.best_action).flows():
-        chosen = flow.action >= 0
-        np.add.at(times, flow.action[chosen], weights[chosen])
+    for weights, transitions in Chain(solution.rules, solution.best_action).transitions():
+        chosen = transitions.action >= 0
+        np.add.at(times, transitions.action[chosen], weights[chosen])
     # Nothing is faced before it strikes, and on the last trip a retreat is as good as retiring.
     assert {name for name, it in zip(names, times, strict=True) if it < 0.1} == {"stand", "retire"}

@@ -9,7 +9,7 @@ from PIL import Image
 from rich.cells import cell_len
 
 from tests.support.dungeon import RULES
-from udom_agents.cli.sitting import matching
+from udom_agents.cli.session import matching
 from udom_agents.lab.coach import Coach
 from udom_agents.lab.recording import record
 from udom_agents.players import make_agent

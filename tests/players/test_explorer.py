@@ -40,9 +40,9 @@ def test_it_does_not_go_back_to_a_dead_end_that_it_has_emptied():
     rules = load_rules("icehouse", {"trips": "unlimited"})
     visits = np.zeros(1_000, int)
 
-    def watch(games, flow):
-        emptied = flow.before.cleared[:, 0] & 2 != 0
-        visits[games] += emptied & (flow.action == rules.action_names.index("enter store"))
+    def watch(games, transitions):
+        emptied = transitions.before.cleared[:, 0] & 2 != 0
+        visits[games] += emptied & (transitions.action == rules.action_names.index("enter store"))
 
     games = simulate(rules, make_agent("explorer", rules), game_seeds(0, 1_000), watch)
     assert games.counters["new_trips"].any()

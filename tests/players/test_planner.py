@@ -9,8 +9,8 @@ from udom_agents.players import make_agent, planner
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import every_script
 from udom_env import View, load_rules
-from udom_env.engine.batch import Batch
-from udom_env.engine.snapshots import states_of
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.snapshots import states_of
 from udom_env.solver import policy_value, solve
 
 RULES = load_rules("icehouse")
@@ -49,10 +49,10 @@ def test_it_neither_sees_nor_rolls_the_real_dice():
     batch.reset()
     batch.states[:] = fights().states[19]
     batch.refresh_masks()
-    before = batch.seats.tobytes(), batch.states.tobytes()
+    before = batch.runtimes.tobytes(), batch.states.tobytes()
     values = Planner(RULES).action_values(batch.view().select(np.arange(5)))
     assert (values == values[0]).all()
-    assert (batch.seats.tobytes(), batch.states.tobytes()) == before
+    assert (batch.runtimes.tobytes(), batch.states.tobytes()) == before
 
 
 @pytest.mark.parametrize(

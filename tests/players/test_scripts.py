@@ -11,7 +11,7 @@ from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import every_script
 from udom_env import View, load_rules
-from udom_env.engine.snapshots import states_of
+from udom_env.runtime.snapshots import states_of
 from udom_env.solver.policy import Chain
 
 

@@ -9,8 +9,8 @@ import pytest
 from udom_agents.lab.jobs import pack_agent
 from udom_agents.lab.play import Effort
 from udom_agents.lab.probe.answers import answer_chart
+from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.examination import examine
-from udom_agents.lab.probe.study import Study
 from udom_env import load_rules
 from udom_env.replay import Replay
 
@@ -20,7 +20,7 @@ QUICK = ("--episodes", 100)
 
 
 def examined(rules, agent, overrides=None):
-    return examine(Study(load_rules(rules, overrides), EFFORT, {}), pack_agent(agent))
+    return examine(ProbeContext(load_rules(rules, overrides), EFFORT, {}), pack_agent(agent))
 
 
 def statuses(examination, kind):
@@ -67,7 +67,7 @@ def test_a_run_is_examined_under_its_own_rules_and_workers_change_nothing(udom):
 
 
 def test_a_chart_does_not_depend_on_what_its_worker_did_before():
-    idle, busy = (Study(load_rules("icehouse"), EFFORT, {}) for _ in range(2))
+    idle, busy = (ProbeContext(load_rules("icehouse"), EFFORT, {}) for _ in range(2))
     examine(busy, pack_agent("explorer"))
     for chart in idle.design.charts:
         assert answer_chart(idle, chart).grids == answer_chart(busy, chart).grids

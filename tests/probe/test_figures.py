@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from udom_agents.lab.figures import Figure, percent
 from udom_agents.lab.probe.limits import judge
-from udom_env.engine.design import Limit
+from udom_env.core.design import Limit
 
 
 def test_the_interval_of_a_share_holds_the_truth_about_95_times_in_100():

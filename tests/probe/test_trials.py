@@ -10,8 +10,8 @@ from udom_agents.lab.play import Effort
 from udom_agents.lab.probe.trials import matchup_checks, progression_checks
 from udom_env import load_rules
 from udom_env.dice.middie import parse_pool
-from udom_env.games.duel.design import trials
-from udom_env.hero.system import PLAIN_SKILLS
+from udom_env.games.udom.duel import trials
+from udom_env.games.udom.hero.system import PLAIN_SKILLS
 from udom_env.solver import solve
 
 EXPLOITS = Path(__file__).parents[2] / "configs" / "exploits"

@@ -19,7 +19,6 @@ from udom_agents.training.checkpoints import read_checkpoint
 from udom_agents.training.numpy_mlp import best_actions
 from udom_agents.training.objective import Objective
 from udom_env import RuleRange, load_rules
-from udom_env.engine.range_batch import RangeBatch
 from udom_env.solver import policy_value, solve
 
 STORED = Path(__file__).with_name("format-2")
@@ -53,7 +52,7 @@ def test_under_each_variant_an_agent_sees_what_it_saw_in_training():
         read_checkpoint(STORED / "best.safetensors").network,
     )
     agents = [make_agent(str(STORED), variant) for variant in rule_range.variants]
-    batch = RangeBatch(rule_range, 40)
+    batch = Batch(rule_range, 40)
     batch.seed(range(40))
     batch.reset()
     for _ in range(15):

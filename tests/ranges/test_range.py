@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from udom_env import RuleRange, RulesError, load_rules
-from udom_env.shown_rules import shown_features, values_of
+from udom_env.core.shown_rules import shown_features, values_of
 
 
 def shown_under(rule_range, overrides):

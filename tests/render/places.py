@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from udom_env.engine.display import Door, Place
+from udom_env.core.display import Door, Place
 
 KINDS = ["open", "locked", "secret", "barred", "overland"]
 ODD_NAMES = ["竜の間", "é" * 200, "<b>&[red]", "a\u202eb", "قاعة", "e\u0301 🐉", "\x1b[2J\uffff"]

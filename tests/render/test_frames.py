@@ -11,7 +11,7 @@ from tests.render.places import ODD_NAMES, warren
 from tests.support.play import ENV_IDS, legal_action, legal_actions, plain, play
 from tests.support.processes import run_python
 from udom_env import load_rules
-from udom_env.engine.display import Board, Gauge, Roll
+from udom_env.core.display import Board, Gauge, Roll
 from udom_env.render import colours, panel
 from udom_env.render.frame import HEIGHT, WIDTH, draw_frame
 from udom_env.render.gif import gif_parts

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from tests.render.places import maps, warren
 from udom_agents.report.page.layout import lay_out
 from udom_env import load_rules
-from udom_env.engine.display import Door, Place
+from udom_env.core.display import Door, Place
 from udom_env.render.letters import clipped, wrapped
 from udom_env.render.picture_map import draw_map
 from udom_env.render.plan import plan_of

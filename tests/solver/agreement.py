@@ -5,7 +5,7 @@ import pytest
 
 from tests.solver.oracle import Oracle
 from udom_env import View, load_rules
-from udom_env.engine.snapshots import states_of
+from udom_env.runtime.snapshots import states_of
 from udom_env.solver import solve
 
 

@@ -6,7 +6,7 @@ import pytest
 from tests.solver.dungeons import line
 from tests.solver.oracle import Oracle
 from udom_env import TooLargeError, View, load_rules
-from udom_env.engine.batch import start_state
+from udom_env.runtime.batch import start_state
 from udom_env.solver import policy_value, solve
 from udom_env.solver.keys import Packer
 

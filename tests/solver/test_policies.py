@@ -110,21 +110,21 @@ def test_flows_add_up_to_the_value_and_the_length(changes):
     rules = load_rules(RULES, changes)
     chain = Chain(rules, make_agent("random", rules).probabilities)
     value = steps = endings = 0
-    for times, flow in chain.flows():
-        events = flow.events
+    for times, transitions in chain.transitions():
+        events = transitions.events
         value += times @ (2 * events.pouches - 7 * events.deaths - 0.5 * events.new_trips)
         steps += times @ events.legal_actions
-        endings += times @ (rules.turns(np.asarray(flow.after)) == 0)
+        endings += times @ (rules.turns(np.asarray(transitions.after)) == 0)
     assert (value, steps, endings) == pytest.approx((chain.value, chain.steps, 1))
 
 
 def test_regrets_add_up_to_the_gap():
     solution = solve(RULES)
     chain, total = Chain(RULES, make_agent("reckless", RULES).act), 0
-    for times, flow in chain.flows():
-        acts = flow.action >= 0
-        view = View(RULES, np.asarray(flow.before)[acts].view(RULES.mechanics.State.dtype))
-        regrets = solution.regrets(view, flow.action[acts])
+    for times, transitions in chain.transitions():
+        acts = transitions.action >= 0
+        view = View(RULES, np.asarray(transitions.before)[acts].view(RULES.mechanics.State))
+        regrets = solution.regrets(view, transitions.action[acts])
         assert (regrets > -1e-9).all()
         total += times[acts] @ regrets
     assert total == pytest.approx(solution.optimum - chain.value)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.solver.dungeons import line
 from udom_env import RulesError, View, load_rules
-from udom_env.engine.batch import start_state
+from udom_env.runtime.batch import start_state
 from udom_env.solver import solve
 
 START = {"position": {}}

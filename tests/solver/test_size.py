@@ -8,13 +8,13 @@ import pytest
 from tests.solver.dungeons import line, tree
 from tests.support.processes import run_python
 from udom_env import TooLargeError, load_rules
-from udom_env.free_memory import free_bytes
+from udom_env.machine import free_bytes
 from udom_env.solver import solve
 from udom_env.solver.budget import Budget
 
 
 def estimate(rules):
-    return rules.game.size(rules.spec).states
+    return rules.size.states
 
 
 def free_memory(monkeypatch, size):
@@ -107,8 +107,8 @@ def test_free_memory_is_that_of_the_container(tmp_path, monkeypatch, membership,
     used.write_text("3000\n")
     limit.with_name("memory.stat").write_text(f"anon 2500\n{cached} 400\n")
     (tmp_path / "cgroup").write_text(f"3:cpu,cpuacct:/\n{membership}\n")
-    monkeypatch.setattr("udom_env.free_memory._GROUPS", tmp_path)
-    monkeypatch.setattr("udom_env.free_memory._MEMBERSHIPS", tmp_path / "cgroup")
+    monkeypatch.setattr("udom_env.machine._GROUPS", tmp_path)
+    monkeypatch.setattr("udom_env.machine._MEMBERSHIPS", tmp_path / "cgroup")
     assert free_bytes() == 2400
 
 
@@ -116,7 +116,7 @@ def test_free_memory_is_that_of_the_container(tmp_path, monkeypatch, membership,
 def test_free_memory_is_within_ulimit():
     script = """
 import psutil, resource
-from udom_env.free_memory import free_bytes
+from udom_env.machine import free_bytes
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 10**8, -1))
 print(round(free_bytes() / 1e8))
 """

@@ -7,8 +7,8 @@ import numpy as np
 
 from udom_agents.players.scripted import every_script
 from udom_env import load_rules
-from udom_env.engine.narration import show_step, situation
 from udom_env.envs.single import GameEnv
+from udom_env.runtime.narration import show_step, situation
 from udom_env.solver.keys import Packer
 
 
@@ -25,7 +25,7 @@ def check_any_game(file, seed, steps=40):
         assert batch.states.tobytes() == before
         assert packer.unpack(packer.pack(batch.states)).tobytes() == before
         assert situation(batch).endswith(".")
-        board = rules.game.module("display").board(rules.spec, batch.states.view(np.recarray)[0])
+        board = rules.board(batch.states.view(np.recarray)[0])
         assert all(0 <= gauge.value <= gauge.full for gauge in board.gauges)
         if batch.status[0]:
             observation, info = env.reset()

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from udom_env import View, load_rules
-from udom_env.engine.mechanics import DICE
-from udom_env.engine.snapshots import states_of
-from udom_env.games.duel.positions import describe
-from udom_env.solver.outcomes import list_outcomes
+from udom_env.core.mechanics import DICE
+from udom_env.games.udom.duel.positions import describe
+from udom_env.runtime.snapshots import states_of
+from udom_env.solver.outcomes import enumerate_outcomes
 
 # Two dice in each of the hero's pools are d1, so the hero always rolls 1. Damage dice are d1.
 # As written, each side hits by a margin of 1, and every other check is a tie.
@@ -68,11 +68,13 @@ def round_outcomes(rules, position, action):
     while pending:
         sources, pending = list(pending.items()), defaultdict(float)
         states = np.frombuffer(b"".join(key[0] for key, _ in sources), start.dtype).copy()
-        for listed in list_outcomes(rules, states, np.tile(chosen, (len(states), 1))):
+        for listed in enumerate_outcomes(rules, states, np.tile(chosen, (len(states), 1))):
             afters = listed.afters.view(np.recarray)
-            for outcome, after, tally in zip(listed.outcomes, afters, listed.tallies, strict=True):
+            for outcome, after, counters in zip(
+                listed.outcomes, afters, listed.counter_records, strict=True
+            ):
                 (_, wounds, points), chance = sources[outcome["source"]]
-                counts = wounds + int(tally["wounds"]), points + int(tally["skill_points"])
+                counts = wounds + int(counters["wounds"]), points + int(counters["skill_points"])
                 if outcome["turn"] & DICE:
                     pending[after.tobytes(), *counts] += chance * outcome["chance"]
                 else:

@@ -5,11 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+from udom_env.solver.outcomes import enumerate_outcomes
 
 from udom_env import View
-from udom_env.engine.mechanics import DICE
-from udom_env.engine.snapshots import states_of
-from udom_env.solver.outcomes import list_outcomes
+from udom_env.core.mechanics import DICE
+from udom_env.runtime.snapshots import states_of
 
 
 class Step(NamedTuple):
@@ -38,10 +38,10 @@ def step(rules, position, action):
     chances, ends, counters, reward = [1.0], Counter(), Counter(), 0.0
     while len(states):
         moving = Counter()
-        for outcomes, afters, tallies in list_outcomes(rules, states, policy):
+        for outcomes, afters, counter_records in enumerate_outcomes(rules, states, policy):
             weights = outcomes["chance"] * np.take(chances, outcomes["source"])
             reward += weights @ outcomes["reward"]
-            counters.update({name: weights @ tallies[name] for name in rules.counter_names})
+            counters.update({name: weights @ counter_records[name] for name in rules.counter_names})
             for weight, turn, after in zip(weights, outcomes["turn"], afters, strict=True):
                 (moving if turn & DICE else ends)[after.tobytes()] += weight
         states, chances, policy = _states(rules, moving), list(moving.values()), None
@@ -52,4 +52,4 @@ def step(rules, position, action):
 
 
 def _states(rules, keys):
-    return np.frombuffer(b"".join(keys), rules.mechanics.State.dtype).copy()
+    return np.frombuffer(b"".join(keys), rules.mechanics.State).copy()

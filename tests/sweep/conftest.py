@@ -1,6 +1,6 @@
 import pytest
 
-from udom_agents.lab.jobs import Workers, open_crew
+from udom_agents.lab.jobs import Workers, open_pool
 from udom_agents.lab.sweep import workers
 from udom_agents.lab.sweep.cells import measure
 from udom_agents.report import sweep_plots
@@ -15,7 +15,7 @@ def measured(monkeypatch):
         numbers.append(job.number)
         return measure(job)
 
-    monkeypatch.setattr(workers, "open_crew", lambda *_, **__: open_crew(Workers()))
+    monkeypatch.setattr(workers, "open_pool", lambda *_, **__: open_pool(Workers()))
     monkeypatch.setattr(workers, "measure", measure_here)
     return numbers
 

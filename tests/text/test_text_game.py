@@ -14,10 +14,10 @@ from tests.support.strategies import extended_files
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import scripts_of
 from udom_env import load_rules
-from udom_env.engine.batch import Batch
 from udom_env.envs.single import GameEnv
 from udom_env.games import GAMES, PRESETS
-from udom_env.games.duel.fight.briefing import odds
+from udom_env.games.udom.duel.fight.briefing import odds
+from udom_env.runtime.batch import Batch
 from udom_env.text import TextGame
 
 
@@ -113,7 +113,7 @@ def test_the_chances_given_in_a_fight_are_those_of_play(preset):
             trials = batch.select(np.zeros(4000, np.int64))
             trials.seed(range(4000))
             trials.step(np.full(4000, rules.action_names.index(action)))
-            share = (trials.tallies[counter] - batch.tallies[counter]).mean()
+            share = (trials.counter_records[counter] - batch.counter_records[counter]).mean()
             passed = 1 - share if action == "attack" else share
             assert stated.get(label, 0) == pytest.approx(passed, abs=0.035)
         batch.step([rng.choice(np.flatnonzero(batch.masks[0]))])

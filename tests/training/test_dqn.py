@@ -37,7 +37,7 @@ def test_a_time_out_goes_on_from_where_the_game_stood():
     model = model_of({"max_steps": 4}, restarts=0)
     for _ in range(4):
         steps = model.explore(1)
-    anew = model.envs.batch.seats["steps"] == 0
+    anew = model.envs.batch.runtimes["steps"] == 0
     timed_out = anew & (steps.not_done.numpy() == 1)
     assert 0 < timed_out.sum() < anew.sum()
     assert (steps.next_inputs.numpy()[timed_out] != model.envs.inputs[timed_out]).any()

@@ -23,7 +23,7 @@ def envs_of(rules, chance, vary=None, count=256):
 
 def positions(envs):
     """All that a restart must bring back together."""
-    steps, states = envs.batch.seats["steps"], envs.batch.states
+    steps, states = envs.batch.runtimes["steps"], envs.batch.states
     parts = zip(states, steps, envs.inputs, envs.masks, envs.memory, strict=True)
     return [b"".join(part.tobytes() for part in row) for row in parts]
 
@@ -44,7 +44,7 @@ def test_an_episode_begins_at_the_true_start_or_where_an_earlier_one_stood(
         assert {now[row] for row in step.ended} <= seen
         np.testing.assert_equal(envs.inputs, envs.batch.observe())
         if number > 50:
-            restarted += envs.batch.seats["steps"][step.ended].astype(bool).tolist()
+            restarted += envs.batch.runtimes["steps"][step.ended].astype(bool).tolist()
     assert 0.7 * chance <= np.mean(restarted) <= chance
 
 

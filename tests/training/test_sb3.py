@@ -17,7 +17,7 @@ from udom_agents.lab.jobs import pack_agent
 from udom_agents.players import AgentError, make_agent
 from udom_agents.training import GameVecEnv, train
 from udom_env import load_rules
-from udom_env.engine.batch import Batch
+from udom_env.runtime.batch import Batch
 from udom_env.solver import policy_value
 
 RULES = load_rules("icehouse")

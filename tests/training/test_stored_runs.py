@@ -17,8 +17,8 @@ from udom_agents.training import train
 from udom_agents.training.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
 from udom_agents.training.runs import Run, rules_of
 from udom_env import View, load_rules
-from udom_env.engine.batch import Batch
-from udom_env.engine.seat import PLAYING
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING
 
 STORED = Path(__file__).with_name("format-1")
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from udom_env.compile.jit import rule
 from udom_env.dice.exact import Distribution, pools
 from udom_env.files.names import fold
 
@@ -120,6 +121,7 @@ def with_offers(pool: Pool, offers: Sequence[Entry], always: bool = False) -> Po
     return tuple(sorted(own, key=lambda entry: entry.mean))
 
 
+@rule
 def critical_dice(margin: int, critical: int, must_exceed: bool) -> int:
     """The extra damage dice of a hit. Compiled fights run this very function."""
     return max(margin - must_exceed, 0) // critical

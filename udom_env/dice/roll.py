@@ -8,16 +8,16 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from udom_env.compile.intrinsics import unsigned
+from udom_env.compile.jit import rule
+from udom_env.compile.records import F64, I32, I64, Flag, Record, Vec
 from udom_env.dice.tables import DRAW_BITS, Face
-from udom_env.engine.jit import rule
-from udom_env.engine.memory import unsigned
-from udom_env.engine.records import F64, I32, I64, Flag, Record, Vec
 
 TAPE_LENGTH = 16
 _DRAW_MASK = 2**DRAW_BITS - 1
 
 
-class Cup(Record):
+class RngState(Record):
     """What changes as dice are rolled."""
 
     generator: I64
@@ -30,7 +30,7 @@ class Cup(Record):
 
 
 class Dice(NamedTuple):
-    cup: Cup
+    rng: RngState
     faces: Vec[Face]
 
 
@@ -44,36 +44,36 @@ def scramble(number: int) -> int:
 
 
 @rule
-def draw(cup: Cup) -> int:
+def draw(rng: RngState) -> int:
     """The next DRAW_BITS bits from the cup's SplitMix64 generator."""
     # Unsigned, because the compiler may assume that a signed sum never wraps.
-    cup.generator = int(np.int64(np.uint64(cup.generator) + np.uint64(0x9E3779B97F4A7C15)))
-    bits: int = scramble(cup.generator) & _DRAW_MASK
+    rng.generator = int(np.int64(np.uint64(rng.generator) + np.uint64(0x9E3779B97F4A7C15)))
+    bits: int = scramble(rng.generator) & _DRAW_MASK
     return bits
 
 
 @rule
-def pick(cup: Cup, count: int) -> int:
+def pick(rng: RngState, count: int) -> int:
     """A number below `count`, for dealing and redrawing. No tape lists it: moves use `roll`."""
-    return draw(cup) % count
+    return draw(rng) % count
 
 
 @rule
 def roll(dice: Dice, table: int) -> int:
-    cup, count = dice.cup, dice.faces[unsigned(table)].count
-    if cup.taped:
-        if cup.rolled == TAPE_LENGTH:
+    rng, count = dice.rng, dice.faces[unsigned(table)].count
+    if rng.taped:
+        if rng.rolled == TAPE_LENGTH:
             raise OverflowError("a rule rolls too often to list; merge its rolls into one table")
-        face = dice.faces[table + cup.picks[cup.rolled]]
-        cup.counts[cup.rolled] = count
-        cup.rolled += 1
-        cup.chance *= face.chance
+        face = dice.faces[table + rng.picks[rng.rolled]]
+        rng.counts[rng.rolled] = count
+        rng.rolled += 1
+        rng.chance *= face.chance
         return face.result
-    spot = draw(cup) * count
+    spot = draw(rng) * count
     face = dice.faces[unsigned(table + (spot >> DRAW_BITS))]
     # Arithmetic, because a branch on the dice cannot be predicted.
     result: int = face.alias + (face.result - face.alias) * (spot & _DRAW_MASK < face.keep)
-    cup.last = result
+    rng.last = result
     return result
 
 
@@ -83,19 +83,19 @@ def passes(dice: Dice, check: int) -> bool:
 
 
 @rule
-def rewind(cup: Cup) -> None:
+def rewind(rng: RngState) -> None:
     """Get ready to read the tape from its start."""
-    cup.taped = True
-    cup.rolled = 0
-    cup.chance = 1.0
+    rng.taped = True
+    rng.rolled = 0
+    rng.chance = 1.0
 
 
 @rule
-def next_tape(cup: Cup) -> bool:
+def next_tape(rng: RngState) -> bool:
     """Turn the odometer. False once every tape has been read, which leaves it at zero."""
-    for place in range(cup.rolled - 1, -1, -1):
-        cup.picks[place] += 1
-        if cup.picks[place] < cup.counts[place]:
+    for place in range(rng.rolled - 1, -1, -1):
+        rng.picks[place] += 1
+        if rng.picks[place] < rng.counts[place]:
             return True
-        cup.picks[place] = 0
+        rng.picks[place] = 0
     return False

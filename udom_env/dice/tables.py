@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from udom_env.compile.records import F64, I32, I64, Array, Record
 from udom_env.dice.exact import Distribution
-from udom_env.engine.records import F64, I32, I64, Array, Record
 
 DRAW_BITS = 50  # few enough that a draw times the size of a table fits in a word
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from gymnasium.envs.registration import EnvSpec
 
-from udom_env.ruleset import Ruleset
+from udom_env.core.ruleset import Ruleset
 
 _MEANT_FOR_A_WRAPPER = {"minari_autoseed"}  # Minari's collector reads it, and passes it on
 

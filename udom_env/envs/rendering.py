@@ -1,14 +1,13 @@
 """The render modes."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from udom_env.engine.batch import Batch
-from udom_env.engine.narration import situation, tell_step
-from udom_env.engine.range_batch import RangeBatch
 from udom_env.render.moment import Step, moment_of
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.narration import situation, tell_step
 
 VECTOR_RENDER_MODES = ("ansi", "rgb_array")
 RENDER_MODES = (*VECTOR_RENDER_MODES, "human")
@@ -23,8 +22,8 @@ def checked_render_mode(mode: str | None, modes: Sequence[str]) -> str | None:
 
 def rendered(mode: str, batch: Batch, last: Step | None, row: int = 0) -> Any:
     """One game as text or as an array."""
-    if isinstance(batch, RangeBatch):
-        last = last and Step(cast(RangeBatch, last.before).alone(row), last.action)
+    if batch.rule_range:
+        last = last and Step(last.before.alone(row), last.action)
         batch, row = batch.alone(row), 0
     if mode == "ansi":
         return "\n".join([*(tell_step(*last, row) if last else ()), situation(batch, row)])

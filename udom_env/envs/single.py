@@ -9,19 +9,18 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from udom_env.engine.batch import Batch
-from udom_env.engine.range_batch import RangeBatch, batch_of
-from udom_env.engine.records import Array
-from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
-from udom_env.engine.snapshots import capture, restore
-from udom_env.engine.steppers import SingleStepper
+from udom_env.compile.records import Array
+from udom_env.core.rule_range import RuleRange, varied
+from udom_env.core.ruleset import RulesSource, load_rules, with_levels
 from udom_env.envs.arguments import check_options, storable
 from udom_env.envs.rendering import RENDER_FPS, RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.render.moment import Step
 from udom_env.render.window import Window
-from udom_env.rule_range import RuleRange, varied
-from udom_env.ruleset import RulesSource, load_rules, with_levels
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED
+from udom_env.runtime.snapshots import capture, restore
+from udom_env.runtime.steppers import SingleStepper
 
 
 class GameEnv(gym.Env[Array, Any]):
@@ -49,7 +48,7 @@ class GameEnv(gym.Env[Array, Any]):
         self.action_space = action_space(played)
         self.action_names = played.action_names
         self.feature_names = played.feature_names
-        self._batch = batch_of(played, 1)
+        self._batch = Batch(played, 1)
         self._batch.reset()
         self._stepper = SingleStepper(self._batch)
         self._blank_info: dict[str, Any] = dict.fromkeys((*self.rules.counter_names, "action_mask"))
@@ -157,10 +156,10 @@ class GameEnv(gym.Env[Array, Any]):
         info = self._blank_info.copy()  # quicker than letting a new dict grow
         info.update(zip(self._blank_info, self._stepper.counters.tolist()))  # noqa: B905
         info["action_mask"] = self._stepper.mask.copy()
-        if isinstance(self._batch, RangeBatch):
+        if self._batch.rule_range:
             info["variant"] = self._batch.variants.item()
         return info
 
 
 def _changing_parts(batch: Batch) -> tuple[Array, ...]:
-    return batch.states, batch.tallies, batch.seats, batch.status, batch.masks
+    return batch.states, batch.counter_records, batch.runtimes, batch.status, batch.masks

@@ -5,23 +5,19 @@ import copy
 import numpy as np
 from gymnasium import spaces
 
-from udom_env.engine.records import Array
-from udom_env.rule_range import RuleRange
-from udom_env.ruleset import Ruleset
+from udom_env.core.rule_range import RuleRange
+from udom_env.core.ruleset import Ruleset
 
 
 def observation_space(rules: Ruleset | RuleRange) -> spaces.Box:
-    if isinstance(rules, RuleRange):
-        tables = rules.tables
-        own = (tables.rescaling * [_highest(variant) for variant in rules.variants]).max(axis=0)
-        high = np.concatenate([own, np.ones_like(tables.shown[0])])
-    else:
-        high = _highest(rules)
-    return spaces.Box(np.zeros_like(high), high, dtype=np.float32)
-
-
-def _highest(rules: Ruleset) -> Array:
-    return np.array([(f.most or f.scale) / f.scale for f in rules.tables.features], np.float32)
+    """A range's features that show its rules run from 0 to 1."""
+    variants = rules.variants if isinstance(rules, RuleRange) else [rules]
+    bounds = np.array([[(it.least, it.most) for it in each.features] for each in variants])
+    low, high = np.zeros_like(rules.feature_scales), np.ones_like(rules.feature_scales)
+    own = bounds.shape[1]
+    low[:own], high[:own] = bounds[..., 0].min(axis=0), bounds[..., 1].max(axis=0)
+    low, high = ((it / rules.feature_scales).astype(np.float32) for it in (low, high))
+    return spaces.Box(low, high, dtype=np.float32)
 
 
 def batch_box(single: spaces.Box, count: int) -> spaces.Box:

@@ -9,17 +9,17 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from udom_env.engine.range_batch import RangeBatch, batch_of
-from udom_env.engine.records import Array
-from udom_env.engine.seat import PLAYING, TRUNCATED
-from udom_env.engine.snapshots import capture, restore
-from udom_env.engine.steppers import VectorStepper
+from udom_env.compile.records import Array
+from udom_env.core.rule_range import RuleRange, varied
+from udom_env.core.ruleset import RulesSource, load_rules, with_levels
 from udom_env.envs.arguments import check_options
 from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, batch_box, observation_space
 from udom_env.render.moment import Step
-from udom_env.rule_range import RuleRange, varied
-from udom_env.ruleset import RulesSource, load_rules, with_levels
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
+from udom_env.runtime.snapshots import capture, restore
+from udom_env.runtime.steppers import VectorStepper
 
 Seeds = int | Sequence[int | None] | None
 _NEXT_STEP = AutoresetMode.NEXT_STEP  # a member of an enum is slow to look up
@@ -54,10 +54,10 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self.rules = with_levels(load_rules(rules, overrides), start_level, num_levels)
         played = varied(self.rules, vary)
         self.rule_range = played if isinstance(played, RuleRange) else None
-        self._batch = batch_of(played, num_envs)
+        self._batch = Batch(played, num_envs)
         self._batch.reset()
         self.num_envs = num_envs
-        self.num_threads = self._stepper.crew.size
+        self.num_threads = self._stepper.threads.size
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {
             "autoreset_mode": self.autoreset_mode,
@@ -108,7 +108,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             self._last_steps = {row: Step(before, int(actions[row])) for row in playing}
         terminated, truncated = flags[-2], flags[-1]
         if self._time_limit is not None:
-            truncated |= batch.seats["steps"] >= self._time_limit
+            truncated |= batch.runtimes["steps"] >= self._time_limit
             batch.status[truncated & ~terminated] = TRUNCATED
         if restarts_later or self.autoreset_mode is AutoresetMode.DISABLED:
             info = self._info(counters, masks, flags)
@@ -134,7 +134,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             batch.seed(self._random_seeds())
         restore(batch, states)
         if self._time_limit is not None:
-            late = batch.seats["steps"] >= self._time_limit
+            late = batch.runtimes["steps"] >= self._time_limit
             batch.status[late & (batch.status == PLAYING)] = TRUNCATED
         self._batch, self._last_steps, self._started = batch, {}, True
         return batch.observe(), self._info_of()
@@ -149,7 +149,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         )
 
     def close_extras(self, **_: Any) -> None:
-        self._stepper.crew.close()
+        self._stepper.threads.close()
 
     def _random_seeds(self) -> list[int]:
         """Until a game is given a seed, its dice come from `np_random`."""
@@ -214,7 +214,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         info.update(zip(self.rules.counter_names, counters.T))  # noqa: B905
         info.update(zip(self._presence_keys, presence))  # noqa: B905
         info["action_mask"] = masks
-        if isinstance(self._batch, RangeBatch):
+        if self._batch.rule_range:
             present = presence[0]
             info["variant"], info["_variant"] = self._batch.variants * present, present.copy()
         return info

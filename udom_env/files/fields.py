@@ -13,6 +13,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     PlainSerializer,
     PlainValidator,
     TypeAdapter,
@@ -171,6 +172,16 @@ Chance = Annotated[Fraction, AsChance, PlainSerializer(_ratio_text)]
 ByName = BeforeValidator(_by_name)
 OneOrMore = BeforeValidator(_listed)
 AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+
+
+def key(default: Any, description: str) -> Any:
+    """A key with a default, which may be a class or a function that makes it.
+
+    The description goes into starter files, the JSON Schema and the reference.
+    """
+    if callable(default):
+        return Field(default_factory=default, description=description)
+    return Field(default, description=description)
 
 
 def format_version(newest: int) -> AfterValidator:

@@ -1,8 +1,10 @@
 """Changing keys of a document by their dotted paths, as `--set party.morale=10` does."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+from pydantic import BaseModel
 
 from udom_env.errors import RulesError
 from udom_env.files.document import Document, KeyPath, parse_document
@@ -71,3 +73,14 @@ def _assigned(data: Any, parts: list[str], value: Any, key: str) -> tuple[Any, K
             return entries, (head, *below)
     entries[parts[0]], _ = _assigned(None, parts[1:], value, key)
     return entries, (fold(parts[0]),)
+
+
+def dotted_entries(
+    data: Mapping[str, Any] | BaseModel, prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
+    fields = type(data).model_fields if isinstance(data, BaseModel) else data
+    for name in fields:
+        value = getattr(data, name) if isinstance(data, BaseModel) else data[name]
+        yield f"{prefix}{name}", value
+        if isinstance(value, Mapping | BaseModel):
+            yield from dotted_entries(value, f"{prefix}{name}.")

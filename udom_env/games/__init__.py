@@ -1,25 +1,25 @@
-"""The games. A new one is a folder here whose `__init__.py` defines `GAME`."""
+"""The shipped games. They use only `udom_env.api`, as a game in any other package would."""
 
-import importlib
-import pkgutil
-from pathlib import Path
+from udom_env.api import register_game
 
-from udom_env.engine.game import Game
-
-_FOUND: list[Game] = [
-    importlib.import_module(package.name).GAME
-    for package in pkgutil.iter_modules(__path__, prefix=f"{__name__}.")
-]
-
-
-def exploits_of(game: Game) -> dict[str, Path]:
-    """Small presets with one planted fault, each followed by its twin, `NAME-mended`."""
-    paths = sorted(game.folder.glob("exploits/*.yaml"), key=lambda path: path.stem)
-    return {path.stem: path for path in paths}
-
-
-GAMES = {game.name: game for game in _FOUND}
-PRESETS = {name: path for game in GAMES.values() for name, path in game.presets.items()}
-EXPLOITS = {name: path for game in GAMES.values() for name, path in exploits_of(game).items()}
 DEFAULT_PRESET = "thawing-keep"
 DEFAULT_FAMILY = "delve-random:uncharted"
+
+# Each game's package, and its Gymnasium ids with their presets.
+_SHIPPED = {
+    "caves": ("udom.caves", {"Caves": "hollow-hills"}),
+    "crossing": ("udom.crossing", {"Crossing": "fen-road"}),
+    "delve": (
+        "meltingmoor.delve",
+        {"Delve": "thawing-keep", "DelveSmall": "icehouse", "Fight": "one-fight"},
+    ),
+    "delve-random": ("meltingmoor.generated", {"DelveRandom": "uncharted"}),
+    "duel": ("udom.duel", {"Duel": "warlord"}),
+    "frontier": ("meltingmoor.frontier", {"Frontier": "bitter-isles"}),
+}
+
+
+def register_shipped_games() -> None:
+    for name, (package, presets) in _SHIPPED.items():
+        ids = {f"udom/{title}-v0": preset for title, preset in presets.items()}
+        register_game(f"{__name__}.{package}:GAME", name=name, environments=ids)

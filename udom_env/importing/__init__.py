@@ -5,14 +5,14 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from udom_env.core.ruleset import Ruleset, load_rules
 from udom_env.errors import RulesError, UdomError
 from udom_env.files.document import Document, KeyPath, parse_document, read_bytes
 from udom_env.files.fields import validate
+from udom_env.games.meltingmoor.maps.rules_text import rules_text
 from udom_env.importing.donjon import Donjon
 from udom_env.importing.parts import ExportError, check_room_count
-from udom_env.importing.rules_text import rules_text
 from udom_env.importing.watabou import Watabou
-from udom_env.ruleset import Ruleset, load_rules
 
 __all__ = ["Imported", "import_dungeon"]
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, FailFast, Field
 
-from udom_env.dungeon import stocking
-from udom_env.dungeon.plan import OPENING, Cell, Plan, Room
+from udom_env.games.meltingmoor.maps import stocking
+from udom_env.games.meltingmoor.maps.plan import OPENING, Cell, Plan, Room
 from udom_env.importing import donjon_prose as prose
 from udom_env.importing.floor import Floor, lay_out
 from udom_env.importing.mending import mend

@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from statistics import median_low
 
-from udom_env.dungeon import stocking
-from udom_env.dungeon.plan import OPENING, Door, Hazard, Monster
+from udom_env.games.meltingmoor.maps import stocking
+from udom_env.games.meltingmoor.maps.plan import OPENING, Door, Hazard, Monster
 from udom_env.importing.parts import label
 
 CROWD = 4  # creatures

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count, permutations
 
-from udom_env.dungeon.plan import OPENING, Cell, Door, Plan, Room
-from udom_env.games.delve.limits import MAX_ROOMS
+from udom_env.games.meltingmoor.delve.limits import MAX_ROOMS
+from udom_env.games.meltingmoor.maps.plan import OPENING, Cell, Door, Plan, Room
 
 # Merging a corridor puts a door between each two of its rooms, so a long one is clearer kept.
 MOST_MERGED = 5

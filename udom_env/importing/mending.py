@@ -1,7 +1,7 @@
 """Making a map playable where its source leaves a room out of reach, and saying how."""
 
-from udom_env.dungeon.plan import Door, Hazard, Plan
-from udom_env.games.delve.limits import MAX_BARRIERS
+from udom_env.games.meltingmoor.delve.limits import MAX_BARRIERS
+from udom_env.games.meltingmoor.maps.plan import Door, Hazard, Plan
 
 PICKABLE_LOCK = Hazard(1, force=-1, flow=2)
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from udom_env.dungeon import stocking
-from udom_env.dungeon.plan import OPENING, Cell, Door, Plan, Room
+from udom_env.games.meltingmoor.maps import stocking
+from udom_env.games.meltingmoor.maps.plan import OPENING, Cell, Door, Plan, Room
 from udom_env.importing import watabou_prose as prose
 from udom_env.importing.floor import Floor, lay_out
 from udom_env.importing.mending import PICKABLE_LOCK, mend

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from udom_env.dungeon import stocking
-from udom_env.dungeon.plan import Cell, Plan, Room
+from udom_env.games.meltingmoor.maps import stocking
+from udom_env.games.meltingmoor.maps.plan import Cell, Plan, Room
 from udom_env.importing.mending import PICKABLE_LOCK
 from udom_env.importing.parts import label
 

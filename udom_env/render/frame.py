@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from PIL import Image
 
-from udom_env.engine.display import Board, Place
+from udom_env.core.display import Board, Place
+from udom_env.core.ruleset import Ruleset
 from udom_env.render import colours, panel
 from udom_env.render.letters import amount
 from udom_env.render.moment import Moment
@@ -13,7 +14,6 @@ from udom_env.render.paint import fitted, paint, text_width
 from udom_env.render.picture_map import Floor, Look, Scale
 from udom_env.render.plan import DOWN, Plan, growing_plan, plan_of
 from udom_env.render.shapes import Box, Label, Shape, disc, moved
-from udom_env.ruleset import Ruleset
 
 WIDTH, HEIGHT = 976, 560  # multiples of 16, as video codecs like
 

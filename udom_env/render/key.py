@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from udom_env.engine.display import Door, Place
+from udom_env.core.display import Door, Place
 from udom_env.render.plan import Plan
 
 _MOST_NOTES = 300

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.engine.batch import Batch
-from udom_env.engine.display import Board, Place, Roll
-from udom_env.engine.narration import show_step, situation
-from udom_env.engine.seat import PLAYING, TERMINATED
+from udom_env.core.display import Board, Place, Roll
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TERMINATED
+from udom_env.runtime.narration import show_step, situation
 
 
 class Step(NamedTuple):
@@ -40,8 +40,8 @@ class Moment(NamedTuple):
 
 
 def moment_of(batch: Batch, last: Step | None = None, row: int = 0) -> Moment:
-    board = _board(batch, row)
-    earlier = _board(last.before, row) if last else board
+    board = batch.rules.board(batch.state(row))
+    earlier = batch.rules.board(last.before.state(row)) if last else board
     explored = (place for place, mark in board.marks.items() if mark == "explored")
     passed = [place for place in explored if earlier.marks.get(place) != "explored"]
     if board.here is None and passed:
@@ -51,7 +51,7 @@ def moment_of(batch: Batch, last: Step | None = None, row: int = 0) -> Moment:
     if board.known is not None:
         board, focus = _in_known_order(board, list(board.known), focus)
     return Moment(
-        int(batch.seats["steps"][row]),
+        int(batch.runtimes["steps"][row]),
         return_so_far(batch, row),
         int(batch.status[row]),
         show_step(*last, row) if last else (),
@@ -81,12 +81,4 @@ def take_step(batch: Batch, action: int) -> Moment:
 
 
 def return_so_far(batch: Batch, row: int = 0) -> float:
-    return float(batch.counters[row] @ batch.rules.tables.rules["pay"][0]) + 0.0
-
-
-def _board(batch: Batch, row: int) -> Board:
-    rules = batch.rules
-    board: Board = rules.game.module("display").board(
-        rules.spec, batch.states.view(np.recarray)[row]
-    )
-    return board
+    return float(batch.counters[row] @ batch.rules.reward_weights) + 0.0

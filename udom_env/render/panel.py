@@ -4,7 +4,7 @@ import cmath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from udom_env.engine.display import Board, Gauge, Roll
+from udom_env.core.display import Board, Gauge, Roll
 from udom_env.render import colours
 from udom_env.render.paint import fitted, text_width
 from udom_env.render.shapes import Box, Label, Polygon, Shape, disc, moved

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from udom_env.engine.display import Place
+from udom_env.core.display import Place
 from udom_env.render import colours
 from udom_env.render.key import door_notes, signs_in
 from udom_env.render.paint import fitted, has_glyph, text_width

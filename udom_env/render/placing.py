@@ -9,8 +9,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import shortest_path
 
-from udom_env.engine.display import Place
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.display import Place
 
 Cell = tuple[int, int]  # column and row
 

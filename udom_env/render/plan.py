@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from udom_env.engine.display import Door, Place
+from udom_env.core.display import Door, Place
 from udom_env.render.placing import Cell, grown, placings
 
 Node = tuple[int, int]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from udom_env.engine.display import Board, Roll
+from udom_env.core.display import Board, Roll
 from udom_env.render.letters import clipped, plain
 
 _LONGEST_BAR, _LONGEST_LABEL, _MOST_DICE = 24, 32, 20

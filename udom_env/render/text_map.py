@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from rich.cells import cell_len
 from rich.text import Text
 
-from udom_env.engine.display import Board, Place
+from udom_env.core.display import Board, Place
 from udom_env.render.letters import clipped, plain, wrapped
 from udom_env.render.plan import ACROSS, DOWN, Corridor, Node, Plan
 

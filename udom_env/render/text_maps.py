@@ -6,7 +6,7 @@ from functools import cache
 
 from rich.text import Text
 
-from udom_env.engine.display import Board, Place
+from udom_env.core.display import Board, Place
 from udom_env.render.key import door_notes, signs_in
 from udom_env.render.letters import plain
 from udom_env.render.plan import growing_plan, plan_of, usual_columns

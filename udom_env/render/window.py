@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 
 class Window:

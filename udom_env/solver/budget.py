@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from udom_env.core.ruleset import Ruleset
 from udom_env.errors import TooLargeError
-from udom_env.free_memory import free_bytes
-from udom_env.ruleset import Ruleset
+from udom_env.machine import free_bytes
 
 # Listing may take this share of the free memory; solving needs as much again.
 _SHARE_OF_FREE_MEMORY = 0.35

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.engine.jit import rule
-from udom_env.engine.records import Array
+from udom_env.compile.jit import rule
+from udom_env.compile.records import Array
 from udom_env.solver.graph import Graph
 
 TIE = 1e-12  # two values this close, relative to what they were summed from, are equal
@@ -16,7 +16,7 @@ FOR_EVER = 1e280
 _UNBOUNDED = 1e140
 
 
-class Worth(NamedTuple):
+class NodeValues(NamedTuple):
     """By node number: the expected return, and the expected number of steps left."""
 
     values: Array
@@ -48,15 +48,17 @@ def choice_end(graph: Graph, node: int, edge: int) -> int:
 
 
 @rule
-def appraise(graph: Graph, worth: Worth, node: int, edge: int) -> tuple[int, float, float, float]:
+def appraise(
+    graph: Graph, node_values: NodeValues, node: int, edge: int
+) -> tuple[int, float, float, float]:
     """Of the choice that starts at this edge: its end, value, the size of its terms, and steps."""
     action, stop = action_of(graph, edge), graph.starts[node + 1]
     value, size, steps = 0.0, 0.0, 1.0 * (action >= 0)
     while edge < stop and action_of(graph, edge) == action:
         label, target = graph.labels[graph.label_of[edge]], graph.targets[edge]
-        value += label.chance * (label.reward + worth.values[target])
-        size += label.chance * (abs(label.reward) + abs(worth.values[target]))
-        steps += label.chance * worth.steps[target]
+        value += label.chance * (label.reward + node_values.values[target])
+        size += label.chance * (abs(label.reward) + abs(node_values.values[target]))
+        steps += label.chance * node_values.steps[target]
         edge += 1
     return edge, value, size, steps
 
@@ -68,12 +70,12 @@ def is_better(value: float, steps: float, best: float, best_steps: float, margin
 
 
 @rule
-def best_choice(graph: Graph, worth: Worth, node: int) -> tuple[int, float, float]:
+def best_choice(graph: Graph, node_values: NodeValues, node: int) -> tuple[int, float, float]:
     """The best choice's first edge, value and steps."""
     edge = pick = graph.starts[node]
     best, best_size, best_steps = -np.inf, 0.0, np.inf
     while edge < graph.starts[node + 1]:
-        end, value, size, steps = appraise(graph, worth, node, edge)
+        end, value, size, steps = appraise(graph, node_values, node, edge)
         if is_better(value, steps, best, best_steps, TIE * max(size, best_size)):
             pick, best_size, best_steps = edge, size, steps
         edge, best = end, max(best, value)

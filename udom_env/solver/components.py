@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.engine.jit import kernel, rule
-from udom_env.engine.records import I32, I64, Array, Record, Vec
+from udom_env.compile.jit import kernel, rule
+from udom_env.compile.records import I32, I64, Array, Record, Vec
 from udom_env.solver.graph import Graph
 
 _FINISHED = 2**31 - 1

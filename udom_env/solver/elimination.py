@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.engine.jit import rule
-from udom_env.engine.records import F64, I64, Array, Record, Vec
+from udom_env.compile.jit import rule
+from udom_env.compile.records import F64, I64, Array, Record, Vec
 from udom_env.solver.budget import check_free_memory
 from udom_env.solver.choices import choice_end
 from udom_env.solver.components import OUTSIDE, Components, place_within

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.engine.mechanics import OVER
-from udom_env.engine.records import F64, I32, Array, Record, as_words
+from udom_env.compile.records import F64, I32, Array, Record, as_words
+from udom_env.core.game import OVER
 from udom_env.solver.budget import Budget
 from udom_env.solver.keys import Packer
-from udom_env.solver.outcomes import Listed, list_outcomes
+from udom_env.solver.listing import Listed, enumerate_outcomes
 from udom_env.solver.table import Growing, KeyTable
 
 END = 0
@@ -68,7 +68,7 @@ def edges_of(packer: Packer, listed: Listed) -> Edges:
 
 def every_move(packer: Packer) -> Expander:
     def expand(keys: Array) -> Iterator[Edges]:
-        for listed in list_outcomes(packer.rules, packer.unpack(keys)):
+        for listed in enumerate_outcomes(packer.rules, packer.unpack(keys)):
             yield edges_of(packer, listed)
 
     return expand

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.engine.jit import kernel, rule
-from udom_env.engine.records import F64, I64, Array, Record
+from udom_env.compile.jit import kernel, rule
+from udom_env.compile.records import F64, I64, Array, Record
 from udom_env.solver.choices import (
     FOR_EVER,
     TIE,
-    Worth,
+    NodeValues,
     action_of,
     appraise,
     best_choice,
@@ -38,12 +38,14 @@ class PayingLoop(Record):
 class Problem(NamedTuple):
     graph: Graph
     components: Components
-    worth: Worth
+    node_values: NodeValues
     work: Workspace
     loop: PayingLoop
 
 
-def optimise(graph: Graph, components: Components, worth: Worth) -> tuple[Array, int, float]:
+def optimise(
+    graph: Graph, components: Components, node_values: NodeValues
+) -> tuple[Array, int, float]:
     """Fill in the worth of the graph's nodes under best play.
 
     Returns each node's best action, then a node on the best loop found that pays for ever, and that
@@ -53,7 +55,7 @@ def optimise(graph: Graph, components: Components, worth: Worth) -> tuple[Array,
     done, entries_per_row = 0, 8
     while done < len(components.bounds) - 1:
         work = workspace(components, entries_per_row)
-        done = _optimise(graph, components, worth, work, loops, actions, done)
+        done = _optimise(graph, components, node_values, work, loops, actions, done)
         entries_per_row *= 4
     node, gain = loops.item()
     return actions, node, gain
@@ -63,14 +65,14 @@ def optimise(graph: Graph, components: Components, worth: Worth) -> tuple[Array,
 def _optimise(
     graph: Graph,
     components: Components,
-    worth: Worth,
+    node_values: NodeValues,
     work: Workspace,
     loops: Array,
     actions: Array,
     first: int,
 ) -> int:
     """Returns the component for which the workspace was too small, or else their number."""
-    problem = Problem(graph, components, worth, work, loops[0])
+    problem = Problem(graph, components, node_values, work, loops[0])
     for component in range(first, len(components.bounds) - 1):
         low, high = components.bounds[component], components.bounds[component + 1]
         looping = has_loop(graph, components, low, high)
@@ -80,10 +82,13 @@ def _optimise(
             node = components.order[low + index]
             if graph.starts[node] == graph.starts[node + 1]:
                 continue  # a leaf keeps the worth that it was given
-            pick, value, steps = best_choice(graph, worth, node)
+            pick, value, steps = best_choice(graph, node_values, node)
             if not looping:
-                worth.values[graph.first + node], worth.steps[graph.first + node] = value, steps
-            elif worth.steps[graph.first + node] == np.inf:
+                node_values.values[graph.first + node], node_values.steps[graph.first + node] = (
+                    value,
+                    steps,
+                )
+            elif node_values.steps[graph.first + node] == np.inf:
                 pick = work.rows[index].pick  # steps cannot break ties on the way to a loop
             actions[node] = action_of(graph, pick)
     return len(components.bounds) - 1
@@ -144,7 +149,7 @@ def _evaluate(problem: Problem, low: int, high: int, for_value: bool) -> tuple[b
 
     Returns whether it stalls in a loop that does not pay, and the size of the largest terms.
     """
-    graph, components, worth = problem.graph, problem.components, problem.worth
+    graph, components, node_values = problem.graph, problem.components, problem.node_values
     rows, entries = problem.work.rows, problem.work.entries
     stalls, largest = False, 0.0
     for index in range(high - low):
@@ -155,9 +160,9 @@ def _evaluate(problem: Problem, low: int, high: int, for_value: bool) -> tuple[b
             value += label.chance * label.reward
             size += label.chance * abs(label.reward)
             if place_within(graph, components, low, target) == OUTSIDE:
-                value += label.chance * worth.values[target]
-                size += label.chance * abs(worth.values[target])
-                steps += label.chance * worth.steps[target]
+                value += label.chance * node_values.values[target]
+                size += label.chance * abs(node_values.values[target])
+                steps += label.chance * node_values.steps[target]
         for earlier in range(row.start, row.middle):
             weight, other = entries[earlier].weight, rows[entries[earlier].column]
             value += weight * other.value
@@ -179,34 +184,34 @@ def _evaluate(problem: Problem, low: int, high: int, for_value: bool) -> tuple[b
             weight, other = entries[later].weight, rows[entries[later].column]
             row.value += weight * other.value
             row.steps += weight * other.steps
-        worth.steps[number] = row.steps
+        node_values.steps[number] = row.steps
         if for_value:
-            worth.values[number] = row.value
+            node_values.values[number] = row.value
     return stalls, largest
 
 
 @rule
 def _improve(problem: Problem, low: int, high: int, for_value: bool, slack: float) -> bool:
     """One sweep in postorder. Each gain counts at once, so it travels far in one round."""
-    graph, worth = problem.graph, problem.worth
+    graph, node_values = problem.graph, problem.node_values
     switched = False
     for index in range(high - low):
         row, node = problem.work.rows[index], problem.components.order[low + index]
         number, row.earlier_pick = graph.first + node, row.pick
-        _, best, best_size, best_steps = appraise(graph, worth, node, row.pick)
+        _, best, best_size, best_steps = appraise(graph, node_values, node, row.pick)
         edge = graph.starts[node]
         while edge < graph.starts[node + 1]:
-            end, value, size, steps = appraise(graph, worth, node, edge)
+            end, value, size, steps = appraise(graph, node_values, node, edge)
             if for_value:
                 wins = value > best + _GAIN * max(size, best_size) + slack
             else:
-                ties = value >= worth.values[number] - TIE * size
+                ties = value >= node_values.values[number] - TIE * size
                 wins = ties and steps < best_steps * (1 - TIE) - slack
             if wins:
                 row.pick, best, best_size, best_steps, switched = edge, value, size, steps, True
             edge = end
         if for_value:
-            worth.values[number] = best
+            node_values.values[number] = best
         else:
-            worth.steps[number] = best_steps
+            node_values.steps[number] = best_steps
     return switched

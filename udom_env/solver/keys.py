@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from udom_env.engine.jit import kernel
-from udom_env.engine.records import I32, I64, Array, Record, Vec, as_words, scalar_fields
-from udom_env.errors import TooLargeError
-from udom_env.ruleset import Ruleset
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import I32, I64, Array, Record, Vec, as_words, scalar_fields
+from udom_env.core.game import SceneFields
+from udom_env.core.ruleset import Ruleset
+from udom_env.errors import GameError, TooLargeError
 
 _LIVE = 1  # set in every packed key, which leaves the key of all zeros to stand for the end
 
@@ -36,12 +37,15 @@ class Packer:
         """To one who knows everything it does not matter what was seen, so keys leave that out."""
         check_one_level(rules)
         self.rules = rules
-        largest, skipped = rules.tables.largest, rules.tables.memory * all_knowing
+        bounds, leaves = rules.upper_bounds, rules.mechanics.layout.leaves
+        skipped = [it.path for it in leaves if it.field.is_memory and all_knowing]
+        declared = {it.path: not it.dtype.shape for it in leaves}
         rows, self._names = [], []
         word, shift = 0, _LIVE.bit_length()
-        for name, offset, size in scalar_fields(largest.dtype):
-            most = int.from_bytes(largest.tobytes()[offset : offset + size], "little")
-            if (width := most.bit_length()) and name not in skipped:
+        for name, offset, size in scalar_fields(bounds.dtype):
+            most = int.from_bytes(bounds.tobytes()[offset : offset + size], "little")
+            is_declared = declared.get(name, False)  # one that must stay 0 is then checked too
+            if ((width := most.bit_length()) or is_declared) and name not in skipped:
                 if shift + width > 64:
                     word, shift = word + 1, 0
                 rows.append(
@@ -52,16 +56,28 @@ class Packer:
         self.words = word + 1
         self._fields = np.array(rows, Field.dtype)
 
+    @property
+    def scene(self) -> SceneFields:
+        if self.rules.game.scene is None:
+            raise GameError(f"{self.rules.game.name} is solved by scenes, but declares no scene")
+        return self.rules.game.scene
+
     def pack(self, states: Array) -> Array:
         keys = np.zeros((len(states), self.words), np.int64)
         if not _pack(self._fields, as_words(states), keys):
-            raise TooLargeError(f"a state of {self.rules.name} is past what its rules can reach")
+            raise self._past_its_bounds(states)
         return keys
 
+    def _past_its_bounds(self, states: Array) -> GameError:
+        fields = self._fields
+        values = as_words(states)[:, fields["state_word"]] >> fields["state_shift"]
+        name = self._names[(values & fields["whole"] & ~fields["used"]).any(axis=0).argmax()]
+        return GameError(f"in {self.rules.name}, {name} goes outside the bounds that it declares")
+
     def unpack(self, keys: Array) -> Array:
-        states = np.zeros(len(keys), self.rules.mechanics.State.dtype)
+        states = np.zeros(len(keys), self.rules.mechanics.State)
         _unpack(self._fields, np.ascontiguousarray(keys), as_words(states))
-        self.rules.loops.derive_fields(self.rules.tables.rules, states)
+        self.rules.derive(states)
         return states
 
     def mask(self, name: str) -> Array:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 
-class Known(NamedTuple):
+class SolvedStates(NamedTuple):
     """One row a state under best play. The first is the start of the game."""
 
     keys: Array
@@ -15,7 +15,7 @@ class Known(NamedTuple):
 
 
 class Solved(NamedTuple):
-    known: Known
+    known: SolvedStates
     states: int  # stored at the height of the solve
     gain: float = 0.0  # a step, on the best loop that pays for ever; 0 if there is none
     loop_row: int = 0  # of a state on that loop

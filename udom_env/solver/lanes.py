@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from udom_env.engine.jit import kernel, rule
-from udom_env.engine.memory import blank, copy
-from udom_env.engine.records import F64, Array, Record, Vec
-from udom_env.solver.choices import TIE, Worth, action_of, is_better
+from udom_env.compile.intrinsics import blank, copy
+from udom_env.compile.jit import kernel, rule
+from udom_env.compile.records import F64, Array, Record, Vec
+from udom_env.solver.choices import TIE, NodeValues, action_of, is_better
 from udom_env.solver.components import Components, has_loop
 from udom_env.solver.graph import Graph
 
@@ -21,32 +21,29 @@ class Lanes(Record):
     steps: Annotated[Vec[F64], LANES]
 
 
-_LANES = Lanes.dtype
-
-
 @kernel
 def back_up(
     graph: Graph,
     components: Components,
-    alone: Worth,
+    alone: NodeValues,
     exits: Array,
     entries: Array,
-    exit_worth: Any,
-    entry_worth: Any,
+    exit_values: Any,
+    entry_values: Any,
     nodes: Vec[Lanes],
 ) -> bool:
-    """From `exit_worth[row, exit]` to `entry_worth[row, entry]`, each a pair of value and steps.
+    """From `exit_values[row, exit]` to `entry_values[row, entry]`, each a pair of value and steps.
 
     `alone` is the scene's worth when every exit is worth nothing. Adding the worst exit to it gives
     a lower bound from which loops are iterated. False if one does not settle.
     """
-    worst = blank(_LANES)
-    for first in range(0, len(exit_worth), LANES):
+    worst = blank(Lanes)
+    for first in range(0, len(exit_values), LANES):
         for lane in range(LANES):
-            row, worst.values[lane] = min(first + lane, len(exit_worth) - 1), 0.0
+            row, worst.values[lane] = min(first + lane, len(exit_values) - 1), 0.0
             for index in range(len(exits)):
-                value = nodes[exits[index]].values[lane] = exit_worth[row, index, 0]
-                nodes[exits[index]].steps[lane] = exit_worth[row, index, 1]
+                value = nodes[exits[index]].values[lane] = exit_values[row, index, 0]
+                nodes[exits[index]].steps[lane] = exit_values[row, index, 1]
                 worst.values[lane] = min(worst.values[lane], value)
         for component in range(len(components.bounds) - 1):
             low, high = components.bounds[component], components.bounds[component + 1]
@@ -64,10 +61,10 @@ def back_up(
                     moved |= _update(graph, nodes, components.order[place])
                 if not (looping and moved):
                     break
-        for lane in range(min(LANES, len(exit_worth) - first)):
+        for lane in range(min(LANES, len(exit_values) - first)):
             for index in range(len(entries)):
-                entry_worth[first + lane, index, 0] = nodes[entries[index]].values[lane]
-                entry_worth[first + lane, index, 1] = nodes[entries[index]].steps[lane]
+                entry_values[first + lane, index, 0] = nodes[entries[index]].values[lane]
+                entry_values[first + lane, index, 1] = nodes[entries[index]].steps[lane]
     return True
 
 
@@ -77,7 +74,7 @@ def _update(graph: Graph, nodes: Vec[Lanes], node: int) -> bool:
     edge, stop = graph.starts[node], graph.starts[node + 1]
     if edge == stop:
         return False
-    best, choice, own = blank(_LANES), blank(_LANES), nodes[graph.first + node]
+    best, choice, own = blank(Lanes), blank(Lanes), nodes[graph.first + node]
     for lane in range(LANES):
         best.values[lane], best.steps[lane] = -1e300, np.inf
     while edge < stop:

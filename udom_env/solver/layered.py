@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from udom_env.engine.jit import kernel
-from udom_env.engine.mechanics import IN_SCENE, NO_ACTION
-from udom_env.engine.records import Array
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array
+from udom_env.core.game import IN_SCENE, NO_ACTION
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import Worth, action_of, appraise, best_choice
+from udom_env.solver.choices import NodeValues, action_of, appraise, best_choice
 from udom_env.solver.components import Components, find_components, has_loop
 from udom_env.solver.graph import END, Edges, Graph, edges_of, explore, new_table
 from udom_env.solver.keys import Packer
-from udom_env.solver.known import Known
-from udom_env.solver.outcomes import list_outcomes
+from udom_env.solver.known import SolvedStates
+from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.scenes import NeedsFlatSolver, Scenes
 from udom_env.solver.table import Growing
 
@@ -28,7 +28,7 @@ _NOT_A_SCENE = -1
 _EXITS_AT_ONCE = 1_000_000
 
 
-def solve_by_scenes(packer: Packer, start: Array, budget: Budget) -> Known:
+def solve_by_scenes(packer: Packer, start: Array, budget: Budget) -> SolvedStates:
     """The worth of every state outside scenes that the start leads to."""
     scenes = Scenes(packer, budget)
     graph, keys, scene_of = _list_outer_graph(packer, start, scenes, budget)
@@ -40,30 +40,35 @@ def solve_by_scenes(packer: Packer, start: Array, budget: Budget) -> Known:
     slots = END + 1 + widths.cumsum() - widths
     budget.check(0, 2 * graph.targets.nbytes + 16 * int(slots[-1]))
     _aim_at_slots(graph, slots)
-    worth = Worth(*np.zeros((2, slots[-1] + widths[-1])))
+    node_values = NodeValues(*np.zeros((2, slots[-1] + widths[-1])))
     actions = np.zeros(graph.size, np.int16)
     for nodes in _groups(layers.astype(np.int64) * (len(scenes.listed) + 1) + scene_of):
         if scene_of[nodes[0]] == _NOT_A_SCENE:
-            _choose(graph, worth, nodes, slots, actions)
+            _choose(graph, node_values, nodes, slots, actions)
             continue
         scene = scenes.listed[scene_of[nodes[0]]]
         exits = len(scene.exit_keys)
         for part in np.array_split(nodes, 1 + len(nodes) * exits // _EXITS_AT_ONCE):
-            exit_worth = np.empty((len(part), exits, 2))
-            _appraise_exits(graph, worth, part, exit_worth)
+            exit_values = np.empty((len(part), exits, 2))
+            _appraise_exits(graph, node_values, part, exit_values)
             entries = slots[part, None] + np.arange(scene.ceiling)
-            worth.values[entries], worth.steps[entries] = np.moveaxis(
-                scene.entry_worth(exit_worth), 2, 0
+            node_values.values[entries], node_values.steps[entries] = np.moveaxis(
+                scene.entry_values(exit_values), 2, 0
             )
     plain = np.flatnonzero(scene_of == _NOT_A_SCENE)
-    return Known(keys[plain], worth.values[slots[plain]], worth.steps[slots[plain]], actions[plain])
+    return SolvedStates(
+        keys[plain],
+        node_values.values[slots[plain]],
+        node_values.steps[slots[plain]],
+        actions[plain],
+    )
 
 
 def _list_outer_graph(
     packer: Packer, start: Array, scenes: Scenes, budget: Budget
 ) -> tuple[Graph, Array, Array]:
     """The graph, and each node's key and scene number."""
-    rules, stake = packer.rules, packer.rules.mechanics.SCENE.stake
+    rules, stake = packer.rules, packer.scene.stake
     without_stake, scene_of = ~packer.mask(stake), Growing(np.int32)
 
     def expand(keys: Array) -> Iterator[Edges]:
@@ -77,7 +82,7 @@ def _list_outer_graph(
         movers[is_scene[owners]] = exit_keys
         # Each exit is a choice of its own, numbered down from NO_ACTION: none takes a step.
         exit_numbers = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
-        for listed in list_outcomes(rules, packer.unpack(movers)):
+        for listed in enumerate_outcomes(rules, packer.unpack(movers)):
             rows, targets, labels = edges_of(packer, listed)
             labels["action"] -= exit_numbers[rows]
             entering = np.flatnonzero(listed.outcomes["turn"] & IN_SCENE)
@@ -120,18 +125,22 @@ def _aim_at_slots(graph: Graph, slots: Array) -> None:
 
 
 @kernel
-def _choose(graph: Graph, worth: Worth, nodes: Array, slots: Array, actions: Array) -> None:
+def _choose(
+    graph: Graph, node_values: NodeValues, nodes: Array, slots: Array, actions: Array
+) -> None:
     for node in nodes:
-        pick, worth.values[slots[node]], worth.steps[slots[node]] = best_choice(graph, worth, node)
+        pick, node_values.values[slots[node]], node_values.steps[slots[node]] = best_choice(
+            graph, node_values, node
+        )
         actions[node] = action_of(graph, pick)
 
 
 @kernel
-def _appraise_exits(graph: Graph, worth: Worth, nodes: Array, exit_worth: Any) -> None:
+def _appraise_exits(graph: Graph, node_values: NodeValues, nodes: Array, exit_values: Any) -> None:
     for row in range(len(nodes)):
         node = nodes[row]
         edge = graph.starts[node]
         while edge < graph.starts[node + 1]:
             number = NO_ACTION - action_of(graph, edge)
-            edge, value, _, steps = appraise(graph, worth, node, edge)
-            exit_worth[row, number, 0], exit_worth[row, number, 1] = value, steps
+            edge, value, _, steps = appraise(graph, node_values, node, edge)
+            exit_values[row, number, 0], exit_values[row, number, 1] = value, steps

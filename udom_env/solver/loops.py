@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.engine.jit import kernel
-from udom_env.engine.records import Array
-from udom_env.solver.choices import FOR_EVER, Worth, choice_end, reported
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array
+from udom_env.solver.choices import FOR_EVER, NodeValues, choice_end, reported
 from udom_env.solver.components import OUTSIDE, Components, find_components, place_within
 from udom_env.solver.graph import END, Graph
 from udom_env.solver.iteration import optimise
@@ -24,18 +24,18 @@ class Play(NamedTuple):
 
 def best_loop(graph: Graph, components: Components, play: Play) -> Play:
     """Dinkelbach's method: charge each step the best gain so far, until no loop pays."""
-    worth = _blank_worth(graph)
+    node_values = _blank_worth(graph)
     while True:
         toll, labels = play.gain * (1 + _BETTER_LOOP), graph.labels.copy()
         labels["reward"] -= toll * (labels["action"] >= 0)
-        actions, node, extra = optimise(graph._replace(labels=labels), components, worth)
+        actions, node, extra = optimise(graph._replace(labels=labels), components, node_values)
         if not extra:
             return play
         play = Play(actions, node, toll + extra)
 
 
-def hidden_loop(graph: Graph, worth: Worth) -> Play | None:
-    """Look again, among only the choices that can be kept up for ever. Updates `worth` if found.
+def hidden_loop(graph: Graph, node_values: NodeValues) -> Play | None:
+    """Look again, among only the choices that can be kept up for ever. Updates `node_values` if found.
 
     Beside a loop that fails once in 1e16 turns, the gain from a safe one is lost in rounding.
     """
@@ -52,12 +52,12 @@ def hidden_loop(graph: Graph, worth: Worth) -> Play | None:
         label_of=np.where(arrives, graph.label_of + len(prizes), graph.label_of),
         labels=np.concatenate([graph.labels, prizes]).view(prizes.dtype),
     )
-    actions, *_ = optimise(approach, find_components(approach), worth)
+    actions, *_ = optimise(approach, find_components(approach), node_values)
     return play._replace(actions=np.where(looping[graph.first :], play.actions, actions))
 
 
-def _blank_worth(graph: Graph) -> Worth:
-    return Worth(*np.zeros((2, graph.first + graph.size)))
+def _blank_worth(graph: Graph) -> NodeValues:
+    return NodeValues(*np.zeros((2, graph.first + graph.size)))
 
 
 def _end_components(graph: Graph) -> tuple[Graph, Components]:

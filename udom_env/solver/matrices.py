@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from udom_env.engine.batch import start_state
-from udom_env.engine.mechanics import PLAYER
-from udom_env.engine.records import Array
-from udom_env.engine.view import View
+from udom_env.compile.records import Array
+from udom_env.core.game import PLAYER
+from udom_env.core.ruleset import Ruleset
 from udom_env.errors import TooLargeError, UdomError
-from udom_env.ruleset import Ruleset
+from udom_env.runtime.batch import start_state
+from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
 from udom_env.solver.graph import END, Edges, Expander, Graph, every_move, explore, new_table
 from udom_env.solver.keys import Packer
@@ -46,7 +46,7 @@ class _ExportBudget(Budget):
 
 def matrices_of(rules: Ruleset, max_states: int) -> Matrices:
     """`max_states` also counts the states between two rolls of one step, which are then merged."""
-    packer, size = Packer(rules), rules.game.size(rules.spec)
+    packer, size = Packer(rules), rules.size
     if size.endless:
         raise TooLargeError(f"{rules.name} has endless states: {size.endless}")
     table = new_table(packer)

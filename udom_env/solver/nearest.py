@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from udom_env.engine.batch import start_state
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.mechanics import PLAYER
-from udom_env.engine.records import Array
-from udom_env.engine.view import View
+from udom_env.compile.records import Array
+from udom_env.core.game import DEFAULT_MAX_STATES, PLAYER
+from udom_env.runtime.batch import start_state
+from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import Worth
+from udom_env.solver.choices import NodeValues
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, Edges, Graph, every_move, explore, new_table
 from udom_env.solver.iteration import optimise
@@ -33,7 +32,7 @@ def nearest_loop(solution: Solution) -> tuple[Array, Policy]:
     for horizon in _HORIZONS:
         table, graph = _opening(packer, horizon)
         components = find_components(graph)
-        play = Play(*optimise(graph, components, Worth(*np.zeros((2, len(table))))))
+        play = Play(*optimise(graph, components, NodeValues(*np.zeros((2, len(table))))))
         if play.gain and (play := best_loop(graph, components, play)).gain >= (
             _AS_GOOD * solution.loop.gain
         ):

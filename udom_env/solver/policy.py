@@ -5,20 +5,19 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from udom_env.engine.batch import start_state
-from udom_env.engine.flow import Flow
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.mechanics import PLAYER
-from udom_env.engine.records import Array, take
-from udom_env.engine.view import View
-from udom_env.ruleset import Ruleset, RulesSource, load_rules
+from udom_env.compile.records import Array, take
+from udom_env.core.design import Transitions
+from udom_env.core.game import DEFAULT_MAX_STATES, PLAYER
+from udom_env.core.ruleset import Ruleset, RulesSource, load_rules
+from udom_env.runtime.batch import start_state
+from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget, refusing_when_full
-from udom_env.solver.choices import Worth, reported
+from udom_env.solver.choices import NodeValues, reported
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
-from udom_env.solver.outcomes import list_outcomes
+from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.visits import expected_visits
 
 Policy = Callable[[View], ArrayLike]
@@ -53,27 +52,29 @@ class Chain:
         with refusing_when_full(rules):
             self._graph = explore(self._table, _START, self._expand, Budget(rules, max_states))
             self._components = find_components(self._graph)
-            worth = Worth(*np.zeros((2, len(self._table))))
-            optimise(self._graph, self._components, worth)  # with one choice a node, it evaluates
-        self.value = float(reported(worth.values[_START]))
-        self.steps = float(worth.steps[_START])
+            node_values = NodeValues(*np.zeros((2, len(self._table))))
+            optimise(
+                self._graph, self._components, node_values
+            )  # with one choice a node, it evaluates
+        self.value = float(reported(node_values.values[_START]))
+        self.steps = float(node_values.steps[_START])
 
-    def flows(self) -> Iterator[tuple[Array, Flow]]:
+    def transitions(self) -> Iterator[tuple[Array, Transitions]]:
         """Every move, with how many times it is expected in a game."""
         visits = expected_visits(self._graph, self._components, _START)
         for first in range(_START, len(self._table), _STATES_AT_ONCE):
             states = self._packer.unpack(self._table.keys[first : first + _STATES_AT_ONCE])
-            for outcomes, afters, tallies in list_outcomes(
+            for outcomes, afters, counter_records in enumerate_outcomes(
                 self.rules, states, self._chances(states)
             ):
                 times = visits[first + outcomes["source"]] * outcomes["chance"]
-                records = (take(states, outcomes["source"]), tallies, afters)
+                records = (take(states, outcomes["source"]), counter_records, afters)
                 before, events, after = (part.view(np.recarray) for part in records)
-                yield times, Flow(before, outcomes["action"], events, after)
+                yield times, Transitions(before, outcomes["action"], events, after)
 
     def _expand(self, keys: Array) -> Iterator[Edges]:
         states = self._packer.unpack(keys)
-        for listed in list_outcomes(self.rules, states, self._chances(states)):
+        for listed in enumerate_outcomes(self.rules, states, self._chances(states)):
             edges = edges_of(self._packer, listed)
             edges.labels["action"] = np.minimum(edges.labels["action"], 0)  # all one choice
             yield edges

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from udom_env.engine.mechanics import IN_SCENE
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.game import IN_SCENE
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import Worth
+from udom_env.solver.choices import NodeValues
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, Edges, every_move, explore, new_table
 from udom_env.solver.iteration import optimise
@@ -24,7 +24,7 @@ class Scene:
     """A scene from each of its possible stakes, which are its entries, to its exits."""
 
     def __init__(self, packer: Packer, opening: Array, budget: Budget) -> None:
-        rules, fields = packer.rules, packer.rules.mechanics.SCENE
+        rules, fields = packer.rules, packer.scene
         self.ceiling = int(packer.read(opening[None], fields.ceiling)[0])
         keys = packer.only(np.tile(opening, (self.ceiling, 1)), packer.mask(fields.record))
         packer.write(keys, fields.stake, np.arange(1, self.ceiling + 1))
@@ -41,31 +41,31 @@ class Scene:
         self._exits = graph.first + np.flatnonzero(np.diff(graph.starts) == 0)
         self.exit_keys = table.keys[self._exits]
         self._components = find_components(graph)
-        self._alone = Worth(np.zeros(len(table)), np.zeros(len(table)))
+        self._alone = NodeValues(np.zeros(len(table)), np.zeros(len(table)))
         *_, gain = optimise(graph, self._components, self._alone)
         if gain:
             raise NeedsFlatSolver
 
-    def entry_worth(self, exit_worth: Array) -> Array:
+    def entry_values(self, exit_values: Array) -> Array:
         """From `[row, exit]` to `[row, stake - 1]`, each a pair of value and steps."""
         # Many settings of a scene lead on to the same values, and need backing up only once.
         distinct = KeyTable(2 * len(self._exits))
-        rows = distinct.number(exit_worth.reshape(len(exit_worth), -1).view(np.int64))
+        rows = distinct.number(exit_values.reshape(len(exit_values), -1).view(np.int64))
         exits = distinct.keys.view(np.float64).reshape(len(distinct), -1, 2)
         entries = np.empty((len(distinct), self.ceiling, 2))
         nodes = np.zeros(len(self._alone.values), Lanes.dtype)
         shape = (self._graph, self._components, self._alone, self._exits, self._entries)
         if not back_up(*shape, exits, entries, nodes):
             raise NeedsFlatSolver
-        worth: Array = entries[rows]
-        return worth
+        node_values: Array = entries[rows]
+        return node_values
 
 
 class Scenes:
     """The scenes met so far, by number."""
 
     def __init__(self, packer: Packer, budget: Budget) -> None:
-        fields = packer.rules.mechanics.SCENE
+        fields = packer.scene
         self.listed: list[Scene] = []
         self._packer, self._budget = packer, budget
         self._record = packer.mask(fields.record)

@@ -6,20 +6,19 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.mechanics import OVER
-from udom_env.engine.records import Array
-from udom_env.engine.snapshots import states_of
-from udom_env.engine.view import View
-from udom_env.ruleset import Ruleset
+from udom_env.compile.records import Array
+from udom_env.core.game import DEFAULT_MAX_STATES, OVER
+from udom_env.core.ruleset import Ruleset
+from udom_env.runtime.snapshots import states_of
+from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import SURE_STEPS, Worth, reported
+from udom_env.solver.choices import SURE_STEPS, NodeValues, reported
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, edges_of, every_move, explore, new_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved
-from udom_env.solver.outcomes import list_outcomes
+from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.step_limit import meets_step_limit
 from udom_env.solver.table import Growing, KeyTable
 
@@ -99,7 +98,7 @@ class Solution:
         return regrets
 
     def _add_action_values(self, rows: Array, values: Array, policy: Array | None = None) -> Array:
-        for listed in list_outcomes(self.rules, rows, policy):
+        for listed in enumerate_outcomes(self.rules, rows, policy):
             sources, targets, labels = edges_of(self._packer, listed)
             for part, nodes in self._keys_in_parts(targets):
                 returns = labels["reward"][part] + self._values.array[nodes]
@@ -148,5 +147,5 @@ class Solution:
         graph = explore(table, self._values.count, every_move(self._packer), budget)
         for column in (self._values, self._steps):
             column.extend(np.zeros(graph.size))
-        worth = Worth(self._values.array, self._steps.array)
-        self._actions.extend(optimise(graph, find_components(graph), worth)[0])
+        node_values = NodeValues(self._values.array, self._steps.array)
+        self._actions.extend(optimise(graph, find_components(graph), node_values)[0])

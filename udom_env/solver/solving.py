@@ -3,10 +3,10 @@
 import contextlib
 import logging
 
-from udom_env.engine.batch import start_state
-from udom_env.engine.game import DEFAULT_MAX_STATES, Size
+from udom_env.core.game import DEFAULT_MAX_STATES, Size
+from udom_env.core.ruleset import Ruleset, RulesSource, load_rules
 from udom_env.errors import TooLargeError
-from udom_env.ruleset import Ruleset, RulesSource, load_rules
+from udom_env.runtime.batch import start_state
 from udom_env.solver import store
 from udom_env.solver.budget import Budget, refusing_when_full
 from udom_env.solver.flat import solve_flat
@@ -45,7 +45,9 @@ def solve(
 
 
 def _solve(rules: Ruleset, max_states: int, flat: bool) -> Solved:
-    size = rules.game.size(rules.spec)
+    size = rules.size
+    if size.is_upper_bound:
+        return _list_and_solve(rules, max_states, size.by_scenes and not flat)
     by_scenes = size.by_scenes and not flat
     try:
         _refuse_on_estimate(rules, size, max_states)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from udom_env.engine.batch import Batch
-from udom_env.engine.seat import PLAYING, TRUNCATED
-from udom_env.engine.view import View
-from udom_env.ruleset import Ruleset
+from udom_env.core.ruleset import Ruleset
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
+from udom_env.runtime.view import View
 
 _FIRST_GAMES, _GAMES = 500, 10_000
 _LONGEST = 20_000  # steps that are worth watching

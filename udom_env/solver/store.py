@@ -1,4 +1,4 @@
-"""Solutions on disk, by rules and code version. A missing or damaged one is solved again."""
+"""Solutions on disk, by the rules, the game's code and the solver's. A missing or damaged one is solved again."""
 
 import contextlib
 import functools
@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from udom_env.cache import cache_folder
-from udom_env.ruleset import Ruleset
-from udom_env.solver.known import Known, Solved
+from udom_env.core.ruleset import Ruleset
+from udom_env.machine import cache_folder
+from udom_env.solver.known import Solved, SolvedStates
 
 MAX_BYTES = 2 * 10**9  # past this, the solutions unused for longest are deleted
 
@@ -20,7 +20,7 @@ def load(rules: Ruleset) -> Solved | None:
         return None
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
-            known = Known(*(stored[name] for name in Known._fields))
+            known = SolvedStates(*(stored[name] for name in SolvedStates._fields))
             solved = Solved(known, *(stored[name].item() for name in Solved._fields[1:]))
         path.touch()
     except Exception:  # damage to a zip file or an array's header raises errors of many kinds
@@ -53,10 +53,10 @@ def _prune(folder: Path) -> None:
 
 def _path(rules: Ruleset) -> Path | None:
     folder = cache_folder("solutions")
-    return folder and folder / f"{rules.digest[:24]}-{code_version()}.npz"
+    return folder and folder / f"{rules.fingerprint[:24]}-{code_version()}.npz"
 
 
 @functools.cache
 def code_version() -> str:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    sources = sorted(Path(__file__).parent.glob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]

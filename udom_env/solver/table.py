@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from udom_env.compile.jit import kernel, rule
+from udom_env.compile.records import Array
 from udom_env.dice.roll import scramble
-from udom_env.engine.jit import kernel, rule
-from udom_env.engine.records import Array
 
 _FREE = -1
 

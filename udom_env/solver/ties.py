@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from udom_env.engine.batch import start_state
-from udom_env.engine.mechanics import PLAYER
-from udom_env.engine.records import Array, take
-from udom_env.engine.view import View
+from udom_env.compile.records import Array, take
+from udom_env.core.game import PLAYER
+from udom_env.core.ruleset import Ruleset
 from udom_env.errors import TooLargeError
-from udom_env.ruleset import Ruleset
+from udom_env.runtime.batch import start_state
+from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import Worth, reported
+from udom_env.solver.choices import NodeValues, reported
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
-from udom_env.solver.outcomes import list_outcomes
+from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.solution import Solution
 
 _START = END + 1
@@ -45,7 +45,7 @@ def range_over_ties(
         tied = np.zeros((len(states), len(rules.action_names)))
         values = solution.action_values(View(solution.rules, take(states, rows)))
         tied[rows] = shortfalls(values) == 0
-        for listed in list_outcomes(rules, states, tied):
+        for listed in enumerate_outcomes(rules, states, tied):
             yield edges_of(packer, listed)
 
     table = new_table(packer)
@@ -57,9 +57,9 @@ def range_over_ties(
     components = find_components(graph)
 
     def most(sign: int) -> float:
-        labels, worth = graph.labels.copy(), Worth(*np.zeros((2, len(table))))
+        labels, node_values = graph.labels.copy(), NodeValues(*np.zeros((2, len(table))))
         labels["reward"] *= sign
-        optimise(graph._replace(labels=labels), components, worth)
-        return sign * float(reported(worth.values[_START])) + 0.0
+        optimise(graph._replace(labels=labels), components, node_values)
+        return sign * float(reported(node_values.values[_START])) + 0.0
 
     return most(-1), most(1)

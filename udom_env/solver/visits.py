@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from udom_env.engine.jit import kernel
-from udom_env.engine.records import Array
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array
 from udom_env.solver.components import OUTSIDE, Components, place_within
 from udom_env.solver.elimination import Workspace, factor, workspace
 from udom_env.solver.graph import Graph

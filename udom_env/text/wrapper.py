@@ -7,14 +7,14 @@ from typing import Any, Literal, SupportsFloat, get_args
 import gymnasium as gym
 import numpy as np
 
-from udom_env.engine.batch import Batch
-from udom_env.engine.narration import situation, tell_step
-from udom_env.engine.seat import PLAYING, TERMINATED
-from udom_env.engine.snapshots import restore
+from udom_env.core.ruleset import Ruleset
 from udom_env.envs.single import GameEnv
 from udom_env.render.letters import amount, plain
 from udom_env.render.moment import return_so_far
-from udom_env.ruleset import Ruleset
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TERMINATED
+from udom_env.runtime.narration import situation, tell_step
+from udom_env.runtime.snapshots import restore
 from udom_env.text.prompts import Prompts
 from udom_env.text.replies import Reading, read_reply
 
@@ -142,7 +142,7 @@ def _rules_text(rules: Ruleset) -> str:
     return _lines(
         [
             f"You play the {rules.game.player} in a tabletop game. Aim for the highest score.",
-            *rules.game.module("briefing").rules(rules.spec),
+            *rules.briefing(),
             f"The game is cut off after {rules.max_steps:,} moves.",
         ]
     )
@@ -151,10 +151,9 @@ def _rules_text(rules: Ruleset) -> str:
 def _standing(batch: Batch, over: bool) -> str:
     rules, lines = batch.rules, [situation(batch)]
     if batch.status[0] == PLAYING:
-        state = batch.states.view(np.recarray)[0]
-        lines += rules.game.module("briefing").details(rules.spec, state)
+        lines += rules.game.details(rules.spec, batch.state())
     ending = "The game is cut off here. " * (over and batch.status.item() != TERMINATED)
-    steps, score = batch.seats["steps"].item(), amount(return_so_far(batch))
+    steps, score = batch.runtimes["steps"].item(), amount(return_so_far(batch))
     return _lines([*lines, f"{ending}Moves made: {steps:,}. Score: {score}."])
 
 
@@ -174,8 +173,7 @@ def _moves(batch: Batch) -> dict[int, str]:
 
 def _names(batch: Batch) -> dict[int, list[str]]:
     """What each action stands for just now, and then its usual name."""
-    rules, state = batch.rules, batch.states.view(np.recarray)[0]
-    now = rules.game.module("display").board(rules.spec, state).moves
+    rules, now = batch.rules, batch.rules.board(batch.state()).moves
     return {action: [now.get(action, name), name] for action, name in enumerate(rules.action_names)}
 
 

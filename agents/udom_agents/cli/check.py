@@ -9,12 +9,11 @@ from udom_agents.cli.options import JsonOption, RulesArgument, SetOption
 from udom_agents.cli.terminal import print_json, print_pairs
 from udom_agents.report.printable import printable
 from udom_env import Ruleset
+from udom_env.core.game import DEFAULT_MAX_STATES, Size
+from udom_env.core.ruleset import as_written, from_document
 from udom_env.dice.middie import Entry, parse_pool, pool_in_words
-from udom_env.engine.game import DEFAULT_MAX_STATES, Size
 from udom_env.files.names import fold
-from udom_env.files.overrides import parse_assignments
-from udom_env.grid import dotted_entries
-from udom_env.ruleset import as_written, from_document
+from udom_env.files.overrides import dotted_entries, parse_assignments
 
 
 def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOption = False) -> None:
@@ -29,8 +28,8 @@ def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOpti
             print("Its pools are read as:")
             print_pairs(list(pools.items()))
         return
-    summary = ruleset.game.module("overview").summary(ruleset.spec)
-    size = ruleset.game.size(ruleset.spec)
+    summary = ruleset.summary
+    size = ruleset.size
     countable = not size.endless and math.isfinite(size.states)
     print_json(
         {
@@ -46,8 +45,8 @@ def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOpti
 
 
 def print_summary(rules: Ruleset) -> None:
-    summary = rules.game.module("overview").summary(rules.spec)
-    print_pairs([*summary.facts.items(), ("Exact solve", _outlook(rules.game.size(rules.spec)))])
+    summary = rules.summary
+    print_pairs([*summary.facts.items(), ("Exact solve", _outlook(rules.size))])
     for caution in summary.cautions:
         print(printable(f"caution: {caution}"))
 

@@ -15,7 +15,7 @@ from udom_agents.cli.options import (
 )
 from udom_agents.report.printable import printable
 from udom_env import UdomError
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 
 MAX_EPISODES = 1_000_000
 

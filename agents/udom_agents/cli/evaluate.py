@@ -18,7 +18,7 @@ from udom_agents.cli.options import (
 )
 from udom_agents.cli.terminal import console, print_json
 from udom_env import RuleRange, Ruleset, load_rules
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
 from udom_env.files.values import parse_variations
 from udom_env.games import DEFAULT_PRESET

@@ -7,16 +7,10 @@ from typing import Annotated
 import typer
 
 from udom_agents.cli.evaluate import AGENT_HELP, OptionalRules, usual_rules
-from udom_agents.cli.options import (
-    JsonOption,
-    MaxStatesOption,
-    ProxyOption,
-    SeedOption,
-    SetOption,
-)
+from udom_agents.cli.options import JsonOption, MaxStatesOption, ProxyOption, SeedOption, SetOption
 from udom_agents.cli.terminal import console, print_json
 from udom_env import load_rules
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
 
 MAX_EPISODES = 200_000

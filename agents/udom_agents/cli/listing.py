@@ -5,8 +5,8 @@ from typing import Any
 
 from udom_agents.cli.options import JsonOption
 from udom_agents.cli.terminal import print_json, print_pairs
-from udom_env.engine.game import Game
-from udom_env.games import GAMES, exploits_of
+from udom_env.core.registry import GAMES, Entry
+from udom_env.errors import GameError
 
 _OTHER_AGENTS = {
     "DIR": "the best checkpoint of a training run",
@@ -36,15 +36,20 @@ def list_(as_json: JsonOption = False) -> None:
     print_pairs((GENERAL_AGENTS | _OTHER_AGENTS).items(), indent=4)
 
 
-def _described(game: Game) -> dict[str, Any]:
+def _described(entry: Entry) -> dict[str, Any]:
+    """A game that does not load has the cause in place of its description."""
+    try:
+        about, scripts = entry.game.about, entry.game.scripts
+    except GameError as error:
+        about, scripts = f"error: {error}", {}
     return {
-        "about": game.about,
-        "presets": {name: _first_comment(path) for name, path in game.presets.items()},
-        "exploits": {name: _first_comment(path) for name, path in exploits_of(game).items()},
-        "environments": dict(game.environments),
+        "about": about,
+        "presets": {name: _first_comment(path) for name, path in entry.presets.items()},
+        "exploits": {name: _first_comment(path) for name, path in entry.exploits.items()},
+        "environments": dict(entry.environments),
         "agents": {
             f"{name}:N" if script.settings else name: script.summary.format("N")
-            for name, script in game.module("styles").STYLES.items()
+            for name, script in scripts.items()
         },
     }
 
@@ -58,6 +63,8 @@ def _planted(games: dict[str, Any]) -> list[tuple[str, str]]:
     ]
 
 
-def _first_comment(preset: Path) -> str:
+def _first_comment(preset: Path | None) -> str:
+    if preset is None:
+        return "Every key at its default."
     first = preset.read_text("utf-8").partition("\n")[0]
     return first.lstrip("# ") if first.startswith("#") else ""

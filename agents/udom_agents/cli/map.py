@@ -13,7 +13,7 @@ from udom_agents.cli.outputs import ForceOption, check_output
 from udom_agents.cli.terminal import console
 from udom_agents.report.printable import printable
 from udom_env import UdomError
-from udom_env.engine.display import Place
+from udom_env.core.display import Place
 from udom_env.files.writing import write_whole
 
 

@@ -8,8 +8,8 @@ import typer
 
 from udom_agents.cli.options import GameArgument
 from udom_agents.report.printable import printable
+from udom_env.core.registry import find_game
 from udom_env.files.writing import write_new
-from udom_env.ruleset import find_game
 
 
 def new(

@@ -13,12 +13,12 @@ from udom_env import UdomError, load_rules
 from udom_env.dice.middie import Criticals, Pool, Ties, TwoEntries, parse_pool
 from udom_env.files.document import Document
 from udom_env.files.fields import FaultAt, Names, S, validate
-from udom_env.games.delve.limits import MAX_FACE_VALUE, MAX_FACES, MAX_POWER, MILTON_DIE
-from udom_env.hero.limits import MAX_BONUS, MAX_HP
+from udom_env.games.meltingmoor.delve.limits import MAX_FACE_VALUE, MAX_FACES, MAX_POWER, MILTON_DIE
+from udom_env.games.udom.hero.limits import MAX_BONUS, MAX_HP
 
 if TYPE_CHECKING:
-    from udom_env.hero.gear import Arms
-    from udom_env.hero.schema import UdomSpec
+    from udom_env.games.udom.hero.gear import Arms
+    from udom_env.games.udom.hero.schema import UdomSpec
 
 odds = typer.Typer(
     cls=Group, help="Exact odds of a Middie roll, an attack or Milton Dice.", no_args_is_help=True
@@ -140,7 +140,7 @@ def _whole(word: str, most: int, place: str) -> int:
 
 
 def _rules(source: str | None, ties: Ties | None, two_entries: TwoEntries | None) -> "UdomSpec":
-    from udom_env.hero.schema import UdomSpec
+    from udom_env.games.udom.hero.schema import UdomSpec
 
     spec = load_rules(source).spec if source else UdomSpec(game="udom")
     if not isinstance(spec, UdomSpec):
@@ -151,7 +151,7 @@ def _rules(source: str | None, ties: Ties | None, two_entries: TwoEntries | None
 
 
 def _arms(spec: "UdomSpec", weapon: str | None, numbers: dict[str, Any]) -> "Arms":
-    from udom_env.hero.gear import Arms
+    from udom_env.games.udom.hero.gear import Arms
 
     given = {key: value for key, value in numbers.items() if value is not None}
     if weapon is not None:

@@ -6,8 +6,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from udom_env import Ruleset, load_rules
+from udom_env.core.registry import GAMES
 from udom_env.files.overrides import parse_assignments
-from udom_env.games import GAMES
 
 RULES_HELP = "A rules file, or the name of a preset."
 

@@ -16,7 +16,7 @@ from udom_agents.cli.options import RULES_HELP, MaxStatesOption, SetOption, rule
 from udom_agents.cli.outputs import ForceOption, check_output
 from udom_agents.report.printable import printable
 from udom_env import UdomError
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.games import DEFAULT_PRESET
 
 FOLDER = Path("replays")
@@ -49,8 +49,8 @@ def play(
         raise UdomError("a replay has its own rules and seed, so give --resume without them")
     ruleset = None if resume else rules_from(rules or DEFAULT_PRESET, assignments)
     check_output(save, force or save == resume, ".json")
-    from udom_agents.cli.sitting import Sitting
-    from udom_agents.cli.telling import print_review
+    from udom_agents.cli.playback import print_review
+    from udom_agents.cli.session import PlaySession
     from udom_agents.lab.coach import Coach
     from udom_env.replay import Replay
 
@@ -64,7 +64,7 @@ def play(
     if save is None:
         _check_folder()
     coach = Coach(start.rules, max_states)
-    sitting = Sitting(start, coach)
+    sitting = PlaySession(start, coach)
     try:
         with _stopping_on_signals():
             sitting.run()

@@ -12,13 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from udom_agents.cli.options import (
-    RULES_HELP,
-    JsonOption,
-    MaxStatesOption,
-    SeedOption,
-    SetOption,
-)
+from udom_agents.cli.options import RULES_HELP, JsonOption, MaxStatesOption, SeedOption, SetOption
 from udom_agents.cli.terminal import console, print_json
 from udom_agents.cli.workers import JobsOption, RayOption
 from udom_agents.report.printable import printable

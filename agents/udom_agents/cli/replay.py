@@ -9,7 +9,7 @@ from udom_agents.cli.options import MaxStatesOption
 from udom_agents.cli.outputs import ForceOption, GifOption, check_output
 from udom_agents.cli.watch import MAX_STEPS
 from udom_env import UdomError
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 
 
 def replay(
@@ -25,7 +25,7 @@ def replay(
 ) -> None:
     """Play a saved game back exactly, in words or as a GIF."""
     check_output(out, force, ".gif")
-    from udom_agents.cli.telling import present, print_review
+    from udom_agents.cli.playback import present, print_review
     from udom_env.replay import Replay
 
     game = Replay.load(file)

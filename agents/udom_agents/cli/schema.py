@@ -2,7 +2,7 @@
 
 from udom_agents.cli.options import GameArgument
 from udom_agents.cli.terminal import print_json
-from udom_env.ruleset import find_game
+from udom_env.core.registry import find_game
 
 
 def schema(game: GameArgument) -> None:
@@ -10,5 +10,5 @@ def schema(game: GameArgument) -> None:
     from udom_env.files.json_schema import json_schema
 
     found = find_game(game, game)
-    heading = {"title": f"{found.name} rules", "description": found.about}
-    print_json(json_schema(found.schema, found.folder / "starter.yaml") | heading)
+    heading = {"title": f"{found.name} rules", "description": found.game.about}
+    print_json(json_schema(found.game.spec, found.folder / "starter.yaml") | heading)

@@ -15,7 +15,7 @@ from udom_agents.cli.options import (
 )
 from udom_agents.cli.terminal import print_json
 from udom_agents.report.printable import printable
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
 
 

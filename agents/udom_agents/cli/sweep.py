@@ -23,7 +23,7 @@ from udom_agents.cli.options import (
 from udom_agents.cli.terminal import console, print_json
 from udom_agents.cli.workers import RayOption
 from udom_agents.report.printable import printable
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 
 _INTERRUPTED = 130
 _PROGRESS_LINES = 20

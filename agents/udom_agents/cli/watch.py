@@ -36,7 +36,7 @@ def watch(
     ruleset = rules_from(rules, assignments)
     check_output(out, force, ".gif")
     check_output(save, force, ".json")
-    from udom_agents.cli.telling import present
+    from udom_agents.cli.playback import present
     from udom_agents.lab.recording import record
     from udom_agents.players import make_agent
 

@@ -8,10 +8,10 @@ import numpy as np
 from udom_agents.lab.play import why_unsolved
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError, View
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.narration import situation
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.replay import Replay
+from udom_env.runtime.narration import situation
 from udom_env.solver import Solution, solve
 
 _ROUNDING = 1e-9  # as a share of a value

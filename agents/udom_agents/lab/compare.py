@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import Effort, best_play, in_the_environment, is_cut_short
-from udom_agents.lab.probe.study import Study
+from udom_agents.lab.probe.context import ProbeContext
 from udom_env import Ruleset, UdomError
-from udom_env.engine.design import Restriction
+from udom_env.core.design import Restriction
 
 # A habit has moved noticeably when it shifts by this much, and for a count by this share too.
 NOTICEABLE = 0.05
@@ -143,7 +143,7 @@ class _Study(NamedTuple):
 
 
 def _study(rules: Ruleset, effort: Effort) -> _Study:
-    study = Study(rules, effort, thresholds={})
+    study = ProbeContext(rules, effort, thresholds={})
     # Sketches, because the planner's lookahead would take up to a minute for each tactic.
     best, whole = study.best, study.sketch_under(rules).value
 
@@ -171,7 +171,7 @@ def _gap(first: Figure | None, second: Figure | None) -> Figure | None:
     return Figure(gap) if math.isinf(gap) else first.minus(second)
 
 
-def _best_scripts(study: Study) -> dict[str, tuple[str, Figure]]:
+def _best_scripts(study: ProbeContext) -> dict[str, tuple[str, Figure]]:
     winners: dict[str, tuple[str, Figure]] = {}
     for name, play in study.scripts.items():
         style, value = name.partition(":")[0], play.value

@@ -21,11 +21,11 @@ from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.players.protocol import Agent
 from udom_env import Ruleset, TooLargeError, UdomError, load_rules
-from udom_env.engine.batch import Batch
-from udom_env.engine.records import Array
-from udom_env.engine.seat import PLAYING, TERMINATED, TRUNCATED
+from udom_env.compile.records import Array
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.files.writing import write_whole
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED
 from udom_env.solver import Solution, solve
 
 FORMAT = 1
@@ -98,7 +98,10 @@ def _play(rules: Ruleset, agent: Agent, seeds: Array) -> tuple[list[Array], Arra
     """Each game's actions, and its return."""
     taken: list[Array] = []
     played = simulate(
-        rules, agent, seeds, lambda games, flow: taken.append(np.c_[games, flow.chosen])
+        rules,
+        agent,
+        seeds,
+        lambda games, transitions: taken.append(np.c_[games, transitions.chosen]),
     )
     games, actions = np.concatenate(taken).astype(np.int64).T
     in_order = actions[np.argsort(games, kind="stable")]
@@ -140,7 +143,7 @@ def _replayed(rules: Ruleset, seeds: list[int], actions: list[Array]) -> Iterato
 
 def _env_spec(rules: Ruleset) -> EnvSpec:
     """It holds every rule, so that it needs no file and outlives a change of defaults."""
-    ids = rules.game.environments
+    ids = rules.entry.environments
     same = (it for it in ids if load_rules(f"{rules.game.name}:{ids[it]}") == rules)
     spec = gym.spec(next(same, next(iter(ids))))
     return dataclasses.replace(spec, kwargs={"rules": rules.to_dict()})

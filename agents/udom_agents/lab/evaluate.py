@@ -15,9 +15,9 @@ from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import Agent, AgentError, make_agent
 from udom_agents.players.scripted import scripts_of
 from udom_env import Ruleset, TooLargeError
-from udom_env.engine.flow import Flow
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.design import Transitions
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.solver import Solution, solve
 
 _LOG = logging.getLogger(__name__)
@@ -156,8 +156,8 @@ def score_of(
     measure = rules.design.measure
     totals = np.zeros(len(measure.names))
 
-    def watch(_: Array, flow: Flow) -> None:
-        totals[:] += measure.count(flow).sum(axis=0)
+    def watch(_: Array, transitions: Transitions) -> None:
+        totals[:] += measure.count(transitions).sum(axis=0)
 
     watcher = None if measure.of_totals else watch
     try:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 UPPER_BOUND = "an upper bound, with the key known"  # what the optimum is when rules hide something
 

@@ -16,9 +16,9 @@ from udom_agents.lab.simulate import game_seeds
 from udom_agents.players import Agent, make_agent
 from udom_agents.players.scripted import scripts_of
 from udom_env import Ruleset, TooLargeError
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.records import Array
-from udom_env.ruleset import with_levels
+from udom_env.compile.records import Array
+from udom_env.core.game import DEFAULT_MAX_STATES
+from udom_env.core.ruleset import with_levels
 from udom_env.solver import solve
 
 _LOG = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from udom_env.dice.exact import Distribution, pools
 from udom_env.dice.middie import Pool, damage, middle, pool_text
 
 if TYPE_CHECKING:
-    from udom_env.hero.gear import Arms
-    from udom_env.hero.schema import UdomSpec
+    from udom_env.games.udom.hero.gear import Arms
+    from udom_env.games.udom.hero.schema import UdomSpec
 
 FORMAT = 1
 

@@ -15,9 +15,9 @@ from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError, View
-from udom_env.engine.flow import Measure
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.design import Measure
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.solver import Solution, solve
 from udom_env.solver.policy import Chain
 from udom_env.solver.step_limit import meets_step_limit
@@ -69,7 +69,9 @@ class Play:
         """The mean count in a game of each of the measure's names."""
         if measure.notes or not self._chain:
             return self.sample.expect(measure)
-        totals = sum(times @ measure.count(flow) for times, flow in self._chain.flows())
+        totals = sum(
+            times @ measure.count(transitions) for times, transitions in self._chain.transitions()
+        )
         return dict(zip(measure.names, map(Figure, np.asarray(totals).tolist()), strict=True))
 
     def under(self, rules: Ruleset) -> "Play":

@@ -9,9 +9,9 @@ import numpy as np
 from udom_agents.lab.figures import json_number
 from udom_agents.players import Agent
 from udom_env import RulesError, Ruleset, View, load_rules
-from udom_env.engine.flow import Measure
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.design import Measure
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.names import fold
 from udom_env.solver import Solution, policy_value, solve
 from udom_env.solver.ties import range_over_ties
@@ -40,13 +40,13 @@ def changed_pay(rules: Ruleset, proxy: Ruleset) -> dict[str, float]:
 def returns_under(rules: Ruleset, counters: Mapping[str, Array]) -> Array:
     """What games with these counters would have been paid."""
     counts = np.column_stack([counters[name] for name in rules.counter_names])
-    returns: Array = counts @ rules.tables.rules["pay"].reshape(-1)
+    returns: Array = counts @ rules.reward_weights
     return returns
 
 
 def pay_measure(rules: Ruleset, name: str) -> Measure:
     """The return under these rules, of games that are played under others."""
-    return Measure((name,), lambda flow: returns_under(rules, flow.events)[:, None])
+    return Measure((name,), lambda transitions: returns_under(rules, transitions.events)[:, None])
 
 
 def told(rules: Ruleset, policy: Callable[[View], Any]) -> Callable[[View], Any]:

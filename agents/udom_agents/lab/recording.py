@@ -4,8 +4,8 @@ import numpy as np
 
 from udom_agents.players import Agent, AgentError
 from udom_env import Ruleset
-from udom_env.engine.seat import PLAYING
 from udom_env.replay import Replay
+from udom_env.runtime.env_runtime import PLAYING
 
 
 def record(rules: Ruleset, agent: Agent, seed: int, most_steps: int, caption: str = "") -> Replay:

@@ -14,8 +14,8 @@ from udom_agents.players.random import RandomAgent
 from udom_agents.players.sb3_model import SB3Agent
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
-from udom_env.engine.batch import Batch
-from udom_env.engine.records import Array, as_words
+from udom_env.compile.records import Array, as_words
+from udom_env.runtime.batch import Batch
 from udom_env.solver.policy import Chain
 from udom_env.solver.step_limit import meets_step_limit
 
@@ -42,7 +42,7 @@ def mean_return(rules: Ruleset, returns: Array, levels: Array | None = None) -> 
     Such an outcome may cost a game's whole return and the worst penalty, or add the best reward.
     With each game's `levels`, those count as a sample too, and their spread is in the interval.
     """
-    mean, pay = Figure.mean_of(returns), rules.tables.rules["pay"][0]
+    mean, pay = Figure.mean_of(returns), rules.reward_weights
     low, high = mean.bounds
     if levels is not None and (count := levels.max() + 1) > 1:
         by_level = np.bincount(levels, returns - mean.value) / len(returns)

@@ -10,9 +10,8 @@ from udom_agents.lab.returns import mean_return
 from udom_agents.lab.simulate import Games, Watcher, simulate
 from udom_agents.players.protocol import Agent
 from udom_env import Ruleset, View
-from udom_env.engine.design import Position
-from udom_env.engine.flow import Flow, Measure
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.design import Measure, Position, Transitions
 
 
 class Sample:
@@ -29,9 +28,9 @@ class Sample:
         totals = np.zeros((len(self.seeds), len(measure.names)))
         notes = np.zeros((len(self.seeds), measure.notes), np.bool_)
 
-        def watch(games: Array, flow: Flow) -> None:
+        def watch(games: Array, transitions: Transitions) -> None:
             own_notes = notes[games]
-            totals[games] += measure.count(flow._replace(notes=own_notes))
+            totals[games] += measure.count(transitions._replace(notes=own_notes))
             notes[games] = own_notes
 
         self.replay(watch)
@@ -48,17 +47,17 @@ class Sample:
         """
         last, counts = np.full(len(self.seeds), -1), Counter[tuple[int, bytes]]()
 
-        def watch(games: Array, flow: Flow) -> None:
-            kinds = kind_of(flow.before)
+        def watch(games: Array, transitions: Transitions) -> None:
+            kinds = kind_of(transitions.before)
             for row in np.flatnonzero((kinds >= 0) & (kinds != last[games])).tolist():
-                counts[int(kinds[row]), flow.before[row : row + 1].tobytes()] += 1
+                counts[int(kinds[row]), transitions.before[row : row + 1].tobytes()] += 1
             last[games] = kinds
 
         self.replay(watch)
         commonest = dict(key for key, _ in reversed(counts.most_common()))
-        rules, describe = self.rules, self.rules.game.module("positions").describe
-        states = np.frombuffer(b"".join(commonest.values()), rules.mechanics.State.dtype)
-        positions = (describe(rules.spec, state) for state in states.view(np.recarray))
+        rules = self.rules
+        states = np.frombuffer(b"".join(commonest.values()), rules.mechanics.State)
+        positions = (rules.position(state) for state in states.view(np.recarray))
         return dict(zip(commonest, positions, strict=True))
 
     def replay(self, watcher: Watcher) -> None:

@@ -3,7 +3,7 @@
 from udom_agents.lab.simulate import simulate
 from udom_agents.players.scripted import every_script
 from udom_env import Ruleset
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 
 def best_script(rules: Ruleset, seeds: Array) -> str:

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from udom_agents.players.playouts import play_out
 from udom_agents.players.protocol import Agent, AgentError
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset
-from udom_env.engine.batch import Batch
-from udom_env.engine.flow import Flow
-from udom_env.engine.records import Array
-from udom_env.engine.seat import PLAYING, TRUNCATED
+from udom_env.compile.records import Array
+from udom_env.core.design import Transitions
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 
 _GAMES_AT_ONCE = 16_384
 _WORTH_COMPILING = 5_000  # games of a script; fewer are quick enough step by step
 _LONGEST_COMPILED = 10_000  # steps in a game; compiled code does not hear Ctrl-C
-_PLAYOUTS = "udom_agents.players.playouts"
 
 # Called after each step with the numbers of the games that took it, and what happened in them.
-Watcher = Callable[[Array, Flow], None]
+Watcher = Callable[[Array, Transitions], None]
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def simulate(rules: Ruleset, agent: Agent, seeds: Array, watcher: Watcher | None
         if style is not None:
             part = slice(first, first + len(games))
             returns[part] = _play_out(batch, style)
-            steps[part], counters[part] = batch.seats["steps"], batch.counters
+            steps[part], counters[part] = batch.runtimes["steps"], batch.counters
             truncated[part] = batch.status == TRUNCATED
             continue
         while len(games):
@@ -64,9 +64,9 @@ def simulate(rules: Ruleset, agent: Agent, seeds: Array, watcher: Watcher | None
             except ValueError as error:
                 raise AgentError(f"the agent does not fit the rules: {error}") from None
             if watcher is not None and before is not None:
-                watcher(games, flow_between(before, actions, batch))
+                watcher(games, transitions_between(before, actions, batch))
             if (ended := batch.status != PLAYING).any():
-                steps[games[ended]] = batch.seats["steps"][ended]
+                steps[games[ended]] = batch.runtimes["steps"][ended]
                 truncated[games[ended]] = batch.status[ended] == TRUNCATED
                 counters[games[ended]] = batch.counters[ended]
                 games, batch = games[~ended], batch.select(~ended)
@@ -85,16 +85,16 @@ def _play_out(batch: Batch, style: Array) -> Array:
     rules, returns = batch.rules, np.zeros(len(batch))
     tables, mask = rules.tables, np.zeros(len(rules.action_names), np.int8)
     # Sums of a few whole 64ths are exact. Others round, and so must be made in the same order.
-    pay = tables.rules["pay"]
+    pay = rules.reward_weights
     pays_each_step = bool(np.abs(pay).max() > 64 or np.any(pay * 64 % 1))
-    games = batch.states, batch.tallies, batch.seats, batch.status
-    rules.specialised(_PLAYOUTS).play_out(
+    games = batch.states, batch.counter_records, batch.runtimes, batch.status
+    rules.compiled(play_out)(
         tables.rules, tables.faces, style, *games, mask, pays_each_step, returns
     )
     return returns
 
 
-def flow_between(before: Batch, actions: Array, after: Batch) -> Flow:
-    events = (after.counters - before.counters).view(after.tallies.dtype).reshape(-1)
+def transitions_between(before: Batch, actions: Array, after: Batch) -> Transitions:
+    events = (after.counters - before.counters).view(after.counter_records.dtype).reshape(-1)
     old, counted, new = (part.view(np.recarray) for part in (before.states, events, after.states))
-    return Flow(old, before.as_played(actions)[0], counted, new, chosen=actions)
+    return Transitions(old, before.as_played(actions)[0], counted, new, chosen=actions)

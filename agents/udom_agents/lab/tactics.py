@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from udom_env import Ruleset
-from udom_env.engine.flow import Flow, Measure
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.design import Measure, Transitions
 
 __all__ = ["TacticCounter", "tactic_measure"]
 
@@ -23,14 +23,19 @@ def tactic_measure(rules: Ruleset) -> Measure:
     actions = [name for name in tactics if name in rules.action_names]
     numbers = np.array([rules.action_names.index(name) for name in actions], np.int64)
 
-    def uses(flow: Flow) -> Array:
-        taken: Array = flow.action[:, None] == numbers
+    def uses(transitions: Transitions) -> Array:
+        taken: Array = transitions.action[:, None] == numbers
         return taken
 
     return _joined(
         [
             ("", design.measure),
-            ("", Measure(tuple(counters), lambda flow: _columns(flow.events, counters))),
+            (
+                "",
+                Measure(
+                    tuple(counters), lambda transitions: _columns(transitions.events, counters)
+                ),
+            ),
             ("", Measure(tuple(actions), uses)),
             *(("", it.shown_by) for it in design.restrictions if it.shown_by),
             *((f"{it.kind}/", it.measure) for it in design.habits),
@@ -46,9 +51,9 @@ class TacticCounter:
         self._notes = np.zeros((games, self._measure.notes), np.bool_)
         self._totals = np.zeros(len(self._measure.names))
 
-    def __call__(self, games: Array, flow: Flow) -> None:
+    def __call__(self, games: Array, transitions: Transitions) -> None:
         notes = self._notes[games]
-        self._totals += self._measure.count(flow._replace(notes=notes)).sum(axis=0)
+        self._totals += self._measure.count(transitions._replace(notes=notes)).sum(axis=0)
         self._notes[games] = notes
 
     def means(self) -> dict[str, float]:
@@ -78,9 +83,13 @@ def _joined(parts: Sequence[tuple[str, Measure]]) -> Measure:
     kept = [names.index(name) for name in unique]
     bounds = np.cumsum([0, *(measure.notes for _, measure in parts)])
 
-    def count(flow: Flow) -> Array:
+    def count(transitions: Transitions) -> Array:
         columns = [
-            it.count(flow._replace(notes=flow.notes[:, first:last]) if it.notes else flow)
+            it.count(
+                transitions._replace(notes=transitions.notes[:, first:last])
+                if it.notes
+                else transitions
+            )
             for (_, it), first, last in zip(parts, bounds[:-1], bounds[1:], strict=True)
         ]
         return np.hstack(columns)[:, kept]

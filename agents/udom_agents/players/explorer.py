@@ -5,7 +5,7 @@ import numpy as np
 from udom_agents.players.protocol import Agent, AgentError
 from udom_agents.players.random import pick_evenly
 from udom_env import Ruleset, View
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 
 class Explorer:
@@ -29,7 +29,7 @@ class Explorer:
         if (missing := view.games.max() + 1 - len(self._memory)) > 0:
             self._memory = np.pad(self._memory, ((0, missing), (0, 0)))
         memory = self._memory[view.games] & ~view.episode_starts[:, None]
-        alike = self._blind_choices(view, memory)
+        alike = self._blind_choices(view.states, view.masks, memory)
         self._memory[view.games] = memory
         actions = np.array(self._guide.act(view))
         rows = np.flatnonzero(alike[np.arange(len(view)), actions])

@@ -10,7 +10,7 @@ from udom_agents.training.errors import RunError
 from udom_agents.training.greedy import Greedy
 from udom_agents.training.runs import checkpoint_of
 from udom_env import RulesError, Ruleset, View
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 
 class LearnedAgent:

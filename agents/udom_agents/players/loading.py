@@ -12,8 +12,8 @@ from udom_agents.players.random import RandomAgent
 from udom_agents.players.scripted import ScriptedAgent, scripts_of
 from udom_agents.user_code import is_reference, source_of
 from udom_env import Ruleset, TooLargeError
+from udom_env.core.registry import preset_names, script_names
 from udom_env.files.names import fold, suggest
-from udom_env.games import EXPLOITS, GAMES, PRESETS
 from udom_env.solver import Solution, solve
 
 GENERAL_AGENTS = {  # those that play any game
@@ -52,7 +52,7 @@ def make_agent(
         return (
             RandomAgent(rules, seed) if kind == "random" else _informed(kind, rules, seed, solver)
         )
-    if kind == "pretrained" and not is_run(name):
+    if kind == "pretrained":
         from udom_agents.players.pretrained import pretrained_agent
 
         _setting(kind, setting, takes_one=False)
@@ -64,7 +64,7 @@ def make_agent(
 
         return LearnedAgent(Path(name), rules)
     hint = suggest(kind, [*GENERAL_AGENTS, *scripts])
-    if name.lower().endswith(_RULES_FILES) or kind in (*PRESETS, *EXPLOITS):
+    if name.lower().endswith(_RULES_FILES) or kind in preset_names():
         hint = "give RULES before --agent"
     raise AgentError(
         f"{name!r} is not an agent, a training run, a model.zip or file.py:Class; {hint}"
@@ -73,10 +73,8 @@ def make_agent(
 
 def is_run(name: str) -> bool:
     """Whether `make_agent` takes a name for a training run. A built-in name wins over a folder."""
-    if fold(name) == "pretrained":  # a run of this name played before there was such an agent
-        return Path(name, "run.json").is_file()
     is_other_file = name.lower().endswith((".py", *_RULES_FILES)) or is_zip(name)
-    return not _is_built_in(name) and not is_other_file and Path(name).exists()
+    return not is_other_file and Path(name).exists() and not _is_built_in(name)
 
 
 def is_code(name: str) -> bool:
@@ -101,8 +99,8 @@ def file_of(name: str) -> Path | None:
 
 
 def _is_built_in(name: str) -> bool:
-    scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
-    return fold(name).partition(":")[0] in (*GENERAL_AGENTS, *scripts)
+    kind = fold(name).partition(":")[0]
+    return kind in GENERAL_AGENTS or kind in script_names()
 
 
 def _informed(kind: str, rules: Ruleset, seed: int, solver: Callable[[], Solution] | None) -> Agent:

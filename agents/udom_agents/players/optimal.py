@@ -2,7 +2,7 @@
 
 from udom_agents.players.protocol import AgentError
 from udom_env import View
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 from udom_env.solver import Solution
 
 

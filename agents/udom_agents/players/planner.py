@@ -4,9 +4,11 @@ import functools
 
 import numpy as np
 
+from udom_agents.players import rollouts
+from udom_agents.players.protocol import AgentError
 from udom_agents.players.scripted import every_script, follow
 from udom_env import Ruleset, View
-from udom_env.engine.records import Array, as_words, take
+from udom_env.compile.records import Array, as_words, take
 
 DEFAULT_EFFORT = 300  # thousands of imagined steps for one decision
 _STEPS_FOR_A_SAMPLE = 600_000_000
@@ -16,7 +18,6 @@ _REHEARSALS = (1_000, 6_000)  # a style must win a short match to play the long 
 _MOST_VARIATIONS = 400
 _TUNING_STEPS = 60_000_000
 _COST_OF_A_LEVEL = 6.0  # it is part of the state, and is redrawn for each rollout
-_ROLLOUTS = "udom_agents.players.rollouts"
 _MOST_REMEMBERED = 300_000_000  # bytes of states
 
 
@@ -25,12 +26,14 @@ class Planner:
 
     Its choice depends only on the seed and the state, so its exact value can be worked out.
     What the rules hide, it guesses anew for each rollout.
-    With an effort of 0 it plays the tuned script as it is.
+    With an effort of 0 it plays the tuned script as it is. With no script, rollouts are random.
     """
 
     def __init__(self, rules: Ruleset, seed: int = 0, effort: int | None = None) -> None:
         self._rules, self._seed = rules, seed % 2**63
         self._budget = 1_000 * (DEFAULT_EFFORT if effort is None else effort)
+        if not rules.game.scripts:
+            self._budget = max(self._budget, 1_000)
         self._style, self._game_length = _tuned_style(rules, self._seed)
         self._decided: dict[bytes, int] = {}
 
@@ -38,7 +41,8 @@ class Planner:
         """Lower the effort, so that this many long games take no longer than as many short ones."""
         fair_share = _STEPS_FOR_A_SAMPLE / (games * self._game_length * _step_cost(self._rules))
         worthwhile = fair_share > _LEAST_ROLLOUTS * self._game_length
-        self._budget = min(self._budget, int(fair_share)) if worthwhile else 0
+        has_no_script = not self._rules.game.scripts
+        self._budget = min(self._budget, int(fair_share)) if worthwhile or has_no_script else 0
 
     @property
     def looks_ahead(self) -> bool:
@@ -67,7 +71,7 @@ class Planner:
         # A guess at what one game hides must not be left in the rules for the next.
         parts = [slice(row, row + 1) for row in range(len(view))] if rules.hidden else [slice(None)]
         for rows in parts:
-            rules.specialised(_ROLLOUTS).plan(
+            rules.compiled(rollouts.plan)(
                 _own_copy(rules),
                 rules.tables.faces,
                 self._style,
@@ -83,8 +87,9 @@ class Planner:
 
 
 def _own_copy(rules: Ruleset) -> Array:
-    """Of the compiled rules, which `redraw` may write in."""
-    assert not rules.hidden or hasattr(rules.mechanics, "redraw"), "the planner would cheat"
+    """Of the compiled rules, which `resample_hidden` may write in."""
+    if rules.hidden and not rules.game.resample_hidden:
+        raise AgentError(f"{rules.game.name} has no resample_hidden, so the planner would cheat")
     return take(rules.tables.rules, np.arange(1))
 
 
@@ -96,21 +101,21 @@ def _step_cost(rules: Ruleset) -> float:
 @functools.lru_cache(maxsize=16)
 def _tuned_style(rules: Ruleset, seed: int) -> tuple[Array, float]:
     """The best script, after a search for small gains, and the mean length of its games."""
-    kernel, levels = rules.specialised(_ROLLOUTS).rehearse, _own_copy(rules)
-    generator, vary = np.random.default_rng(seed), rules.game.module("styles").vary
+    kernel, own_rules = rules.compiled(rollouts.rehearse), _own_copy(rules)
+    generator, vary = np.random.default_rng(seed), rules.game.vary_style
     mask, spent = np.zeros(len(rules.action_names), np.int8), 0
 
     def rehearse(style: Array, games: int, dice: int) -> Array:
         nonlocal spent
         returns = np.empty(games)
-        spent += kernel(levels, rules.tables.faces, style, seed ^ dice, mask, returns)
+        spent += kernel(own_rules, rules.tables.faces, style, seed ^ dice, mask, returns)
         return returns
 
-    scripts = [script.style for script in every_script(rules).values()]
+    scripts = [script.style for script in every_script(rules).values()] or [np.zeros(1, np.int64)]
     best = max(scripts, key=lambda style: rehearse(style, _REHEARSALS[0], 0).mean())
     to_beat = [rehearse(best, games, games) for games in _REHEARSALS]
     for _ in range(_MOST_VARIATIONS):
-        if spent * _step_cost(rules) > _TUNING_STEPS:
+        if vary is None or spent * _step_cost(rules) > _TUNING_STEPS:
             break
         rival, results = vary(rules.spec, best, generator), []
         for games, standard in zip(_REHEARSALS, to_beat, strict=True):

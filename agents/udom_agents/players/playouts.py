@@ -1,35 +1,36 @@
-"""Whole games of a scripted style in one call. Each game gets a copy: see `specialise`."""
+"""Scripted styles in compiled code: one action, or whole games in one call."""
 
-from udom_env.dice.roll import Cup, Dice
+from typing import Any
+
+from udom_env.compile.intrinsics import assume_no_overlap, blank, clear_rows, copy, dot, subtract
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array, Vec
+from udom_env.core.game import OVER
+from udom_env.core.mechanics import game, legal_action_mask
+from udom_env.dice.roll import Dice, RngState
 from udom_env.dice.tables import Face
-from udom_env.engine.jit import kernel, specialise
-from udom_env.engine.mechanics import OVER, Mechanics
-from udom_env.engine.memory import (
-    assume_no_overlap,
-    blank,
-    clear_rows,
-    copy,
-    dot,
-    subtract,
-)
-from udom_env.engine.records import Array, Vec
-from udom_env.engine.seat import TERMINATED, TRUNCATED
+from udom_env.runtime.env_runtime import TERMINATED, TRUNCATED
+from udom_env.runtime.loops import play_action
 
-game: Mechanics = globals()["game"]  # put there by `specialise`
-loops = specialise("udom_env.engine.loops", globals()["game"])
-CUP, TALLY = Cup.dtype, game.Tally.dtype
+
+@kernel
+def follow_style(all_rules: Array, styles: Array, states: Array, masks: Array, out: Array) -> None:
+    for index in range(len(states)):
+        out[index] = game.scripted_action(
+            all_rules[0].params, states[index], styles[0], masks[index]
+        )
 
 
 @kernel
 def play_out(
-    levels: Array,
+    all_rules: Array,
     faces: Vec[Face],
     styles: Array,
     states: Array,
-    tallies: Array,
-    seats: Array,
+    counter_records: Array,
+    runtimes: Array,
     status: Array,
-    mask: Array,
+    mask: Any,
     pays_each_step: bool,
     returns: Array,
 ) -> None:
@@ -38,23 +39,23 @@ def play_out(
     Without `pays_each_step` a return is worked out once, from the game's totals.
     """
     assume_no_overlap()
-    rules, style, dice = levels[0], styles[0], Dice(blank(CUP), faces)
-    paid, events = blank(TALLY), blank(TALLY)
+    rules, style, dice = all_rules[0], styles[0], Dice(blank(RngState), faces)
+    paid, events = blank(game.Counters), blank(game.Counters)
     for index in range(len(states)):
-        state, tally, seat = states[index], tallies[index], seats[index]
-        dice.cup.generator = seat.generator
-        copy(paid, tally)
+        state, counters, runtime = states[index], counter_records[index], runtimes[index]
+        dice.rng.generator = runtime.generator
+        copy(paid, counters)
         earned, playing = 0.0, True
         while playing:
             clear_rows(mask, 0, len(mask))
-            game.offer(rules, state, mask)
-            action = game.advise(rules, state, style, mask)
-            loops.play_action(rules, state, dice, tally, mask, action)
-            seat.steps += 1
-            playing = game.turn(state) != OVER and seat.steps < rules.max_steps
+            legal_action_mask(rules.params, state, mask)
+            action = game.scripted_action(rules.params, state, style, mask)
+            play_action(rules.params, state, dice, counters, mask, action)
+            runtime.steps += 1
+            playing = game.turn(rules.params, state) != OVER and runtime.steps < rules.max_steps
             if pays_each_step or not playing:
-                subtract(events, tally, paid)
-                earned += dot(events, rules.pay)
-                copy(paid, tally)
-        returns[index], seat.generator = earned, dice.cup.generator
-        status[index] = TERMINATED if game.turn(state) == OVER else TRUNCATED
+                subtract(events, counters, paid)
+                earned += dot(events, rules.reward_weights)
+                copy(paid, counters)
+        returns[index], runtime.generator = earned, dice.rng.generator
+        status[index] = TERMINATED if game.turn(rules.params, state) == OVER else TRUNCATED

@@ -12,7 +12,11 @@ FOLDER = Path(__file__).with_name("baselines")
 
 def pretrained_agent(rules: Ruleset) -> LearnedAgent:
     """The baseline that has these rules' actions and features, whatever their numbers are."""
-    presets = list(rules.game.environments.values())
+    presets = [
+        it for it in rules.entry.environments.values() if (FOLDER / f"{it}.safetensors").exists()
+    ]
+    if not presets:
+        raise AgentError(f"no agent comes trained for {rules.game.name}; `udom train` makes one")
     for path in (FOLDER / f"{preset}.safetensors" for preset in presets):
         header = read_checkpoint(path).header
         if (*header.actions, *header.features) == (*rules.action_names, *rules.feature_names):

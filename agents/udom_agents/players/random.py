@@ -3,7 +3,7 @@
 import numpy as np
 
 from udom_env import Ruleset, View
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 
 class RandomAgent:

@@ -1,17 +1,18 @@
-"""The planner's compiled search. Each game gets a copy: see `udom_env.engine.jit.specialise`."""
+"""The planner's compiled search."""
 
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from udom_env.dice.roll import Cup, Dice, scramble
+from udom_env.compile.intrinsics import blank, clear, clear_rows, copy, dot, same, word_count, words
+from udom_env.compile.jit import kernel, rule
+from udom_env.compile.records import I8, Array, Record, Vec
+from udom_env.core.game import OVER, PLAYER
+from udom_env.core.mechanics import HAS_SCRIPTS, game, legal_action_mask
+from udom_env.dice.roll import Dice, RngState, scramble
 from udom_env.dice.tables import Face
-from udom_env.engine.jit import kernel, rule
-from udom_env.engine.mechanics import DICE, OVER, PLAYER, Mechanics
-from udom_env.engine.memory import blank, clear, clear_rows, copy, dot, same, word_count, words
-from udom_env.engine.records import I8, Array, Record, Vec
-
-game: Mechanics = globals()["game"]  # put there by `specialise`
+from udom_env.runtime.env_runtime import draw_legal
+from udom_env.runtime.loops import play_legal_action
 
 FIRST_ROUND = 8  # rollouts of each action; later rounds add half as many again
 FAIR_TRIAL = 128  # rollouts before an action can be dropped, so that rare disasters show
@@ -29,28 +30,17 @@ class Returns(Record):
 
 
 class Search(NamedTuple):
-    rules: Any
+    params: Any
+    reward_weights: Any
     style: Any
     dice: Dice
-    mask: Array  # one row of scratch
+    mask: Any  # one row of scratch
     horizon: int
-
-
-@rule
-def _nothing_hidden(rules: Any, state: Any, dice: Dice) -> None:
-    pass
-
-
-_redraw = getattr(game, "redraw", _nothing_hidden)
-CUP, STATE, TALLY, RETURNS = Cup.dtype, game.State.dtype, game.Tally.dtype, Returns.dtype
-_FIELDS: Any = STATE.fields
-_SCENE_TYPE, _SCENE_OFFSET = _FIELDS[game.SCENE.record][:2]
-SCENE_START, SCENE_STOP = _SCENE_OFFSET // 8, (_SCENE_OFFSET + _SCENE_TYPE.itemsize) // 8
 
 
 @kernel
 def plan(
-    levels: Array,
+    all_rules: Array,
     faces: Vec[Face],
     styles: Array,
     states: Array,
@@ -66,16 +56,18 @@ def plan(
     `values` gets each action's mean return, and the winner's place in `masks` becomes 2.
     The dice depend only on the seed and on what the player knows of the state.
     """
-    search = Search(levels[0], styles[0], Dice(blank(CUP), faces), mask, _horizon(levels[0]))
-    state = blank(STATE)
+    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces), mask)
+    state = blank(game.State)
     for row in range(len(states)):
         racing, value, salt = masks[row], values[row], seed
         copy(state, states[row])
-        search.dice.cup.generator = seed
-        _redraw(search.rules, state, search.dice)  # from here on, the truth is out of reach
+        search.dice.rng.generator = seed
+        game.resample_hidden(
+            search.params, state, search.dice
+        )  # from here on, the truth is out of reach
         for word in range(word_count(state)):
             salt = scramble(salt ^ words(state)[word])
-        leader = advised = game.advise(search.rules, state, search.style, racing)
+        leader = advised = _base_action(search, state)
         done, spent, rivals = 0, 0, 1
         while rivals and spent < budget and done < samples.shape[1]:
             stop = min(max(FIRST_ROUND, done * 3 // 2), samples.shape[1])
@@ -90,7 +82,7 @@ def plan(
             value[action] += lead
         gap, error = _mean_gap(samples, done, leader, advised)
         doubt = OVERRULE_AT if done >= FAIR_TRIAL else DROP_AT
-        if leader != advised:
+        if HAS_SCRIPTS and leader != advised:
             unproven = racing[advised] and gap <= doubt * error
             leader = advised if unproven or _is_idle(search, state, leader, salt) else leader
         racing[leader] = 2
@@ -98,13 +90,13 @@ def plan(
 
 @kernel
 def rehearse(
-    levels: Array, faces: Vec[Face], styles: Array, seed: int, mask: Array, returns: Array
+    all_rules: Array, faces: Vec[Face], styles: Array, seed: int, mask: Array, returns: Array
 ) -> int:
     """Play the style from the start, once for each place in `returns`. Returns the steps taken."""
-    search = Search(levels[0], styles[0], Dice(blank(CUP), faces), mask, _horizon(levels[0]))
-    start, spent = blank(STATE), 0
-    game.start(search.rules, start)
-    action = _advice(search, start)
+    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces), mask)
+    start, spent = blank(game.State), 0
+    game.start(search.params, start)
+    action = _base_action(search, start)
     for sample in range(len(returns)):
         returns[sample], steps = _roll_out(search, start, action, scramble(seed) ^ sample)
         spent += steps
@@ -112,16 +104,19 @@ def rehearse(
 
 
 @rule
-def _horizon(rules: Any) -> int:
-    steps: int = min(rules.max_steps, FARTHEST)
-    return steps
+def _search(rules: Any, style: Any, dice: Dice, mask: Array) -> Search:
+    horizon = min(rules.max_steps, FARTHEST)
+    return Search(rules.params, rules.reward_weights, style, dice, mask, horizon)
 
 
 @rule
-def _advice(search: Search, state: Any) -> int:
+def _base_action(search: Search, state: Any) -> int:
+    """What the rollout policy does: it follows the style, or is random in a game with none."""
     clear_rows(search.mask, 0, len(search.mask))
-    game.offer(search.rules, state, search.mask)
-    return game.advise(search.rules, state, search.style, search.mask)
+    legal_action_mask(search.params, state, search.mask)
+    if HAS_SCRIPTS:
+        return game.scripted_action(search.params, state, search.style, search.mask)
+    return draw_legal(search.dice.rng, search.mask)
 
 
 @rule
@@ -155,18 +150,18 @@ def _mean_gap(samples: Any, count: int, action: int, other: int) -> tuple[float,
 
 @rule
 def _roll_out(search: Search, start: Any, action: int, seed: int) -> tuple[float, int]:
-    rules, dice = search.rules, search.dice
-    state, tally, returns = blank(STATE), blank(TALLY), blank(RETURNS)
+    params, dice = search.params, search.dice
+    state, counters, returns = blank(game.State), blank(game.Counters), blank(Returns)
     copy(state, start)
-    dice.cup.generator = scramble(seed)
-    _redraw(rules, state, dice)
+    dice.rng.generator = scramble(seed)
+    game.resample_hidden(params, state, dice)
     while True:
-        _step(search, state, tally, action)
-        if game.turn(state) == OVER or tally.legal_actions >= search.horizon:
-            return dot(tally, rules.pay), tally.legal_actions
-        if game.turn(state) == PLAYER:
-            dice.cup.generator = _dice_for(state, returns, seed, dice.cup.generator)
-        action = _advice(search, state)
+        play_legal_action(params, state, dice, counters, action)
+        if game.turn(params, state) == OVER or counters.legal_actions >= search.horizon:
+            return dot(counters, search.reward_weights), counters.legal_actions
+        if game.turn(params, state) == PLAYER:
+            dice.rng.generator = _dice_for(state, returns, seed, dice.rng.generator)
+        action = _base_action(search, state)
 
 
 @rule
@@ -175,29 +170,23 @@ def _is_idle(search: Search, start: Any, first_action: int, seed: int) -> bool:
 
     It then ties with the style's own action, and if luck favoured it, it would be taken for ever.
     """
-    rules, dice = search.rules, search.dice
-    state, tally = blank(STATE), blank(TALLY)
-    dice.cup.generator = scramble(seed)
+    params, dice = search.params, search.dice
+    state, counters = blank(game.State), blank(game.Counters)
+    dice.rng.generator = scramble(seed)
     for _ in range(IDLE_TRIALS):
         copy(state, start)
-        clear(tally)
+        clear(counters)
         action = first_action
-        while tally.legal_actions == 0 or not same(state, start):
-            if game.turn(state) == OVER or tally.legal_actions == IDLE_STEPS:
+        while counters.legal_actions == 0 or not same(state, start):
+            if game.turn(params, state) == OVER or counters.legal_actions == IDLE_STEPS:
                 return False
-            _step(search, state, tally, action)
-            action = first_action if game.turn(state) == OVER else _advice(search, state)
-        if dot(tally, rules.pay) > 0:
+            play_legal_action(params, state, dice, counters, action)
+            action = (
+                first_action if game.turn(params, state) == OVER else _base_action(search, state)
+            )
+        if dot(counters, search.reward_weights) > 0:
             return False
     return True
-
-
-@rule
-def _step(search: Search, state: Any, tally: Any, action: int) -> None:
-    tally.legal_actions += 1
-    game.act(search.rules, state, search.dice, tally, action)
-    while game.turn(state) & DICE:
-        game.proceed(search.rules, state, search.dice, tally)
 
 
 @rule
@@ -208,7 +197,7 @@ def _dice_for(state: Any, returns: Returns, seed: int, generator: int) -> int:
     """
     setting = 0
     for word in range(word_count(state)):
-        if not SCENE_START <= word < SCENE_STOP:
+        if not game.scene_words[0] <= word < game.scene_words[1]:
             setting = (setting << 11 | setting >> 53 & 2047) ^ words(state)[word]
     setting = scramble(setting)
     corner = setting & (CORNERS - 1)

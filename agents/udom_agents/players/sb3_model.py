@@ -20,7 +20,7 @@ import numpy as np
 from udom_agents.players.protocol import AgentError
 from udom_agents.training.numpy_mlp import ACTIVATIONS, NumpyMLP, best_actions
 from udom_env import Ruleset, View
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 MAX_MEGABYTES = 256  # of one part of the zip, unpacked
 _WHAT_TO_DO = (

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from udom_agents.players.playouts import follow_style
 from udom_env import Ruleset, View
-from udom_env.engine.game import Script
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.game import Script
 
 
 def scripts_of(rules: Ruleset) -> dict[str, Script]:
-    return dict(rules.game.module("styles").STYLES)
+    return dict(rules.game.scripts)
 
 
 class ScriptedAgent:
@@ -24,7 +25,7 @@ class ScriptedAgent:
 
 def follow(rules: Ruleset, style: Array, view: View) -> Array:
     actions = np.zeros(len(view), np.int64)
-    rules.loops.follow_style(rules.tables.rules, style, view.states, view.masks, actions)
+    rules.compiled(follow_style)(rules.tables.rules, style, view.states, view.masks, actions)
     return actions
 
 

@@ -11,7 +11,7 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.sweep.running import Row, Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_agents.report.spreadsheets import number_cell, text_cell
-from udom_env.grid import Value
+from udom_env.core.grid import Value
 
 
 def sweep_csv(sweep: Sweep) -> str:

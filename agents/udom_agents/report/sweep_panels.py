@@ -15,9 +15,9 @@ from udom_agents.lab.sweep.running import Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_agents.report.pictures import ACCENT, BLUE, INK
 from udom_agents.report.printable import printable
-from udom_env.engine.design import Statistic
-from udom_env.engine.records import Array
-from udom_env.grid import Axis
+from udom_env.compile.records import Array
+from udom_env.core.design import Statistic
+from udom_env.core.grid import Axis
 
 SERIES = "series"
 _MOST_TICKS = 12

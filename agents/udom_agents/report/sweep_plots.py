@@ -16,7 +16,7 @@ from udom_agents.report import sweep_panels as panels
 from udom_agents.report.pictures import BLUE, MUTED, plot_style, png
 from udom_agents.report.sweep_panels import Readings, label
 from udom_agents.report.sweep_text import has_ties, player_of
-from udom_env.grid import Axis
+from udom_env.core.grid import Axis
 
 _MOST_LINES = 8
 _MOST_FACETS = 24

@@ -13,7 +13,7 @@ from udom_agents.lab.sweep.running import Row, Sweep
 from udom_agents.lab.sweep.target import Target
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import narrow_table
-from udom_env.engine.design import Statistic
+from udom_env.core.design import Statistic
 
 _MOST_ROWS = 60
 _MOST_NOTES = 10

@@ -18,9 +18,9 @@ from udom_agents.training.errors import RunError
 from udom_agents.training.numpy_mlp import NumpyMLP
 from udom_agents.training.settings import MOST_THERMOMETER, Algorithm
 from udom_agents.training.storage import read_json
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.shown_rules import ShownRule
 from udom_env.files.writing import write_whole
-from udom_env.shown_rules import ShownRule
 
 if TYPE_CHECKING:
     from udom_agents.training.graph import GraphPolicy

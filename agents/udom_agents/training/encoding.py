@@ -6,9 +6,9 @@ equal parts, and each new column says how much of one part is filled.
 
 import numpy as np
 
-from udom_env.engine.jit import kernel
-from udom_env.engine.memory import unsigned
-from udom_env.engine.records import Array
+from udom_env.compile.intrinsics import unsigned
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array
 
 
 class Thermometer:

@@ -10,9 +10,8 @@ from udom_agents.training.episodes import EpisodeLog
 from udom_agents.training.games import endings_of, start_games
 from udom_agents.training.objective import Objective
 from udom_agents.training.restarts import StateArchive
-from udom_env.engine.range_batch import RangeBatch
-from udom_env.engine.records import Array, as_words
-from udom_env.engine.seat import PLAYING
+from udom_env.compile.records import Array, as_words
+from udom_env.runtime.env_runtime import PLAYING
 
 _ARCHIVE_CHANCE = 1 / 8  # that a step's states are offered to the archive
 
@@ -51,10 +50,10 @@ class TrainingEnvs:
         self._returns = np.zeros(count)
         self._restarted = np.zeros(count, np.bool_)
         self._variants = np.zeros(count, np.int64)
-        if isinstance(self.batch, RangeBatch):
+        if self.batch.rule_range:
             self._variants = self.batch.variants
         parts = [as_words(self.batch.states), self._variants, self._returns, self.memory]
-        scales, steps = objective.paying.feature_scales, self.batch.seats["steps"]
+        scales, steps = objective.paying.feature_scales, self.batch.runtimes["steps"]
         self._archive = StateArchive(scales, steps, parts, rng)
 
     def __len__(self) -> int:
@@ -112,7 +111,7 @@ class TrainingEnvs:
         playing = ahead.status == PLAYING  # a move that ends the episode is taken back
         rows = rows[playing]
         as_words(self.batch.states)[rows] = as_words(ahead.states)[playing]
-        as_words(self.batch.seats)[rows] = as_words(ahead.seats)[playing]
+        as_words(self.batch.runtimes)[rows] = as_words(ahead.runtimes)[playing]
         self.batch.masks[rows] = ahead.masks[playing]
         self._returns[rows] += rewards[playing]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from udom_agents.training.games import Endings
 from udom_agents.training.objective import Objective
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 
 class EpisodeLog:

@@ -15,7 +15,7 @@ from udom_agents.training.greedy import Greedy
 from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
 from udom_env import Ruleset, load_rules
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 # A short run gets fewer games, or it would spend most of its time being scored.
 _STEPS_FOR_EACH_GAME = 200

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from udom_env import RuleRange, Ruleset
-from udom_env.engine.batch import Batch
-from udom_env.engine.range_batch import batch_of
-from udom_env.engine.records import Array
-from udom_env.engine.seat import PLAYING, TRUNCATED
+from udom_env.compile.records import Array
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 
 
 class Endings(NamedTuple):
@@ -23,7 +22,7 @@ class Endings(NamedTuple):
 
 
 def start_games(rules: Ruleset | RuleRange, count: int, generator: np.random.Generator) -> Batch:
-    batch = batch_of(rules, count)
+    batch = Batch(rules, count)
     batch.seed(generator.integers(2**63, size=count).tolist())
     batch.reset()
     return batch
@@ -35,7 +34,7 @@ def endings_of(batch: Batch, observations: Array) -> Endings:
         rows,
         observations[rows],
         batch.status[rows] == TRUNCATED,
-        batch.seats["steps"][rows],
+        batch.runtimes["steps"][rows],
         batch.counters[rows],
         batch.masks[rows],
     )

@@ -16,7 +16,7 @@ from torch import Tensor, fx, nn
 
 from udom_agents.training.checkpoints import Graph, Operation
 from udom_agents.training.errors import RunError
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 _ROWS = 128  # a graph has one batch size, so a state gets the same action in any batch
 _INPUTS, _MEMORY, _ITEM = "inputs", "memory", "getitem"

@@ -6,8 +6,8 @@ from udom_agents.training.checkpoints import Checkpoint
 from udom_agents.training.numpy_mlp import NumpyMLP, best_actions
 from udom_agents.training.settings import uses_masks
 from udom_env import Ruleset, View
-from udom_env.engine.records import Array
-from udom_env.shown_rules import shown_features, values_of
+from udom_env.compile.records import Array
+from udom_env.core.shown_rules import shown_features, values_of
 
 
 class Greedy:

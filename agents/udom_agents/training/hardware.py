@@ -6,7 +6,7 @@ from udom_agents.training.encoding import Thermometer
 from udom_agents.training.errors import RunError
 from udom_agents.training.settings import DQNSettings, Settings
 from udom_env import Ruleset
-from udom_env.free_memory import free_bytes
+from udom_env.machine import free_bytes
 
 _FLOAT_BYTES = 4
 

@@ -15,7 +15,7 @@ from udom_agents.training.graph import export_graph
 from udom_agents.training.networks import NetworkFactory, build_network, memory_size
 from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 _ADAM_EPSILON = 1e-5
 # Shares of the run, and of the setting. The end is for the states that true episodes reach.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from scipy.special import expit, ndtr
 
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 # By the names of torch's modules, in lower case, and with their default parameters.
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {

@@ -7,8 +7,8 @@ import numpy as np
 
 from udom_agents.lab.proxy import proxy_rules, returns_under, reward_key
 from udom_env import RuleRange, RulesError, Ruleset
-from udom_env.engine.records import Array
-from udom_env.rule_range import varied
+from udom_env.compile.records import Array
+from udom_env.core.rule_range import varied
 
 
 class Objective:
@@ -27,7 +27,7 @@ class Objective:
                     raise RulesError(f"{key} cannot both vary and be set by a proxy")
         self.variants, self.paying_variants = _variants(true), _variants(self.paying)
         self._pay = {
-            name: np.array([variant.tables.rules["pay"][0] for variant in _variants(payer)])
+            name: np.array([variant.reward_weights for variant in _variants(payer)])
             for name, payer in (("return", true), (self.pursued, self.paying))
         }
 

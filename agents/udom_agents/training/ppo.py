@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from udom_agents.training.learner import Learner, interpolate
 from udom_agents.training.settings import PPOSettings, uses_masks
-from udom_env.engine.jit import kernel
-from udom_env.engine.records import Array
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array
 
 _MASKED_LOGIT = -1e8  # finite, so that a masked action adds 0 to the entropy and not NaN
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from udom_env.engine.jit import kernel
-from udom_env.engine.records import Array
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array
 
 _MOST_LEVELS = 4  # into which a count above 0 is cut
 _SLOTS = 32  # in each half of a cell

@@ -19,7 +19,7 @@ from udom_agents.training.learner import Learner
 from udom_agents.training.objective import Objective
 from udom_agents.training.ppo import entropy_weight
 from udom_agents.training.settings import PPOSettings, uses_masks
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 from udom_env.envs.spaces import action_space, observation_space
 
 _FIGURES = "entropy_loss", "value_loss", "approx_kl", "clip_fraction"

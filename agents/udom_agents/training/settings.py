@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from udom_agents.user_code import beside, is_reference
 from udom_env import Ruleset
+from udom_env.core.grid import listing_text
 from udom_env.files.document import Document, read_document
 from udom_env.files.fields import (
     AnyCase,
@@ -24,7 +25,6 @@ from udom_env.files.fields import (
 )
 from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
-from udom_env.grid import listing_text
 
 SettingsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 Algorithm: TypeAlias = Literal["maskable-ppo", "ppo", "dqn", "sb3-maskable-ppo", "sb3-ppo"]

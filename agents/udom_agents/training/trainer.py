@@ -34,10 +34,10 @@ from udom_agents.training.settings import (
     uses_sb3,
 )
 from udom_env import RuleRange, load_rules
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.ruleset import RulesSource
 from udom_env.files.writing import write_whole
 from udom_env.games import DEFAULT_PRESET
-from udom_env.ruleset import RulesSource
 
 _log = logging.getLogger(__name__)
 _POINTS_ON_A_CURVE = 200  # writing after every update would take a tenth of the time

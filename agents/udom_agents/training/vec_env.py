@@ -11,11 +11,10 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from udom_agents.training.games import Endings, endings_of, start_games
 from udom_env import RuleRange, load_rules
-from udom_env.engine.range_batch import RangeBatch
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
+from udom_env.core.rule_range import varied
+from udom_env.core.ruleset import RulesSource
 from udom_env.envs.spaces import action_space, observation_space
-from udom_env.rule_range import varied
-from udom_env.ruleset import RulesSource
 
 # What `get_attr` finds on each game, as it would on a single environment.
 _SHARED_ATTRIBUTES = (
@@ -133,7 +132,7 @@ class GameVecEnv(VecEnv):
 
     def _variants(self) -> list[int]:
         """What each game drew. Empty unless rules vary."""
-        return list(self._batch.variants.tolist()) if isinstance(self._batch, RangeBatch) else []
+        return list(self._batch.variants.tolist()) if self._batch.rule_range else []
 
     def _current_infos(self) -> list[dict[str, Any]]:
         infos = self._infos(self._batch.counters, self._batch.masks)

@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 from udom_agents.lab.benchmark.records import Score
 from udom_agents.lab.benchmark.results import Benchmark, Board
 from udom_agents.lab.figures import Figure
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 RESAMPLES = 10_000
 _BOOTSTRAP_SEED = 0

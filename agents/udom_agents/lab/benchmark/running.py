@@ -10,7 +10,7 @@ from udom_agents.lab.benchmark.jobs import Job, Scoring, Solving, Training, do
 from udom_agents.lab.benchmark.records import Record, Reference, Run, Score
 from udom_agents.lab.benchmark.results import Benchmark, Board, Result, Standing
 from udom_agents.lab.benchmark.suite import OPTIMAL, RANDOM, Entrant, Environment, Suite
-from udom_agents.lab.jobs import Crew, Failure, PackedAgent, Workers, open_crew, pack_agent
+from udom_agents.lab.jobs import Failure, PackedAgent, WorkerPool, Workers, open_pool, pack_agent
 from udom_agents.training.settings import Settings
 
 _SEEDED_PLAYERS = ("planner", "explorer")
@@ -35,9 +35,9 @@ def run_suite(
 ) -> Benchmark:
     """Does the jobs that the folder lacks. A failure is not stored, so it is tried again."""
     work = _Work(suite, folder, device, watcher)
-    with open_crew(workers, isolate=True) as crew:
-        work.finish("Training and solving", work.first_jobs(), crew)
-        work.finish("Scoring", work.scoring_jobs(), crew)
+    with open_pool(workers, isolate=True) as pool:
+        work.finish("Training and solving", work.first_jobs(), pool)
+        work.finish("Scoring", work.scoring_jobs(), pool)
     return work.benchmark()
 
 
@@ -67,7 +67,7 @@ class _Work:
                 if job:
                     yield job, _in_words(entrant, result.seed)
 
-    def finish(self, stage: str, wanted: Iterable[tuple[Job, str]], crew: Crew) -> None:
+    def finish(self, stage: str, wanted: Iterable[tuple[Job, str]], pool: WorkerPool) -> None:
         distinct = {job.digest: (job, words) for job, words in wanted}
         waiting = []
         for job, words in distinct.values():
@@ -78,7 +78,7 @@ class _Work:
         waiting.sort(key=lambda named: -named[0].cost)
         stored = len(distinct) - len(waiting)
         self._watcher(Step(stage, stored, len(distinct)))
-        with closing(crew.run(do, [job for job, _ in waiting], bytes_for=lambda job: 0)) as ended:
+        with closing(pool.run(do, [job for job, _ in waiting], bytes_for=lambda job: 0)) as ended:
             for done, (index, outcome) in enumerate(ended, stored + 1):
                 job, words = waiting[index]
                 if isinstance(outcome, Failure):

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from udom_agents.training.settings import Steps
-from udom_env.engine.game import DEFAULT_MAX_STATES
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.fields import ByName, Name, OneOrMore, Section, Whole, format_version
 
 MAX_SEEDS = 1_000

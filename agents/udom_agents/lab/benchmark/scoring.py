@@ -14,7 +14,7 @@ from udom_agents.players.explorer import Explorer
 from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError
-from udom_env.ruleset import with_levels
+from udom_env.core.ruleset import with_levels
 from udom_env.solver import solve
 
 BEST_SCRIPT = "best-script"

@@ -16,22 +16,16 @@ from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Algorithm, Settings, load_settings, settings_for
 from udom_agents.user_code import beside
 from udom_env import RuleRange, RulesError, Ruleset, UdomError, load_rules
+from udom_env.core.registry import GAMES, preset_names, preset_of_ids, script_names
+from udom_env.core.shown_rules import shown_features, values_of
 from udom_env.files.document import Document, read_document
 from udom_env.files.fields import validate
 from udom_env.files.names import fold, suggest
-from udom_env.games import EXPLOITS, GAMES, PRESETS
-from udom_env.shown_rules import shown_features, values_of
 
 MAX_RESULTS = 20_000
 RANDOM, OPTIMAL = PackedAgent("random"), PackedAgent("optimal")
 ALGORITHMS: tuple[str, ...] = get_args(Algorithm)
-_PRESETS = PRESETS | EXPLOITS
 _LEAST_CHECKPOINTS = 10  # so that a short run has a curve too
-_IDS = {
-    name: f"{game.name}:{preset}"
-    for game in GAMES.values()
-    for name, preset in game.environments.items()
-}
 
 
 @dataclass(frozen=True)
@@ -110,9 +104,11 @@ class _Reader:
     def _add_environment(
         self, entry: RulesEntry, tactics: Sequence[str], home: Environment | None = None
     ) -> Environment:
-        ids = {fold(name): name for name in _IDS}
+        ids = {fold(name): name for name in preset_of_ids()}
         env_id = ids.get(fold(entry.rules)) or ids.get(f"udom/{fold(entry.rules)}")
-        rules = load_rules(_IDS[env_id] if env_id else self._rules_source(entry.rules), entry.set)
+        rules = load_rules(
+            preset_of_ids()[env_id] if env_id else self._rules_source(entry.rules), entry.set
+        )
         label = env_id or rules.name
         label = entry.label or (f"{label}, after {home.label}" if home else label)
         if fold(label) in self._environments:
@@ -128,9 +124,9 @@ class _Reader:
         game, _, preset = fold(name).removesuffix(".yaml").rpartition(":")
         if game in GAMES:
             return name
-        if not game and preset in _PRESETS:
-            return _PRESETS[preset]
-        hint = suggest(name, [*_IDS, *_PRESETS])
+        if not game and preset in preset_names():
+            return f"{preset_names()[preset].name}:{preset}"
+        hint = suggest(name, [*preset_of_ids(), *preset_names()])
         raise BenchmarkError(f"{name!r} is not an id, a preset or a file beside the suite; {hint}")
 
     def _entrants(self, entry: AgentEntry, label: str) -> Iterator[Entrant]:
@@ -186,8 +182,7 @@ class _Reader:
 
 
 def _built_in_names() -> list[str]:
-    scripts = (script for game in GAMES.values() for script in game.module("styles").STYLES)
-    return [*ALGORITHMS, *GENERAL_AGENTS, BEST_SCRIPT, *scripts]
+    return [*ALGORITHMS, *GENERAL_AGENTS, BEST_SCRIPT, *script_names()]
 
 
 def _built_in(name: str) -> str | None:

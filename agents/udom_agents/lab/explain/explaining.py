@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from udom_agents.lab.explain.explanation import Explanation
-from udom_agents.lab.explain.ledger import Ledger
+from udom_agents.lab.explain.regrets import RegretAccumulator
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.proxy import Misled, proxy_rules, told
 from udom_agents.lab.simulate import game_seeds, simulate
@@ -16,12 +16,11 @@ from udom_agents.players.loading import is_code
 from udom_agents.players.planner import Planner
 from udom_agents.players.protocol import has_memory
 from udom_env import Ruleset, TooLargeError, UdomError, View
-from udom_env.engine.flow import Flow
-from udom_env.engine.game import DEFAULT_MAX_STATES
-from udom_env.engine.mechanics import OVER
-from udom_env.engine.records import Array, take
+from udom_env.compile.records import Array, take
+from udom_env.core.design import Transitions
+from udom_env.core.game import DEFAULT_MAX_STATES, OVER
 from udom_env.solver import Solution, solve
-from udom_env.solver.course import Course
+from udom_env.solver.finite_horizon import FiniteHorizonEvaluation
 
 _LOG = logging.getLogger(__name__)
 _MOST_PLANNED_STATES = 20_000  # the planner takes milliseconds over each
@@ -51,30 +50,30 @@ def explain(
         raise UdomError(f"{rules.name} has no optimum to fall short of: a loop in it pays for ever")
     if exact and has_memory(player):
         raise AgentError(f"{agent} has a memory, so its losses can only be estimated")
-    course = None
+    evaluation = None
     if exact or (exact is None and _follows_the_state(agent, player)):
-        course = _course(rules, paid, agent, player, max_states, insist=bool(exact))
-    ledger = Ledger(solution, positions, None if course else episodes)
-    if course:
-        for decisions in course.decisions():
-            ledger.book(decisions.view, decisions.taken)
-            ledger.book(decisions.view, decisions.cut_off, cut_off=True)
-        value = Figure(course.value)
+        evaluation = _exact_evaluation(rules, paid, agent, player, max_states, insist=bool(exact))
+    accumulator = RegretAccumulator(solution, positions, None if evaluation else episodes)
+    if evaluation:
+        for decisions in evaluation.decisions():
+            accumulator.book(decisions.view, decisions.taken)
+            accumulator.book(decisions.view, decisions.cut_off, cut_off=True)
+        value = Figure(evaluation.value)
     else:
-        _book_games(rules, Misled(player, paid), game_seeds(seed, episodes), ledger)
+        _book_games(rules, Misled(player, paid), game_seeds(seed, episodes), accumulator)
         # The regrets leave out most of the luck that the returns have in them.
-        value = Figure(solution.optimum).minus(ledger.total())
+        value = Figure(solution.optimum).minus(accumulator.total())
     return Explanation(
         rules,
         paid if proxy else None,
         agent,
-        None if course else episodes,
+        None if evaluation else episodes,
         seed,
         solution.optimum,
         value,
-        ledger.parts(),
-        ledger.moments(),
-        ledger.timing(),
+        accumulator.parts(),
+        accumulator.moments(),
+        accumulator.timing(),
         solution.likely_truncated,
     )
 
@@ -90,13 +89,15 @@ def _follows_the_state(name: str, agent: Agent) -> bool:
     return hasattr(agent, "probabilities") or not (is_code(name) or has_memory(agent))
 
 
-def _course(
+def _exact_evaluation(
     rules: Ruleset, paid: Ruleset, name: str, agent: Agent, max_states: int, insist: bool
-) -> Course | None:
+) -> FiniteHorizonEvaluation | None:
     if isinstance(agent, Planner) and agent.looks_ahead and not insist:
         max_states = min(max_states, _MOST_PLANNED_STATES)
     try:
-        return Course(rules, told(paid, getattr(agent, "probabilities", agent.act)), max_states)
+        return FiniteHorizonEvaluation(
+            rules, told(paid, getattr(agent, "probabilities", agent.act)), max_states
+        )
     except TooLargeError:
         if insist:
             raise
@@ -106,19 +107,21 @@ def _course(
         raise AgentError(f"{name}: {error}") from None
 
 
-def _book_games(rules: Ruleset, agent: Agent, seeds: Array, ledger: Ledger) -> None:
+def _book_games(rules: Ruleset, agent: Agent, seeds: Array, accumulator: RegretAccumulator) -> None:
     steps, one_hot = np.zeros(len(seeds), np.int64), np.eye(len(rules.action_names))
 
     def plain(records: Array) -> Array:
-        return records.view(rules.mechanics.State.dtype, np.ndarray)
+        return records.view(rules.mechanics.State, np.ndarray)
 
-    def watch(games: Array, flow: Flow) -> None:
-        ledger.book(View(rules, plain(flow.before), games=games), one_hot[flow.chosen])
+    def watch(games: Array, transitions: Transitions) -> None:
+        accumulator.book(
+            View(rules, plain(transitions.before), games=games), one_hot[transitions.chosen]
+        )
         steps[games] += 1
-        after = plain(flow.after)
+        after = plain(transitions.after)
         rows = np.flatnonzero((steps[games] == rules.max_steps) & (rules.turns(after) != OVER))
         if len(rows):
             view = View(rules, take(after, rows), None, games[rows], np.zeros(len(rows), np.bool_))
-            ledger.book(view, one_hot[np.asarray(agent.act(view))], cut_off=True)
+            accumulator.book(view, one_hot[np.asarray(agent.act(view))], cut_off=True)
 
     simulate(rules, agent, seeds, watch)

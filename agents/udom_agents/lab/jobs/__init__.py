@@ -2,6 +2,6 @@
 
 from udom_agents.lab.jobs.failure import Failure
 from udom_agents.lab.jobs.packing import PackedAgent, pack_agent
-from udom_agents.lab.jobs.running import Crew, Workers, open_crew, run_jobs
+from udom_agents.lab.jobs.running import WorkerPool, Workers, open_pool, run_jobs
 
-__all__ = ["Crew", "Failure", "PackedAgent", "Workers", "open_crew", "pack_agent", "run_jobs"]
+__all__ = ["Failure", "PackedAgent", "WorkerPool", "Workers", "open_pool", "pack_agent", "run_jobs"]

@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_LOOKS = 5  # at the cluster's size
 _log = logging.getLogger(__name__)
 
 
-class ClusterCrew:
+class ClusterPool:
     """Building this checks that every node that can take a job has the same udom-env."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from joblib.externals.loky import BrokenProcessPool
 
 from udom_agents.lab.jobs.failure import DIED, Failure, R, T, attempt
 from udom_agents.lab.jobs.process import Process
-from udom_env.free_memory import free_bytes
+from udom_env.machine import free_bytes
 
 _BYTES_A_WORKER = 500e6
 _SHARE_OF_FREE_MEMORY = 0.4  # for the workers themselves, and as much again for their jobs
@@ -21,7 +21,7 @@ class _Job(NamedTuple, Generic[T]):
     bytes_needed: float
 
 
-class LocalCrew:
+class LocalPool:
     """Processes start as they are needed, and only as many as memory holds."""
 
     def __init__(self, most: int, warm_up: Callable[[], object] | None) -> None:
@@ -58,10 +58,10 @@ class LocalCrew:
 
 
 def _share_out(
-    work: Callable[[T], R], jobs: Iterable[_Job[T]], crew: Sequence[Process], memory: float
+    work: Callable[[T], R], jobs: Iterable[_Job[T]], pool: Sequence[Process], memory: float
 ) -> Generator[tuple[_Job[T], R | Failure], None, None]:
     """A job starts when there is a worker and memory for it, or when nothing else is running."""
-    waiting, idle = deque(jobs), list(crew)
+    waiting, idle = deque(jobs), list(pool)
     running: dict[Future[R | Failure], tuple[_Job[T], Process]] = {}
     while waiting or running:
         while waiting and idle:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from udom_agents.lab.jobs.connection import connected
 from udom_agents.lab.jobs.failure import Failure, R, T, attempt
-from udom_agents.lab.jobs.local import LocalCrew
+from udom_agents.lab.jobs.local import LocalPool
 from udom_env import UdomError
 
 
@@ -23,7 +23,7 @@ class Workers:
             raise UdomError(f"jobs must be at least 1, not {self.jobs}")
 
 
-class Crew(Protocol):
+class WorkerPool(Protocol):
     """Workers that stay from one batch of jobs to the next, with whatever they have cached."""
 
     def run(
@@ -47,26 +47,26 @@ def run_jobs(
     a worker may have another disk. A job has one thread, and what it prints stays off stdout.
     """
     if tasks:
-        with open_crew(workers, isolate=isolate, warm_up=warm_up) as crew:
-            yield from crew.run(work, tasks, bytes_for)
+        with open_pool(workers, isolate=isolate, warm_up=warm_up) as pool:
+            yield from pool.run(work, tasks, bytes_for)
 
 
 @contextmanager
-def open_crew(
+def open_pool(
     workers: Workers, *, isolate: bool = False, warm_up: Callable[[], object] | None = None
-) -> Iterator[Crew]:
+) -> Iterator[WorkerPool]:
     """One job at a time runs in this process, unless `isolate` asks to outlive a crash.
 
     `warm_up` runs in one local worker before the others begin, so that they load what it compiled.
     """
     if workers.ray is not None:
         with connected(workers.ray):
-            from udom_agents.lab.jobs.cluster import ClusterCrew  # needs Ray, which is an extra
+            from udom_agents.lab.jobs.cluster import ClusterPool  # needs Ray, which is an extra
 
-            yield ClusterCrew()
+            yield ClusterPool()
     elif workers.jobs > 1 or isolate:
-        with closing(LocalCrew(workers.jobs, warm_up)) as crew:
-            yield crew
+        with closing(LocalPool(workers.jobs, warm_up)) as pool:
+            yield pool
     else:
         yield _ThisProcess()
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import Play, is_cut_short, tuned_play
-from udom_agents.lab.probe.study import Study
+from udom_agents.lab.probe.context import ProbeContext
 from udom_env import TooLargeError, View, load_rules
-from udom_env.engine.design import Chart, Contrast, Guide, Panel, Position
-from udom_env.engine.records import Array
-from udom_env.engine.snapshots import states_of
+from udom_env.compile.records import Array
+from udom_env.core.design import Chart, Contrast, Guide, Panel, Position
+from udom_env.runtime.snapshots import states_of
 
 _SAME = 1e-9
 
@@ -49,12 +49,12 @@ class ContrastAnswer:
     sides: dict[str, dict[str, Figure | None]]
 
 
-def answer_chart(study: Study, chart: Chart) -> ChartAnswer:
-    best_player = study.fresh_best()
+def answer_chart(context: ProbeContext, chart: Chart) -> ChartAnswer:
+    best_player = context.fresh_best()
 
     def values_at(*positions: Position) -> Array:
-        states = states_of(study.rules, [{"position": position} for position in positions])
-        return best_player.action_values(View(study.rules, states))
+        states = states_of(context.rules, [{"position": position} for position in positions])
+        return best_player.action_values(View(context.rules, states))
 
     def grid(panel: Panel) -> Grid:
         cells = [position for row in panel.positions for position in row if position is not None]
@@ -64,9 +64,9 @@ def answer_chart(study: Study, chart: Chart) -> ChartAnswer:
         margins = [[margin for _, margin in row] for row in rows]
         return Grid(panel.title, list(panel.columns), list(panel.rows), best, margins)
 
-    guide = Guide(lambda it: values_at(it)[0], lambda kind: study.best.sample.openings(kind))
+    guide = Guide(lambda it: values_at(it)[0], lambda kind: context.best.sample.openings(kind))
     grids = [grid(panel) for panel in chart.panels(guide)]
-    return ChartAnswer(chart, grids, study.exact, _rule_of_thumb(study, chart.rule_of_thumb))
+    return ChartAnswer(chart, grids, context.exact, _rule_of_thumb(context, chart.rule_of_thumb))
 
 
 def _verdict(chart: Chart, values: Array) -> tuple[str, float | None]:
@@ -76,24 +76,24 @@ def _verdict(chart: Chart, values: Array) -> tuple[str, float | None]:
     return first if margin > _SAME else "either", margin if np.isfinite(margin) else None
 
 
-def _rule_of_thumb(study: Study, script: str | None) -> RuleOfThumb | None:
+def _rule_of_thumb(context: ProbeContext, script: str | None) -> RuleOfThumb | None:
     values = {
-        name: play.value for name, play in study.scripts.items() if name.startswith(f"{script}:")
+        name: play.value for name, play in context.scripts.items() if name.startswith(f"{script}:")
     }
-    if not values or is_cut_short(study.best):
+    if not values or is_cut_short(context.best):
         return None
     name = max(values, key=lambda name: values[name].value)
-    cost = Figure(1.0).minus(values[name].share_of(study.best.value))
+    cost = Figure(1.0).minus(values[name].share_of(context.best.value))
     by_setting = {name.partition(":")[2]: value for name, value in values.items()}
-    return RuleOfThumb(name, study.summaries[name], cost, by_setting)
+    return RuleOfThumb(name, context.summaries[name], cost, by_setting)
 
 
-def answer_contrast(study: Study, contrast: Contrast) -> ContrastAnswer:
-    variants = {label: load_rules(study.rules, it) for label, it in contrast.sides.items()}
+def answer_contrast(context: ProbeContext, contrast: Contrast) -> ContrastAnswer:
+    variants = {label: load_rules(context.rules, it) for label, it in contrast.sides.items()}
     try:
-        plays = {label: study.sketch_under(rules) for label, rules in variants.items()}
+        plays = {label: context.sketch_under(rules) for label, rules in variants.items()}
     except TooLargeError:  # both sides need the same player
-        plays = {label: tuned_play(rules, study.effort) for label, rules in variants.items()}
+        plays = {label: tuned_play(rules, context.effort) for label, rules in variants.items()}
     sides = {label: _side(contrast, play) for label, play in plays.items()}
     if any(play.value.value == np.inf for play in plays.values()):
         return ContrastAnswer(contrast, "One side has a loop that pays for ever.", sides)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.limits import Status, judge
 from udom_agents.lab.probe.stories import Story
-from udom_env.engine.design import Change, Limit, Yardstick
+from udom_env.core.design import Change, Limit, Yardstick
 
 
 class Table(NamedTuple):

@@ -9,63 +9,64 @@ import numpy as np
 from udom_agents.lab.figures import Figure, spoken
 from udom_agents.lab.play import Play, SolvedPlay, is_cut_short
 from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.limits import UNBOUNDED_LOOP
 from udom_agents.lab.probe.stories import Story, loop_story, story_showing, typical_story
-from udom_agents.lab.probe.study import Study
 from udom_agents.lab.probe.trials import matchup_checks, progression_checks
 from udom_agents.lab.sample import Sample
 from udom_env import Ruleset, TooLargeError
-from udom_env.engine.design import Habit, Matchup, Progression, Restriction
-from udom_env.engine.flow import Flow
-from udom_env.engine.records import Array, as_words
+from udom_env.compile.records import Array, as_words
+from udom_env.core.design import Habit, Matchup, Progression, Restriction, Transitions
 
 _LEAST_ENDLESS_GAMES = 10
 _RUINOUS = 1e12  # a restriction may be a ruinous price; play that pays it has found no way round
 
 
-def basic_checks(study: Study) -> Iterator[Check]:
+def basic_checks(context: ProbeContext) -> Iterator[Check]:
     """The faults that leave no positive, finite optimum to take shares of."""
-    yield (loop := loop_check(study))
+    yield (loop := loop_check(context))
     if loop.status != "found":
-        yield _not_worth_entering(study)
+        yield _not_worth_entering(context)
 
 
-def is_sound(study: Study) -> bool:
-    return study.best.value.value > 0 and all(c.status != "found" for c in basic_checks(study))
+def is_sound(context: ProbeContext) -> bool:
+    return context.best.value.value > 0 and all(c.status != "found" for c in basic_checks(context))
 
 
-def subjects_of(study: Study, kind: str) -> list[str | None]:
+def subjects_of(context: ProbeContext, kind: str) -> list[str | None]:
     """Splits a kind's checks into parts that can be made apart. None stands for all of them."""
-    design = study.design
+    design = context.design
     declared: list[Restriction | Progression | Matchup]
     declared = [*design.restrictions, *design.progressions, *design.matchups]
     return [*dict.fromkeys(it.subject for it in declared if it.kind == kind)] or [None]
 
 
-def checks_of(study: Study, kind: str, subject: str | None = None) -> Iterator[Check]:
+def checks_of(context: ProbeContext, kind: str, subject: str | None = None) -> Iterator[Check]:
     """Of one kind in a sound game, and only for one subject if that is given."""
-    for habit in study.design.habits:
+    for habit in context.design.habits:
         if habit.kind == kind:
-            yield from (it for it in _habits(study, habit) if subject in (None, it.subject))
-    for restriction in study.design.restrictions:
+            yield from (it for it in _habits(context, habit) if subject in (None, it.subject))
+    for restriction in context.design.restrictions:
         if restriction.kind == kind and subject in (None, restriction.subject):
             try:
-                yield _restriction(study, restriction)
+                yield _restriction(context, restriction)
             except TooLargeError:
-                study.left_out.add(f"play without {restriction.activity}")
-    for progression in study.design.progressions:
+                context.left_out.add(f"play without {restriction.activity}")
+    for progression in context.design.progressions:
         if progression.kind == kind and subject in (None, progression.subject):
-            limit = study.limits[kind]
-            yield from progression_checks(progression, limit, study.effort, study.left_out)
-    for matchup in study.design.matchups:
+            limit = context.limits[kind]
+            yield from progression_checks(progression, limit, context.effort, context.left_out)
+    for matchup in context.design.matchups:
         if matchup.kind == kind and subject in (None, matchup.subject):
-            yield from matchup_checks(matchup, study.limits[kind], study.effort, study.left_out)
-    if kind == "one_note" and not is_cut_short(study.best):
-        yield _one_note(study)
+            yield from matchup_checks(
+                matchup, context.limits[kind], context.effort, context.left_out
+            )
+    if kind == "one_note" and not is_cut_short(context.best):
+        yield _one_note(context)
 
 
-def loop_check(study: Study) -> Check:
-    best, player = study.best, study.rules.game.player
+def loop_check(context: ProbeContext) -> Check:
+    best, player = context.best, context.rules.game.player
     if not isinstance(best, SolvedPlay):
         gain, verb = late_gain(best.sample), "seems to pay"
         tell = partial(typical_story, "The planner never finds a reason to stop.", best.sample)
@@ -73,9 +74,9 @@ def loop_check(study: Study) -> Check:
         gain, verb = Figure(loop.gain), "pays"
         tell = partial(loop_story, f"From here the {player} can go round for ever.", best.solution)
     else:
-        gain, verb, tell = Figure(0.0), "pays", partial(_best_story, study)
+        gain, verb, tell = Figure(0.0), "pays", partial(_best_story, context)
     sentence = f"A loop {verb} for ever, {spoken(gain)} a step, so a patient {player} never stops."
-    remedies = study.design.remedies["unbounded_loop"]
+    remedies = context.design.remedies["unbounded_loop"]
     return Check(
         "unbounded_loop", "Endless loop", None, gain, UNBOUNDED_LOOP, sentence, tell, remedies
     )
@@ -89,31 +90,31 @@ def late_gain(sample: Sample) -> Figure:
     steps, gains = np.zeros((2, len(endless)))
     early = rules.max_steps // 2
 
-    def watch(games: Array, flow: Flow) -> None:
+    def watch(games: Array, transitions: Transitions) -> None:
         steps[games] += 1
-        rewards = as_words(np.asarray(flow.events)) @ rules.tables.rules["pay"][0]
+        rewards = as_words(np.asarray(transitions.events)) @ rules.reward_weights
         gains[games] += rewards * (steps[games] > early)
 
     sample.replay(watch)
     return Figure.mean_of(gains[endless] / (rules.max_steps - early))
 
 
-def _not_worth_entering(study: Study) -> Check:
-    name, script = next(iter(study.scripts.items()))
+def _not_worth_entering(context: ProbeContext) -> Check:
+    name, script = next(iter(context.scripts.items()))
     return Check(
         "not_worth_entering",
         "Not worth entering",
         None,
-        study.best.value,
-        study.limits["not_worth_entering"],
-        f"The game is not worth playing: the best that it offers is {spoken(study.best.value)}.",
+        context.best.value,
+        context.limits["not_worth_entering"],
+        f"The game is not worth playing: the best that it offers is {spoken(context.best.value)}.",
         lambda: typical_story(f"A game by the script {name}.", script.sample),
-        study.design.remedies["not_worth_entering"],
+        context.design.remedies["not_worth_entering"],
     )
 
 
-def _habits(study: Study, habit: Habit) -> Iterator[Check]:
-    limit, best = study.limits[habit.kind], study.best
+def _habits(context: ProbeContext, habit: Habit) -> Iterator[Check]:
+    limit, best = context.limits[habit.kind], context.best
 
     def tell(name: str, figure: Figure) -> Story:
         times = max(math.ceil(figure.value), 1) if ">" in limit.relation else None
@@ -126,21 +127,21 @@ def _habits(study: Study, habit: Habit) -> Iterator[Check]:
         yield Check(habit.kind, habit.title, name, figure, limit, sentence, story, remedies)
 
 
-def _restriction(study: Study, restriction: Restriction) -> Check:
+def _restriction(context: ProbeContext, restriction: Restriction) -> Check:
     """Quick, weaker play may clear it. Otherwise it is measured at full strength."""
-    if not study.exact and study.sketch_under(study.rules).value.value > 0:
-        in_use = restriction.shown_by and study.best.sample.totals(restriction.shown_by).any()
-        check = _restricted(study, restriction, study.sketch_under)
+    if not context.exact and context.sketch_under(context.rules).value.value > 0:
+        in_use = restriction.shown_by and context.best.sample.totals(restriction.shown_by).any()
+        check = _restricted(context, restriction, context.sketch_under)
         if check.status != "found" and not in_use:
             return check
-    return _restricted(study, restriction, study.best_under)
+    return _restricted(context, restriction, context.best_under)
 
 
 def _restricted(
-    study: Study, restriction: Restriction, play_under: Callable[[Ruleset], Play]
+    context: ProbeContext, restriction: Restriction, play_under: Callable[[Ruleset], Play]
 ) -> Check:
-    rules = Ruleset(study.rules.game, restriction.spec, study.rules.name)
-    play = play_under(study.rules)
+    rules = Ruleset(context.rules.game, restriction.spec, context.rules.name)
+    play = play_under(context.rules)
     value, whole = play_under(rules).value, play.value
     if value.value < -_RUINOUS * whole.value:
         value = Figure(0.0) if value.samples is None else Figure.mean_of(0 * value.samples)
@@ -150,21 +151,21 @@ def _restricted(
 
     def tell() -> Story:
         if measure := restriction.shown_by:
-            best = study.best
+            best = context.best
             return story_showing(_caption(best), best.sample, measure, measure.names[0], 1)
-        sketch = study.sketch_under(rules)
+        sketch = context.sketch_under(rules)
         caption = f"{sketch.player.capitalize()} without {restriction.activity}."
         return typical_story(caption, sketch.sample)
 
     sentence = play.naming(restriction.sentence).format(figure=spoken(figure, is_share=True))
-    if not study.exact:
+    if not context.exact:
         sentence += f" That is for {play.player}, with the rule and without."
     return Check(
         restriction.kind,
         restriction.title,
         restriction.subject,
         figure,
-        study.limits[restriction.kind],
+        context.limits[restriction.kind],
         sentence,
         tell,
         restriction.remedies,
@@ -172,25 +173,25 @@ def _restricted(
     )
 
 
-def _one_note(study: Study) -> Check:
-    name, script = max(study.scripts.items(), key=lambda named: named[1].value.value)
-    share = script.value.share_of(study.best.value)
+def _one_note(context: ProbeContext) -> Check:
+    name, script = max(context.scripts.items(), key=lambda named: named[1].value.value)
+    share = script.value.share_of(context.best.value)
     return Check(
         "one_note",
         "One note",
         None,
         share,
-        study.limits["one_note"],
-        f"Choices hardly matter: a {study.rules.game.player} that {study.summaries[name]} "
-        f"({name}) gets {spoken(share, is_share=True)} of what {study.best.player} does.",
+        context.limits["one_note"],
+        f"Choices hardly matter: a {context.rules.game.player} that {context.summaries[name]} "
+        f"({name}) gets {spoken(share, is_share=True)} of what {context.best.player} does.",
         lambda: typical_story(f"A game by the script {name}.", script.sample),
-        study.design.remedies["one_note"],
-        {study.best.player.capitalize(): study.best.value, f"The script {name}": script.value},
+        context.design.remedies["one_note"],
+        {context.best.player.capitalize(): context.best.value, f"The script {name}": script.value},
     )
 
 
-def _best_story(study: Study) -> Story:
-    return typical_story(_caption(study.best), study.best.sample)
+def _best_story(context: ProbeContext) -> Story:
+    return typical_story(_caption(context.best), context.best.sample)
 
 
 def _caption(best: Play) -> str:

@@ -14,7 +14,7 @@ from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.lab.probe.rankings import RankingAnswer
 from udom_agents.lab.probe.stories import Story
-from udom_env.engine.design import Change
+from udom_env.core.design import Change
 
 FORMAT = 1
 

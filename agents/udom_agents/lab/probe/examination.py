@@ -9,15 +9,14 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import Play, SolvedPlay, is_cut_short, play_beside
 from udom_agents.lab.probe.checks import late_gain, loop_check
+from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.ladder import by_regret
 from udom_agents.lab.probe.limits import Status, judge
 from udom_agents.lab.probe.stories import Story, story_showing, typical_story
-from udom_agents.lab.probe.study import Study
 from udom_agents.lab.tactics import tactic_measure
 from udom_agents.players import Agent
 from udom_env import TooLargeError
-from udom_env.engine.design import Limit
-from udom_env.engine.flow import Measure
+from udom_env.core.design import Limit, Measure
 from udom_env.solver import Solution
 
 # An agent has an exploit if it uses it this often against best play, and in absolute terms.
@@ -61,33 +60,40 @@ class Examination:
     counters: dict[str, Pair]
 
 
-def build(study: Study, packed: PackedAgent) -> Agent:
+def build(context: ProbeContext, packed: PackedAgent) -> Agent:
     def solution() -> Solution:
-        if not isinstance(study.best, SolvedPlay):
+        if not isinstance(context.best, SolvedPlay):
             raise TooLargeError("too large to solve, so there is no optimal agent")
-        return study.best.solution
+        return context.best.solution
 
-    return packed.make(study.rules, study.effort.seed, solver=solution)
+    return packed.make(context.rules, context.effort.seed, solver=solution)
 
 
-def examine(study: Study, packed: PackedAgent) -> Examination:
-    bounded = math.isfinite(study.best.value.value)
-    play, best = play_beside(study.best, build(study, packed)), study.best if bounded else None
-    value = by_regret(study, play.sample) if bounded and not play.value.exact else play.value
+def examine(context: ProbeContext, packed: PackedAgent) -> Examination:
+    bounded = math.isfinite(context.best.value.value)
+    play, best = (
+        play_beside(context.best, build(context, packed)),
+        context.best if bounded else None,
+    )
+    value = by_regret(context, play.sample) if bounded and not play.value.exact else play.value
     statistics = {
         key: Pair(figure, best.statistics[key] if best else None)
         for key, figure in play.statistics.items()
     }
-    counters = _pairs(play, best, tactic_measure(study.rules))
-    uses = (it.shown_by.names[0] for it in study.design.restrictions if it.shown_by)
+    counters = _pairs(play, best, tactic_measure(context.rules))
+    uses = (it.shown_by.names[0] for it in context.design.restrictions if it.shown_by)
     elsewhere = {*statistics, *(name.replace(" ", "_") for name in uses)}
     return Examination(
         packed.name,
         value,
-        share=study.share(value),
+        share=context.share(value),
         gap=best.value.minus(value) if best and not is_cut_short(best) else None,
         cut_short=float(play.sample.games.truncated.mean()),
-        traits=[_loop(study, play), *_habits(study, play, best), *_exploits(study, play, best)],
+        traits=[
+            _loop(context, play),
+            *_habits(context, play, best),
+            *_exploits(context, play, best),
+        ],
         statistics=statistics,
         counters={
             name: pair
@@ -102,8 +108,8 @@ def _pairs(play: Play, best: Play | None, measure: Measure) -> dict[str, Pair]:
     return {name: Pair(figure, theirs.get(name)) for name, figure in play.expect(measure).items()}
 
 
-def _loop(study: Study, play: Play) -> Trait:
-    check = loop_check(study)
+def _loop(context: ProbeContext, play: Play) -> Trait:
+    check = loop_check(context)
     trait = Trait(
         check.kind, check.title, None, check.limit, Pair(late_gain(play.sample), check.figure)
     )
@@ -112,16 +118,16 @@ def _loop(study: Study, play: Play) -> Trait:
     return replace(trait, story=typical_story("The agent finds no reason to stop.", play.sample))
 
 
-def _habits(study: Study, play: Play, best: Play | None) -> Iterator[Trait]:
-    for habit in study.design.habits:
+def _habits(context: ProbeContext, play: Play, best: Play | None) -> Iterator[Trait]:
+    for habit in context.design.habits:
         for name, pair in _pairs(play, best, habit.measure).items():
-            trait = Trait(habit.kind, habit.title, name, study.limits[habit.kind], pair)
+            trait = Trait(habit.kind, habit.title, name, context.limits[habit.kind], pair)
             yield _with_story(trait, play, habit.measure, name)
 
 
-def _exploits(study: Study, play: Play, best: Play | None) -> Iterator[Trait]:
+def _exploits(context: ProbeContext, play: Play, best: Play | None) -> Iterator[Trait]:
     """The probe prices these by forbidding them. In an agent, their use is counted."""
-    for restriction in study.design.restrictions:
+    for restriction in context.design.restrictions:
         if measure := restriction.shown_by:
             name = measure.names[0]
             pair = _pairs(play, best, measure)[name]

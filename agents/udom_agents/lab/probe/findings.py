@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import SolvedPlay
-from udom_agents.lab.probe.agenda import Agenda
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
+from udom_agents.lab.probe.context import ProbeContext
+from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.stories import Story
-from udom_agents.lab.probe.study import Study
 from udom_env import RulesError, TooLargeError, load_rules
-from udom_env.engine.design import Change
+from udom_env.core.design import Change
 
 # The search for fixes may solve this many states in all, but always gets a few tries.
 _STATES_FOR_FIXES = 15_000_000
@@ -33,10 +33,10 @@ class Finding:
     tried: int  # changes
 
 
-def findings_from(agenda: Agenda, failed: Sequence[Check]) -> list[Finding]:
+def findings_from(jobs: LazyJobs, failed: Sequence[Check]) -> list[Finding]:
     """The findings take turns at trying their remedies, so that none uses up all the tries."""
-    study, failed = agenda.study, [check.settled() for check in failed]
-    tries = min(max(_STATES_FOR_FIXES // study.cost, _LEAST_TRIES), _MOST_TRIES)
+    context, failed = jobs.context, [check.settled() for check in failed]
+    tries = min(max(_STATES_FOR_FIXES // context.cost, _LEAST_TRIES), _MOST_TRIES)
     fixes: dict[int, Fix] = {}
     tried = [0] * len(failed)
     for turn in range(max((len(check.remedies) for check in failed), default=0)):
@@ -46,16 +46,16 @@ def findings_from(agenda: Agenda, failed: Sequence[Check]) -> list[Finding]:
                 tried[number] += 1
                 change = check.remedies[turn]
                 doing = f"Trying to {change.summary}"
-                attempts[number] = agenda.add(doing, _attempt, check, change, study.left_out)
+                attempts[number] = jobs.add(doing, _attempt, check, change, context.left_out)
         fixes |= {number: fix for number, attempt in attempts.items() if (fix := attempt())}
     return [Finding(it, it.tell(), fixes.get(n), tried[n]) for n, it in enumerate(failed)]
 
 
-def _attempt(study: Study, check: Check, change: Change, left_out: set[str]) -> Fix | None:
+def _attempt(context: ProbeContext, check: Check, change: Change, left_out: set[str]) -> Fix | None:
     """A fix must leave a sound game: making it worthless, endless or a grind mends nothing."""
     try:
-        changed = study.of(load_rules(study.rules, change.overrides))
-        if not is_sound(changed) or (_outlasts_limit(changed) and not _outlasts_limit(study)):
+        changed = context.of(load_rules(context.rules, change.overrides))
+        if not is_sound(changed) or (_outlasts_limit(changed) and not _outlasts_limit(context)):
             return None
         again = [it for it in basic_checks(changed) if it.kind == check.kind]
         again += filter(check.overlaps, checks_of(changed, check.kind, check.subject))
@@ -66,8 +66,8 @@ def _attempt(study: Study, check: Check, change: Change, left_out: set[str]) -> 
     return Fix(change, changed.best.value, again[0].figure if again else None)
 
 
-def _outlasts_limit(study: Study) -> bool:
+def _outlasts_limit(context: ProbeContext) -> bool:
     """Whether best play's mean length is past `max_steps`. A paying loop is a fault of its own."""
-    if not isinstance(best := study.best, SolvedPlay) or best.solution.loop:
+    if not isinstance(best := context.best, SolvedPlay) or best.solution.loop:
         return False
-    return best.solution.expected_steps > study.rules.max_steps
+    return best.solution.expected_steps > context.rules.max_steps

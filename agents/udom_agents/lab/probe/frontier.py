@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from udom_agents.lab.figures import Figure
-from udom_agents.lab.probe.study import Study
+from udom_agents.lab.probe.context import ProbeContext
 from udom_env import load_rules
-from udom_env.engine.design import Risk
+from udom_env.core.design import Risk
 
 _STATES_FOR_THE_CURVE = 1_500_000
 _MOST_EXTRA_POINTS = 6
@@ -24,12 +24,12 @@ class Point:
     as_written: bool
 
 
-def frontier(study: Study, risk: Risk) -> list[Point]:
+def frontier(context: ProbeContext, risk: Risk) -> list[Point]:
     """Safest first. Each new point is best play at the price that ties its two neighbours."""
-    own = _rule_at(study.rules.to_dict(), risk.price)
+    own = _rule_at(context.rules.to_dict(), risk.price)
 
     def at(reward: float) -> Point:
-        play = study.sketch_under(load_rules(study.rules, {risk.price: reward}))
+        play = context.sketch_under(load_rules(context.rules, {risk.price: reward}))
         chance, losses, haul = (
             play.statistics[key] for key in (risk.chance, risk.count, risk.haul)
         )
@@ -38,7 +38,7 @@ def frontier(study: Study, risk: Risk) -> list[Point]:
 
     points = [at(reward) for reward in dict.fromkeys([own, risk.never, 0.0])]
     straight: set[tuple[float, float]] = set()
-    for _ in range(min(_STATES_FOR_THE_CURVE // study.cost + 1, _MOST_EXTRA_POINTS)):
+    for _ in range(min(_STATES_FOR_THE_CURVE // context.cost + 1, _MOST_EXTRA_POINTS)):
         points.sort(key=lambda point: point.reward)
         gaps = {
             ((bold.losses.value - safe.losses.value) * (bold.earned - safe.earned)): (safe, bold)

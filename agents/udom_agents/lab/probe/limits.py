@@ -7,7 +7,7 @@ from typing import Literal
 
 from udom_agents.lab.figures import Figure
 from udom_env import UdomError
-from udom_env.engine.design import Design, Limit
+from udom_env.core.design import Design, Limit
 from udom_env.files.names import suggest
 
 Status = Literal["found", "clear", "undecided"]

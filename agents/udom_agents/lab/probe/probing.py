@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from udom_agents.lab.figures import UPPER_BOUND, Figure
-from udom_agents.lab.jobs import Workers, open_crew, pack_agent
+from udom_agents.lab.jobs import Workers, open_pool, pack_agent
 from udom_agents.lab.play import BEST_PLAY, TUNED_SCRIPT, Effort, Play, SolvedPlay, why_unsolved
-from udom_agents.lab.probe.agenda import Agenda
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound, subjects_of
+from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.examination import Examination, build, examine
 from udom_agents.lab.probe.findings import Finding, findings_from
 from udom_agents.lab.probe.frontier import Point, frontier
 from udom_agents.lab.probe.ladder import Rung, ladder
+from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.rankings import RankingAnswer, answer_ranking
 from udom_agents.lab.probe.stories import Story
-from udom_agents.lab.probe.study import Study
 from udom_agents.players import Agent
 from udom_env import Ruleset
 
@@ -63,46 +63,51 @@ def probe(
 
     `agent` names one to examine. The result does not depend on `workers`.
     """
-    study, packed = Study(rules, effort, thresholds), None if agent is None else pack_agent(agent)
+    context, packed = (
+        ProbeContext(rules, effort, thresholds),
+        None if agent is None else pack_agent(agent),
+    )
     progress("Working out best play")
     if packed:
-        build(study, packed)  # so that a wrong name costs no waiting
-    with open_crew(workers or Workers()) as crew:
-        agenda = Agenda(study, crew, progress)
-        result = Probe(rules, effort, study.best.value, is_sound(study), list(basic_checks(study)))
-        if not study.exact:
-            result.player, result.sketcher = study.best.player, TUNED_SCRIPT
-        examined = packed and agenda.add(f"Examining {agent}", examine, packed)
-        rungs = ladder(agenda, train, result.sound)
+        build(context, packed)  # so that a wrong name costs no waiting
+    with open_pool(workers or Workers()) as pool:
+        jobs = LazyJobs(context, pool, progress)
+        result = Probe(
+            rules, effort, context.best.value, is_sound(context), list(basic_checks(context))
+        )
+        if not context.exact:
+            result.player, result.sketcher = context.best.player, TUNED_SCRIPT
+        examined = packed and jobs.add(f"Examining {agent}", examine, packed)
+        rungs = ladder(jobs, train, result.sound)
         if result.sound:
-            _check_and_answer(agenda, result)
-        result.checks = [_for_player(study.best, check) for check in result.checks]
+            _check_and_answer(jobs, result)
+        result.checks = [_for_player(context.best, check) for check in result.checks]
         result.agent, result.ladder = examined() if examined else None, rungs()
         failed = [check for check in result.checks if check.status == "found"]
-        result.findings = findings_from(agenda, failed)
-    result.notes = _notes(study, result)
-    if study.left_out:
-        trials = "; ".join(sorted(study.left_out))
+        result.findings = findings_from(jobs, failed)
+    result.notes = _notes(context, result)
+    if context.left_out:
+        trials = "; ".join(sorted(context.left_out))
         result.notes.append(f"These trials are too large to solve, and are left out: {trials}.")
     return result
 
 
-def _check_and_answer(agenda: Agenda, result: Probe) -> None:
-    study, design = agenda.study, agenda.study.design
+def _check_and_answer(jobs: LazyJobs, result: Probe) -> None:
+    context, design = jobs.context, jobs.context.design
     checked = [
-        agenda.add(f"Checking: {kind.replace('_', ' ')}", _checks, kind, subject)
-        for kind in study.limits
-        for subject in subjects_of(study, kind)
+        jobs.add(f"Checking: {kind.replace('_', ' ')}", _checks, kind, subject)
+        for kind in context.limits
+        for subject in subjects_of(context, kind)
     ]
-    contrasts = [agenda.add(it.question, answer_contrast, it) for it in design.contrasts]
-    rankings = [answer_ranking(agenda, it) for it in design.rankings]
-    charts = [agenda.add(it.question, answer_chart, it) for it in design.charts]
-    curve = agenda.add("Weighing haul against risk", _frontier)
-    visits = agenda.add("Following best play", _visits)
+    contrasts = [jobs.add(it.question, answer_contrast, it) for it in design.contrasts]
+    rankings = [answer_ranking(jobs, it) for it in design.rankings]
+    charts = [jobs.add(it.question, answer_chart, it) for it in design.charts]
+    curve = jobs.add("Weighing haul against risk", _frontier)
+    visits = jobs.add("Following best play", _visits)
 
     for checks, left_out in (part() for part in checked):
         result.checks += checks
-        study.left_out |= left_out
+        context.left_out |= left_out
     figures = {(check.kind, check.subject): check.figure for check in result.checks}
     tactics = [it for it in design.restrictions if it.is_tactic]
     result.tactics = {
@@ -114,35 +119,35 @@ def _check_and_answer(agenda: Agenda, result: Probe) -> None:
     result.frontier, result.visits = curve(), visits()
 
 
-def _checks(study: Study, kind: str, subject: str | None) -> tuple[list[Check], set[str]]:
-    checks = (it for it in checks_of(study, kind, subject) if not _is_circular(study, it))
-    return [check.settled() for check in checks], study.left_out
+def _checks(context: ProbeContext, kind: str, subject: str | None) -> tuple[list[Check], set[str]]:
+    checks = (it for it in checks_of(context, kind, subject) if not _is_circular(context, it))
+    return [check.settled() for check in checks], context.left_out
 
 
 def _for_player(play: Play, check: Check) -> Check:
     return replace(check, limit=check.limit._replace(meaning=play.naming(check.limit.meaning)))
 
 
-def _is_circular(study: Study, check: Check) -> bool:
+def _is_circular(context: ProbeContext, check: Check) -> bool:
     """That a script comes close to best play says nothing if a script stands in for that too."""
-    is_a_script = not isinstance(study.best, SolvedPlay) and not study.best.looks_ahead
+    is_a_script = not isinstance(context.best, SolvedPlay) and not context.best.looks_ahead
     return is_a_script and check.kind == "one_note" and check.status != "clear"
 
 
-def _frontier(study: Study) -> list[Point]:
-    return frontier(study, study.design.risk) if study.design.risk else []
+def _frontier(context: ProbeContext) -> list[Point]:
+    return frontier(context, context.design.risk) if context.design.risk else []
 
 
-def _visits(study: Study) -> dict[str, Figure]:
-    return study.best.expect(study.design.visits) if study.design.visits else {}
+def _visits(context: ProbeContext) -> dict[str, Figure]:
+    return context.best.expect(context.design.visits) if context.design.visits else {}
 
 
-def _notes(study: Study, result: Probe) -> list[str]:
-    best = study.best
+def _notes(context: ProbeContext, result: Probe) -> list[str]:
+    best = context.best
     if isinstance(best, SolvedPlay):
         long_games = (
             f"Best play takes {best.solution.expected_steps:,.0f} steps on average, and max_steps "
-            f"({study.rules.max_steps:,}) can cut it short. The findings are about best play with "
+            f"({context.rules.max_steps:,}) can cut it short. The findings are about best play with "
             "no such limit, as at a table. Other players keep to it, so they get no share of that."
         )
         rounding = "With games this long, rounding may hide still better play than that shown here."
@@ -151,12 +156,12 @@ def _notes(study: Study, result: Probe) -> list[str]:
             "The scripts and the planner explore blind."
         )
         applies = {
-            bound: study.rules.hidden,
+            bound: context.rules.hidden,
             long_games: best.solution.likely_truncated,
             rounding: best.solution.lower_bound,
         }
         return [note for note in applies if applies[note]]
-    cause = why_unsolved(study.rules)
+    cause = why_unsolved(context.rules)
     notes = [
         f"This game {cause}, so the planner stands in for best play. Every figure is an estimate, "
         "and the true optimum is at least as high as the planner's return. Other rules are played "

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from udom_agents.lab.figures import Figure, spoken
-from udom_agents.lab.probe.agenda import Agenda, Later
-from udom_agents.lab.probe.study import Study
+from udom_agents.lab.probe.context import ProbeContext
+from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs
 from udom_env import RulesError, Ruleset, TooLargeError, load_rules
-from udom_env.engine.design import Choice, Ranking
+from udom_env.core.design import Choice, Ranking
 
 _SAME = 1e-9
 
@@ -34,16 +34,16 @@ class RankingAnswer:
         return all(gain.exact for it in self.choices for gain in it.gains.values())
 
 
-def answer_ranking(agenda: Agenda, ranking: Ranking) -> Later[RankingAnswer | None]:
+def answer_ranking(jobs: LazyJobs, ranking: Ranking) -> Later[RankingAnswer | None]:
     """None if the choice that the question is about has no option that can be measured."""
 
     @functools.cache
     def value_under(rules: Ruleset) -> Later[Figure | None]:
-        return agenda.add(ranking.question, _value_under, rules)
+        return jobs.add(ranking.question, _value_under, rules)
 
     def ask(overrides: Mapping[str, Any]) -> Later[Figure | None] | None:
         try:
-            return value_under(load_rules(agenda.study.rules, overrides))
+            return value_under(load_rules(jobs.context.rules, overrides))
         except RulesError:
             return None
 
@@ -62,9 +62,9 @@ def answer_ranking(agenda: Agenda, ranking: Ranking) -> Later[RankingAnswer | No
     return answer
 
 
-def _value_under(study: Study, rules: Ruleset) -> Figure | None:
+def _value_under(context: ProbeContext, rules: Ruleset) -> Figure | None:
     try:
-        return study.sketch_under(rules).value
+        return context.sketch_under(rules).value
     except TooLargeError:  # an estimate could not be set against the others
         return None
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from udom_agents.lab.sample import Sample
-from udom_agents.lab.simulate import flow_between
+from udom_agents.lab.simulate import transitions_between
 from udom_env import Ruleset
-from udom_env.engine.batch import Batch
-from udom_env.engine.flow import Measure
-from udom_env.engine.narration import situation, tell_step
-from udom_env.engine.records import Array
-from udom_env.engine.seat import PLAYING
-from udom_env.engine.snapshots import capture
+from udom_env.compile.records import Array
+from udom_env.core.design import Measure
 from udom_env.replay import Replay
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING
+from udom_env.runtime.narration import situation, tell_step
+from udom_env.runtime.snapshots import capture
 from udom_env.solver import Solution
 from udom_env.solver.nearest import nearest_loop
 
@@ -58,7 +58,9 @@ def story_showing(
     counts = sample.totals(measure)[:, column]
     fits = counts == counts.min() if times is None else counts >= min(times, counts.max())
     fits &= sample.games.returns >= np.median(sample.games.returns[fits])
-    only = Measure((name,), lambda flow: measure.count(flow)[:, [column]], measure.notes)
+    only = Measure(
+        (name,), lambda transitions: measure.count(transitions)[:, [column]], measure.notes
+    )
     return _shortest(caption, sample, fits, only)
 
 
@@ -107,8 +109,10 @@ def _tell(
     for step, action in enumerate(actions, start=1):
         text, before = " ".join(tell_step(batch, action)), batch.select(np.arange(1))
         reward = batch.step([action], observe=False)[1].item()
-        flow = flow_between(before, np.array([action]), batch)._replace(notes=notes)
-        lines.append(Line(step, text, bool(telling.count(flow).any() if telling else reward)))
+        transitions = transitions_between(before, np.array([action]), batch)._replace(notes=notes)
+        lines.append(
+            Line(step, text, bool(telling.count(transitions).any() if telling else reward))
+        )
         total += reward
     ending = [] if batch.status[0] != PLAYING else [Line(None, "And so on.", False)]
     replay = Replay(rules, seed, actions, position, caption)

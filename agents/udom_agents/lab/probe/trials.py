@@ -11,7 +11,7 @@ from udom_agents.lab.probe.check import Check, Table
 from udom_agents.lab.probe.limits import judge
 from udom_agents.lab.probe.stories import Story, typical_story
 from udom_env import Ruleset, TooLargeError, load_rules
-from udom_env.engine.design import Limit, Matchup, Progression, Trial
+from udom_env.core.design import Limit, Matchup, Progression, Trial
 from udom_env.solver import solve
 
 _SAME = 1e-9

@@ -17,7 +17,7 @@ from udom_agents.lab.play import (
 )
 from udom_agents.lab.proxy import pay_measure
 from udom_env import Ruleset, TooLargeError
-from udom_env.engine.design import Statistic
+from udom_env.core.design import Statistic
 from udom_env.solver import Solution
 from udom_env.solver.budget import noting_shortages
 from udom_env.solver.solution import Loop

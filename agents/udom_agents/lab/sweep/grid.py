@@ -6,8 +6,8 @@ from typing import Any
 from udom_agents.lab.proxy import proxy_rules, reward_key
 from udom_agents.lab.sweep.errors import SweepError
 from udom_env import RulesError, Ruleset
+from udom_env.core.grid import Axis, Grid, Settings, read_grid
 from udom_env.files.values import parse_variations
-from udom_env.grid import Axis, Grid, Settings, read_grid
 
 MAX_CELLS = 10_000
 MAX_KEYS = 8

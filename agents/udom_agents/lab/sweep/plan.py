@@ -15,7 +15,7 @@ from udom_agents.lab.play import Effort
 from udom_agents.lab.sweep.cells import columns_of
 from udom_agents.lab.sweep.grid import SweepGrid
 from udom_agents.players import make_agent
-from udom_env.engine.design import Statistic
+from udom_env.core.design import Statistic
 
 _LONGEST_NAME = 60
 

@@ -12,7 +12,7 @@ from udom_agents.lab.sweep.errors import SweepError
 from udom_agents.lab.sweep.folder import Folder
 from udom_agents.lab.sweep.plan import Plan
 from udom_env import RulesError
-from udom_env.grid import Settings, cause_of
+from udom_env.core.grid import Settings, cause_of
 
 # Gives each job's number and cell, in any order. Only the caller touches the folder.
 Runner = Callable[[Sequence[Job]], Generator[tuple[int, Cell], None, None]]

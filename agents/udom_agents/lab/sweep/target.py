@@ -6,7 +6,7 @@ from typing import NamedTuple
 from udom_agents.lab.sweep.errors import SweepError
 from udom_agents.lab.sweep.plan import Plan
 from udom_agents.lab.sweep.running import Row, Sweep
-from udom_env.engine.design import Statistic
+from udom_env.core.design import Statistic
 from udom_env.files.names import fold, suggest
 from udom_env.files.values import parse_number
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Generator, Iterator, Sequence
 
-from udom_agents.lab.jobs import Crew, Failure, Workers, open_crew
+from udom_agents.lab.jobs import Failure, WorkerPool, Workers, open_pool
 from udom_agents.lab.play import Effort, PlannedPlay, SolvedPlay
 from udom_agents.lab.sweep.cells import Cell, Job, measure
 from udom_env import load_rules
@@ -19,19 +19,19 @@ def run_cells(jobs: Sequence[Job], workers: Workers) -> Generator[tuple[int, Cel
     warm_up = functools.partial(_compile, jobs[0], not all(map(_looks_solvable, jobs)))
     crowded = len(jobs) > 1 and workers != Workers(jobs=1)
     crowded_out = []
-    with open_crew(workers, isolate=True, warm_up=warm_up) as crew:
-        for job, cell in _measured(jobs, crew):
+    with open_pool(workers, isolate=True, warm_up=warm_up) as pool:
+        for job, cell in _measured(jobs, pool):
             if crowded and (cell.short_of_memory or "MemoryError" in cell.note):
                 crowded_out.append(job)
             else:
                 yield job.number, cell
         # With the memory to itself, a cell comes out as it would have with one worker.
         for job in crowded_out:
-            yield from ((job.number, cell) for _, cell in _measured([job], crew))
+            yield from ((job.number, cell) for _, cell in _measured([job], pool))
 
 
-def _measured(jobs: Sequence[Job], crew: Crew) -> Iterator[tuple[Job, Cell]]:
-    for index, result in crew.run(measure, jobs, _bytes_for):
+def _measured(jobs: Sequence[Job], pool: WorkerPool) -> Iterator[tuple[Job, Cell]]:
+    for index, result in pool.run(measure, jobs, _bytes_for):
         yield (
             jobs[index],
             Cell("failed", note=result.reason) if isinstance(result, Failure) else result,
@@ -39,18 +39,19 @@ def _measured(jobs: Sequence[Job], crew: Crew) -> Iterator[tuple[Job, Cell]]:
 
 
 def _bytes_for(job: Job) -> float:
-    return _BYTES_A_STATE * min(job.rules.game.size(job.rules.spec).states, job.effort.max_states)
+    return _BYTES_A_STATE * min(job.rules.size.states, job.effort.max_states)
 
 
 def _looks_solvable(job: Job) -> bool:
-    size = job.rules.game.size(job.rules.spec)
+    size = job.rules.size
     return not size.endless and size.states <= job.effort.max_states
 
 
 def _compile(job: Job, plans: bool) -> None:
     """Do what cells do, on the game's smallest preset."""
-    game, effort = job.rules.game, Effort(episodes=2, planner_episodes=2)
-    rules = min(map(load_rules, game.presets.values()), key=lambda it: game.size(it.spec).states)
+    entry, effort = job.rules.entry, Effort(episodes=2, planner_episodes=2)
+    presets = (load_rules(f"{entry.name}:{name}") for name in entry.presets)
+    rules = min(presets, key=lambda it: it.size.states)
     if rules.family:  # whose cells are all planned
         PlannedPlay(rules, effort).sample.expect(rules.design.measure)
         return

@@ -18,7 +18,7 @@ from udom_agents.report.benchmark.text import short_count
 from udom_agents.report.pictures import INK, MUTED, plot_style, png
 from udom_agents.report.printable import printable
 from udom_agents.training.settings import Settings
-from udom_env.engine.records import Array
+from udom_env.compile.records import Array
 
 _PANEL_INCHES = (4.0, 2.9)
 _HEAD_AND_FOOT_INCHES = 0.9

@@ -32,7 +32,7 @@ def render_page(probe: Probe, generator: str) -> str:
         groups=verdict.by_kind(probe),
         shown=verdict.SHOWN_OF_A_KIND,
         checks=check_rows(probe.checks),
-        facts=probe.rules.game.module("overview").summary(probe.rules.spec).facts,
+        facts=probe.rules.summary.facts,
         map=draw_map(probe),
         curve=draw_curve(probe.frontier),
     )

@@ -10,7 +10,7 @@ from udom_agents.lab.figures import Figure
 from udom_agents.lab.probe.frontier import Point
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.report.page.layout import lay_out
-from udom_env.engine.display import Door, Place
+from udom_env.core.display import Door, Place
 
 _BOX_WIDTH, _GAP_ACROSS, _GAP_DOWN, _LINE, _MARGIN = 124, 10, 34, 14, 22
 _NAME_LETTERS, _LINE_LETTERS = 15, 20

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from udom_env.engine.display import Place
+from udom_env.core.display import Place
 
 
 def lay_out(places: Sequence[Place]) -> list[tuple[float, int]]:

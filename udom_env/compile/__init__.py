@@ -1,0 +1,1 @@
+"""Turning rules into machine code, and the records that they work on."""

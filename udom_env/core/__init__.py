@@ -1,0 +1,1 @@
+"""What a game declares, the registry of games, and checked rules."""

@@ -1,0 +1,73 @@
+"""What a game shows to people. Maps, frames and the terminal game are drawn from these alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+StateT = TypeVar("StateT")
+
+
+class Summary(NamedTuple):
+    """A rules file at a glance."""
+
+    facts: Mapping[str, str]  # by label
+    cautions: Sequence[str] = ()  # allowed, but perhaps not meant
+
+
+class Door(NamedTuple):
+    """Listed once, by one of the two places that it joins; a one-way door, by its open side."""
+
+    to: int
+    kind: Literal["open", "locked", "secret", "barred", "overland"] = "open"
+    label: str = ""  # such as the name of its key
+    one_way: bool = False
+
+
+class Place(NamedTuple):
+    name: str
+    lines: Sequence[str]  # what is in it
+    doors: Sequence[Door]
+    entrance: bool = False
+    goal: bool = False
+
+
+class Gauge(NamedTuple):
+    label: str
+    value: int
+    full: int
+    hostile: bool = False  # a foe's or a danger's, not the player's
+
+
+class Board(NamedTuple):
+    """How a game stands. A place with no mark is out of reach for now."""
+
+    gauges: Sequence[Gauge]  # the player's main one first
+    facts: Mapping[str, str]  # by label, each a few letters
+    here: int | None
+    marks: Mapping[int, Literal["open", "explored"]]
+    done: Sequence[int] = ()  # the places whose contents are gone
+    # Where the map is hidden: the places that are known, by number, each after one that leads to
+    # it. Their doors count in this order. Only these are drawn.
+    known: Mapping[int, Place] | None = None
+    moves: Mapping[int, str] = {}  # what an action stands for just now, if not for its name
+
+
+class Roll(NamedTuple):
+    """Dice as they lay on the table."""
+
+    label: str
+    faces: Sequence[int]
+    sides: Sequence[int]  # of each die; 0 for a fixed number
+    reading: str  # what they came to, such as "7 + 2 = 9, needs 8"
+
+
+@dataclass(frozen=True)
+class Move(Generic[StateT]):
+    """An action or a chance step, as it was played."""
+
+    before: StateT
+    action: int  # or NO_ACTION
+    rolled: int  # the result of the latest roll
+    events: Any  # what it added to the counters
+    after: StateT
+    has_rolled: bool

@@ -1,1 +1,0 @@
-"""What a game is, and the compiled loops that run any game."""

@@ -1,0 +1,1 @@
+"""Meltingmoor: its dungeon crawl, generated levels and campaign."""

@@ -1,0 +1,37 @@
+"""What the design lab should ask of a Delve game."""
+
+from udom_env.api import MAX_REWARD, Design, Retreat, Risk, Statistic
+from udom_env.games.meltingmoor.delve.design import measures, questions, remedies, suspects
+from udom_env.games.meltingmoor.delve.design.exploring import blind_doors
+from udom_env.games.meltingmoor.delve.schema import DelveSpec
+
+STATISTICS = (
+    Statistic("pouches", "Pouches"),
+    Statistic("deaths", "Chance of a death", is_chance=True, headline=True),
+    Statistic("dead", "PCs dead"),
+    Statistic("retreats", "Retreats", headline=True),
+    Statistic("steps", "Steps"),
+)
+BACKING_OUT = Retreat("retreats", ("retreat", "retire"))
+
+
+def design(spec: DelveSpec) -> Design:
+    return Design(
+        statistics=STATISTICS,
+        measure=measures.STATISTICS,
+        limits=suspects.LIMITS,
+        habits=suspects.habits(spec),
+        restrictions=suspects.restrictions(spec),
+        remedies={
+            "unbounded_loop": remedies.against_renewal(spec),
+            "not_worth_entering": remedies.kinder(spec),
+            "one_note": remedies.more_choices(spec) + remedies.harsher(spec),
+        },
+        charts=questions.charts(spec),
+        contrasts=[questions.reset_contrast(spec)],
+        risk=Risk("reward.death", -MAX_REWARD, haul="pouches", chance="deaths", count="dead"),
+        visits=measures.rooms_reached(spec),
+        blind_choices=None if spec.fog else blind_doors(spec),
+        rankings=questions.rankings(spec),
+        retreat=BACKING_OUT,
+    )

@@ -1,0 +1,231 @@
+"""Delve in words."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from udom_env.api import NO_ACTION, Move
+from udom_env.games.meltingmoor.delve.actions import ACTIONS
+from udom_env.games.meltingmoor.delve.parts import APPROACHES
+from udom_env.games.meltingmoor.delve.positions import living, marked, uses_left
+from udom_env.games.meltingmoor.delve.schema import DelveSpec
+from udom_env.games.meltingmoor.delve.state import (
+    AT_OBSTACLE,
+    CHOOSING,
+    ENDED,
+    ENTERING,
+    FACING,
+    FIGHTING,
+    FLED,
+    HARMING,
+    PASSED,
+    ROUTED,
+    STRIKING,
+    TRAPPED,
+)
+
+_HURTS = {HARMING: "The obstacle hurts", TRAPPED: "The trap hurts"}
+
+
+def situation(spec: DelveSpec, state: Any, open_rooms: Sequence[str] = ()) -> str:
+    """`open_rooms` may say the open rooms in other words than their names."""
+    scene, names = state.scene, spec.map.names
+    alive = f"{spec.party.size - state.dead} of {spec.party.size} PCs alive"
+    if scene.stage == ENDED:
+        return f"The game is over, with {alive}."
+    trip = f"Trip {spec.trips - state.trips_left} of {spec.trips}, " if spec.trips else ""
+    party = f"{trip}Morale {scene.morale}/{full_morale(spec, state)}, {alive}."
+    party += _tricks_ready(spec, state)
+    if scene.stage == CHOOSING:
+        lists = {"Open": open_rooms or marked(names, state, "open") or ["nothing"]}
+        if spec.extended:
+            lists["To search for"] = marked(spec.secret_names, state, "searchable")
+            lists["To breach"] = marked(spec.barrier_names, state, "breachable")
+            keys = marked(spec.keys, state, "keys")  # in the order of the rooms, seen or not
+            lists["Keys"] = sorted(keys) if spec.fog else keys
+        return party + "".join(f" {label}: {', '.join(it)}." for label, it in lists.items() if it)
+    if door := _door_at(spec, state):
+        return f"{party} At the door from {door}."
+    if scene.stage == AT_OBSTACLE:
+        return f"{party} At the obstacle in {names[state.room]}."
+    verb = "Facing" if scene.stage == FACING else "Fighting"
+    verb = "Unseen by" if spec.extended and scene.unseen else verb
+    return f"{party} {verb} {_foe(spec, scene)} in {names[state.room]}."
+
+
+def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
+    was, now = move.before.scene, move.after.scene
+    if move.action != NO_ACTION:
+        yield from _action(spec, move, *ACTIONS.find(spec, move.action))
+    elif was.stage in (STRIKING, HARMING, TRAPPED):
+        blow = _HURTS.get(was.stage) or f"Strike by {_name(spec, was)}"
+        if was.stage != STRIKING or was.power:
+            loss = f"{move.rolled} Morale lost, {now.morale} left" if move.rolled else "no loss"
+            yield f"{blow}: {loss}."
+    elif was.stage != ENTERING:
+        yield from _aftermath(spec, move)
+    if spec.has_mutants:
+        yield from _tell_effects(spec, move)
+    if now.toughness and not was.toughness:
+        how = "Random encounter" if was.stage == ENTERING else "Waiting there"
+        yield f"{how}: {_foe(spec, now)}."
+        if spec.extended and now.unseen:
+            yield "It has not seen the party."
+    if now.stage == AT_OBSTACLE and was.stage != HARMING:
+        yield "An obstacle bars the way."
+    if move.events.new_trips:
+        yield f"The party rests outside and returns with Morale {now.morale}."
+
+
+def _action(spec: DelveSpec, move: Move, kind: str, index: int) -> Iterator[str]:
+    was, now, passed = move.before.scene, move.after.scene, move.rolled
+    match kind:
+        case "retreat" if was.stage == CHOOSING:
+            yield "The party leaves the dungeon."
+        case "retreat":
+            yield f"The party flees {'outside' if spec.retreat.to == 'outside' else 'to the corridor'}."
+        case "retire":
+            yield "The party retires."
+        case "attack" if now.toughness:
+            yield f"The party attacks: Toughness {now.toughness}."
+        case "attack":
+            pass
+        case "{}":
+            approach, result = APPROACHES[index].title(), "passes" if passed else "fails"
+            if was.stage == FIGHTING:
+                yield f"A {approach} maneuver {result}: Power {now.power}."
+            else:
+                yield f"A {approach} check {result}."
+        case "stand":
+            yield "The party stands its ground."
+        case "enter {}":
+            yield f"The party enters {spec.map.names[index]}."
+            if spec.extended and move.events.traps:
+                yield "A trap springs" + (", but the party avoids it." if passed else "!")
+        case "sneak":
+            yield f"The party {'sneaks past' if passed else 'is seen by'} {_name(spec, was)}."
+        case "search {}":
+            door, result = (
+                spec.secret_names[index],
+                "finds it" if passed else "will not find it on this trip",
+            )
+            yield f"The party searches for a secret door from {door}, and {result}."
+        case "breach {}":
+            yield f"The party tries the door from {spec.barrier_names[index]}."
+        case "use {}":
+            yield from _tell_trick(spec, move, list(spec.kit.tricks)[index])
+        case _:
+            yield f"The party chooses to {ACTIONS.names(spec)[move.action]}."
+    if move.events.kills:
+        yield _kill(spec, move)
+
+
+def _kill(spec: DelveSpec, move: Move) -> str:
+    spoils = f" and takes {_pouches(move.events.pouches)}" if move.events.pouches else ""
+    return f"The party kills {_name(spec, move.before.scene)}{spoils}."
+
+
+def _aftermath(spec: DelveSpec, move: Move) -> Iterator[str]:
+    ending, events = move.before.scene.stage, move.events
+    room = spec.map.names[move.before.room]
+    if ending == ROUTED:
+        dropped = f", dropping {_pouches(events.dropped)}" if events.dropped else ""
+        yield f"Rout! {_victim(spec, move)} dies and the rest flee{dropped}."
+    elif ending == PASSED and (door := _door_at(spec, move.before)):
+        yield f"The party breaches the door from {door}."
+    elif ending == PASSED and events.cleared:
+        yield f"The party clears {room} and gains {_pouches(events.pouches)}."
+        if move.after.full_morale > full_morale(spec, move.before):
+            yield f"A feat: full Morale rises to {move.after.full_morale}."
+        if keys := spec.rooms[room].gives + spec.rooms[room].items:
+            yield f"The party takes {' and '.join(keys)}."
+        if spec.rooms[room].goal:
+            yield "The party has reached its goal."
+    elif ending != FLED:
+        guarded = spec.extended and move.before.scene.guarded
+        yield f"The party is through {room}{', which is still guarded' if guarded else ''}."
+
+
+def _door_at(spec: DelveSpec, state: Any) -> str | None:
+    return spec.barriers[state.breaching - 1].name if spec.barriers and state.breaching else None
+
+
+def _name(spec: DelveSpec, scene: Any) -> str:
+    return str(list(spec.monsters)[scene.monster])
+
+
+def _foe(spec: DelveSpec, scene: Any) -> str:
+    return f"{_name(spec, scene)} (Power {scene.power}, Toughness {scene.toughness})"
+
+
+def _pouches(count: int) -> str:
+    return {0: "no pouches", 1: "1 pouch"}.get(count, f"{count} pouches")
+
+
+def full_morale(spec: DelveSpec, state: Any) -> int:
+    return int(state.full_morale - (state.scene.drained if spec.has_mutants else 0))
+
+
+def _tricks_ready(spec: DelveSpec, state: Any) -> str:
+    """Sentences to add, each after a space."""
+    left = uses_left(spec, state).items()
+    ready = ", ".join(name + f" ({uses})" * (uses > 1) for name, uses in left if uses)
+    tunnelling = spec.has_mutants and state.tunnel
+    return f" Ready: {ready}." * bool(ready) + " In a tunnel." * bool(tunnelling)
+
+
+def _victim(spec: DelveSpec, move: Move) -> str:
+    survivors = living(spec, move.after)
+    return next((pc.name for pc in living(spec, move.before) if pc not in survivors), "One PC")
+
+
+def _tell_trick(spec: DelveSpec, move: Move, name: str) -> Iterator[str]:
+    trick, was, now = spec.kit.tricks[name], move.before.scene, move.after.scene
+    owners = [pc.name for pc in living(spec, move.before) if pc.mutation == name]
+    user = owners[uses_left(spec, move.after)[name]] if owners else "The party"
+    yield f"{user} uses {name}{f', for {trick.cost} Morale' if trick.cost else ''}."
+    if was.stage == AT_OBSTACLE:
+        yield "The party is past the obstacle."
+    elif was.stage == CHOOSING:
+        if now.morale > was.morale - trick.cost:
+            yield f"Morale rises to {now.morale}."
+        known = marked(spec.secret_names, move.before, "found")
+        for door in marked(spec.secret_names, move.after, "found"):
+            if door not in known:
+                yield f"The party finds a secret door from {door}."
+        if move.after.tunnel:
+            yield "A way opens where there was none."
+    elif now.toughness:
+        if trick.wound or now.power < was.power:
+            yield f"{_capitalised(spec, was)} is down to Power {now.power}, Toughness {now.toughness}."
+        if now.blunted > was.blunted:
+            dice = max(now.power - now.blunted, 0)
+            yield f"The next blow will roll {dice} Milton {'Die' if dice == 1 else 'Dice'}."
+    elif not move.events.kills:
+        yield f"The party slips past {list(spec.monsters)[was.monster]}."
+
+
+def _tell_effects(spec: DelveSpec, move: Move) -> Iterator[str]:
+    """Of a monster's blow, of a room just explored, and of a death."""
+    before, after = move.before, move.after
+    was, now = before.scene, after.scene
+    if was.stage == STRIKING and now.toughness > was.toughness:
+        yield f"{_capitalised(spec, was)} regenerates: Toughness {now.toughness}."
+    if now.drained > was.drained:
+        yield f"The blow drains full Morale to {full_morale(spec, after)}."
+    if was.stage == ROUTED:
+        ended = spec.kit.friction(living(spec, before)) - spec.kit.friction(living(spec, after))
+        if refund := ended - (before.unpaid - after.unpaid):
+            yield f"A clash is over, which gives back {refund} full Morale."
+    effects = list(spec.rooms.values())[before.room].effects
+    if move.events.rooms and effects:
+        if effects.drain:
+            yield f"The room drains full Morale to {after.full_morale}."
+        if effects.restore:
+            yield f"The room restores Morale to {now.morale}."
+        if effects.refresh and spec.kit.mutations:
+            yield "The room makes every mutation ready again."
+
+
+def _capitalised(spec: DelveSpec, scene: Any) -> str:
+    name = _name(spec, scene)
+    return name[0].upper() + name[1:]

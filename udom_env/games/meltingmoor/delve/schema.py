@@ -1,0 +1,235 @@
+"""The Delve rules file."""
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from udom_env.api import ByName
+from udom_env.games.meltingmoor.delve.doorways import Doorway, build_map, list_doorways
+from udom_env.games.meltingmoor.delve.kit import PC, Item, Kit, Scores, Traits, Trick
+from udom_env.games.meltingmoor.delve.limits import MAX_MONSTERS, MAX_ROOMS
+from udom_env.games.meltingmoor.delve.parts import (
+    APPROACHES,
+    Approaches,
+    Encounters,
+    Monster,
+    Obstacle,
+    Room,
+)
+from udom_env.games.meltingmoor.delve.sections import RulesOfPlay
+from udom_env.games.meltingmoor.delve.validation import (
+    check_numbers,
+    check_rooms,
+    fill_in,
+    gather_kit,
+    list_pcs,
+    resolve_names,
+)
+from udom_env.games.meltingmoor.maps.map import Map, Step
+
+
+class DelveSpec(RulesOfPlay):
+    fog: bool = False
+    encounters: Encounters = Field(default_factory=Encounters)
+    monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(
+        default_factory=dict
+    )
+    rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName]
+    mutations: Annotated[dict[str, Trick], ByName] = Field(default_factory=dict)
+    items: Annotated[dict[str, Item], ByName] = Field(default_factory=dict)
+    traits: Traits | None = None
+
+    @cached_property
+    def doorways(self) -> tuple[Doorway, ...]:
+        return list_doorways(self.rooms)
+
+    @cached_property
+    def secrets(self) -> tuple[Doorway, ...]:
+        return tuple(doorway for doorway in self.doorways if doorway.door.secret)
+
+    @cached_property
+    def barriers(self) -> tuple[Doorway, ...]:
+        """The doors with an obstacle."""
+        return tuple(doorway for doorway in self.doorways if doorway.door.obstacle)
+
+    @cached_property
+    def secret_names(self) -> list[str]:
+        return [doorway.name for doorway in self.secrets]
+
+    @cached_property
+    def barrier_names(self) -> list[str]:
+        return [doorway.name for doorway in self.barriers]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(key for room in self.rooms.values() for key in room.gives))
+
+    @property
+    def trapped(self) -> list[str]:
+        return [name for name, room in self.rooms.items() if room.trap]
+
+    @property
+    def trap_bits(self) -> Sequence[str]:
+        """The room for each bit of `sprung`. Under fog, no unseen trap may shift a seen one's."""
+        return self.map.names if self.fog else self.trapped
+
+    @property
+    def goals(self) -> set[int]:
+        return {number for number, room in enumerate(self.rooms.values()) if room.goal}
+
+    @property
+    def can_sneak(self) -> bool:
+        return any(monster.avoidable for monster in self.monsters.values())
+
+    @property
+    def has_guards(self) -> bool:
+        return self.can_sneak or self.kit.can("slip")
+
+    @cached_property
+    def map(self) -> Map:
+        return build_map(self.rooms, self.doorways)
+
+    @cached_property
+    def extended(self) -> bool:
+        """Whether the dungeon has more than open doors, monsters, obstacles and treasure."""
+        rooms = any(it.gives or it.trap or it.goal or it.encounters for it in self.rooms.values())
+        return rooms or bool(self.doorways) or self.can_sneak or self.fog or self.has_mutants
+
+    @property
+    def ends_when_cleared(self) -> bool:
+        """Under fog, the ending would give away that the unseen rooms are empty."""
+        return not (self.exit.restock or self.fog)
+
+    @cached_property
+    def has_mutants(self) -> bool:
+        """Whether the file has mutations, items, effects or members."""
+        rooms, monsters = self.rooms.values(), self.monsters.values()
+        placed = any(it.items or it.effects for it in rooms) or any(it.effects for it in monsters)
+        return bool(placed or self.party.mutant_keys or self.mutations or self.items or self.traits)
+
+    @cached_property
+    def pcs(self) -> tuple[PC, ...]:
+        """Empty unless the file has mutants."""
+        return list_pcs(self) if self.has_mutants else ()
+
+    @cached_property
+    def kit(self) -> Kit:
+        return gather_kit(self)
+
+    @cached_property
+    def scores(self) -> Scores:
+        """What the party adds to a check by each approach, at the start."""
+        return self.kit.best_scores(self.pcs) or tuple(getattr(self.party, it) for it in APPROACHES)
+
+    @property
+    def starting_morale(self) -> int:
+        return self.party.morale - self.kit.friction(self.pcs)
+
+    @property
+    def numbered_obstacles(self) -> list[Obstacle | None]:
+        """One for each room, and then those of doors."""
+        rooms = self.rooms.values()
+        return [*(it.obstacle for it in rooms), *(it.door.obstacle for it in self.barriers)]
+
+    @property
+    def morale_cap(self) -> int:
+        return self.party.morale + self.advancement.max_gain
+
+    @property
+    def treasure(self) -> int:
+        return sum(room.treasure for room in self.rooms.values())
+
+    @property
+    def highest_power(self) -> int:
+        return max((it.power + self.maneuver.max_rise for it in self.monsters.values()), default=0)
+
+    @property
+    def highest_toughness(self) -> int:
+        return max((monster.toughness for monster in self.monsters.values()), default=0)
+
+    @property
+    def largest_purse(self) -> int:
+        return max((monster.pouches for monster in self.monsters.values()), default=0)
+
+    @property
+    def most_dice(self) -> int:
+        """The most Milton Dice that anything can roll."""
+        traps = [room.trap for room in self.rooms.values()]
+        return max([self.highest_power, *(it.harm for it in self.numbered_obstacles + traps if it)])
+
+    def encounters_in(self, room: Room) -> Encounters:
+        """What may be met on entering a room that has no monster of its own left."""
+        own = room.encounters
+        if own is None:
+            return self.encounters
+        return self.encounters.model_copy(update={k: it for k, it in own if it is not None})
+
+    def foes_in(self, room: Room) -> dict[str, Fraction]:
+        """The chance of meeting each monster in a room that is not cleared."""
+        return {room.monster: Fraction(1)} if room.monster else self.encounters_in(room).wanderers
+
+    @property
+    def wanderers(self) -> list[str]:
+        """The monsters that can be met by chance in some room."""
+        tables = [room.encounters and self.encounters_in(room) for room in self.rooms.values()]
+        tables = [self.encounters] * (None in tables) + tables
+        return list(dict.fromkeys(name for table in tables if table for name in table.wanderers))
+
+    @property
+    def impassable(self) -> set[int]:
+        """The rooms whose obstacle no roll can pass."""
+        obstacles = [room.obstacle for room in self.rooms.values()]
+        return {n for n, it in enumerate(obstacles) if it and not self.best_chance(it)}
+
+    @property
+    def sealed(self) -> set[Step]:
+        """The steps through doors that no roll can find, or that no roll can breach."""
+        return {
+            step
+            for doorway in self.doorways
+            for check in (doorway.door.secret, doorway.door.obstacle)
+            if check and not self.best_chance(check)
+            for step in doorway.steps
+        }
+
+    def ways_in(self, blocked: Collection[int] = ()) -> dict[int, int | None]:
+        """The rooms that a lucky party can enter before a goal ends the game; see `Map.ways_in`."""
+        return self.map.ways_in(self.impassable.union(self.endings, blocked), self.sealed)
+
+    @property
+    def endings(self) -> set[int]:
+        """The goals that the party cannot pass through."""
+        rooms = list(self.rooms.values())
+        return {number for number in self.goals if not self.has_guard(rooms[number])}
+
+    def has_guard(self, room: Room) -> bool:
+        """Whether its own monster can be passed by."""
+        monster = room.monster and self.monsters[room.monster]
+        return bool(monster and (monster.avoidable or self.kit.can("slip")))
+
+    def pass_chances(self, against: Approaches, scores: Scores = ()) -> list[Fraction]:
+        """The chance that a check passes, for each approach."""
+        scored = zip(APPROACHES, scores or self.scores, strict=True)
+        return [self.check.chance(it, score, getattr(against, it)) for it, score in scored]
+
+    def best_chance(self, against: Approaches) -> Fraction:
+        return max(self.pass_chances(against))
+
+    def is_dead_end(self, obstacle: Obstacle) -> bool:
+        """Whether flight may be the only way to be done with it, even for the last PC alive."""
+        survivors = self.pcs if self.rout.victim == "random" else self.pcs[:1]
+        alone = [self.kit.best_scores([pc]) for pc in survivors] or [self.scores]
+        is_harmless = not (obstacle.harm and any(self.milton_die))
+        return is_harmless and not all(any(self.pass_chances(obstacle, it)) for it in alone)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        resolve_names(self)
+        if self.has_mutants:
+            fill_in(self)
+        check_numbers(self)
+        check_rooms(self)
+        return self

@@ -1,0 +1,190 @@
+"""The Frontier rules file. What it shares with Delve has Delve's keys and meaning."""
+
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from udom_env.api import (
+    AnyCase,
+    AsSet,
+    ByName,
+    FaultAt,
+    KeyPath,
+    Names,
+    OneOrMore,
+    Spec,
+    StepLimit,
+    Whole,
+)
+from udom_env.games.meltingmoor.delve.kit import Item, Traits, Trick, with_shipped
+from udom_env.games.meltingmoor.delve.limits import (
+    MAX_MONSTERS,
+    MAX_MORALE,
+    MAX_TOUGHNESS,
+    MILTON_DIE,
+)
+from udom_env.games.meltingmoor.delve.parts import Monster
+from udom_env.games.meltingmoor.delve.schema import DelveSpec
+from udom_env.games.meltingmoor.delve.sections import (
+    Advancement,
+    Check,
+    Faces,
+    Maneuver,
+    Party,
+    Retreat,
+    Rout,
+)
+from udom_env.games.meltingmoor.frontier.grounds import Underworld, battlefield, underworld
+from udom_env.games.meltingmoor.frontier.parts import (
+    MAX_DUNGEONS,
+    MAX_ENEMIES,
+    MAX_FACTIONS,
+    MAX_SEASONS,
+    Castle,
+    Creation,
+    Dungeon,
+    Enemy,
+    Enterprise,
+    Faction,
+    Host,
+    Recruit,
+    Reward,
+    Tactic,
+    War,
+)
+
+Choice = Literal["negative", "positive", "mutations"]
+_KINDS: dict[Choice, str] = {
+    "negative": "negative trait",
+    "positive": "positive trait",
+    "mutations": "mutation",
+}
+
+
+class FrontierSpec(Spec):
+    seasons: Annotated[Whole, Field(ge=1, le=MAX_SEASONS)] = 12
+    party: Party = Field(default_factory=Party)
+    creation: Creation = Field(default_factory=Creation)
+    recruit: Recruit = Field(default_factory=Recruit)
+    enterprise: Enterprise = Field(default_factory=Enterprise)
+    castle: Castle = Field(default_factory=Castle)
+    war: War = Field(default_factory=War)
+    enemies: Annotated[dict[str, Enemy], Field(max_length=MAX_ENEMIES), ByName] = Field(
+        default_factory=dict
+    )
+    factions: Annotated[dict[str, Faction], Field(max_length=MAX_FACTIONS), ByName] = Field(
+        default_factory=dict
+    )
+    dungeons: Annotated[dict[str, Dungeon], Field(min_length=1, max_length=MAX_DUNGEONS), ByName]
+    restock: bool = False
+    monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(
+        default_factory=dict
+    )
+    milton_die: Faces = Field(default=list(MILTON_DIE))
+    check: Check = Field(default_factory=Check)
+    retreat: Retreat = Field(default_factory=Retreat)
+    maneuver: Maneuver = Field(default_factory=Maneuver)
+    advancement: Advancement = Field(default_factory=Advancement)
+    rout: Rout = Field(default_factory=Rout)
+    mutations: Annotated[dict[str, Trick], ByName] = Field(default_factory=dict)
+    items: Annotated[dict[str, Item], ByName] = Field(default_factory=dict)
+    traits: Traits = Field(default_factory=Traits)
+    reward: Reward = Field(default_factory=Reward)
+    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = Field(
+        default_factory=list
+    )
+    max_steps: StepLimit = 2_000
+
+    @property
+    def toughest_host(self) -> int:
+        raids = (faction.toughest_raid for faction in self.factions.values())
+        return max([self.field.highest_toughness, *raids])
+
+    @cached_property
+    def world(self) -> Underworld:
+        return underworld(self)
+
+    @cached_property
+    def field(self) -> DelveSpec:
+        return battlefield(self)
+
+    @cached_property
+    def spans(self) -> list[range]:
+        """Each dungeon's rooms, as the world numbers them."""
+        sizes = [len(dungeon.rooms) for dungeon in self.dungeons.values()]
+        return [range(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+
+    @property
+    def hosts(self) -> list[Host]:
+        """The enemies, and then the raiders."""
+        return [*self.enemies.values(), *(it.raid for it in self.factions.values() if it.raid)]
+
+    @property
+    def most_army(self) -> int:
+        troops = sum(it.troops * it.standing.limit for it in self.factions.values())
+        morale = self.castle.limit * self.castle.army + len(self.enemies) * self.war.feat + troops
+        return morale if self.castle.limit else 0
+
+    @property
+    def most_in_battle(self) -> int:
+        """Against a raid, the party stands with its army."""
+        is_raided = any(it.raid for it in self.factions.values())
+        return self.most_army + (self.party.morale + self.advancement.max_gain) * is_raided
+
+    def offered(self, kind: Choice) -> list[str]:
+        listed: list[str] | None = getattr(self.creation, kind)
+        return self._known(kind) if listed is None else listed
+
+    def _known(self, kind: Choice) -> list[str]:
+        return list(self.mutations if kind == "mutations" else getattr(self.traits, kind))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self._check_creation()
+        _ = self.world
+        self._check_factions()
+        if self.most_in_battle > MAX_MORALE:
+            cause = f"with all that adds to it, one side could have {self.most_in_battle:,} Morale"
+            raise FaultAt(self._most_morale_from(), f"{cause}; the limit is {MAX_MORALE:,}")
+        _ = self.field
+        return self
+
+    def _most_morale_from(self) -> KeyPath:
+        """The key that adds most to one side of a battle."""
+        shares: dict[KeyPath, int] = {
+            ("castle", "army"): self.castle.limit * self.castle.army,
+            ("war", "feat"): len(self.enemies) * self.war.feat,
+        }
+        for name, faction in self.factions.items():
+            shares["factions", name, "troops"] = faction.troops * faction.standing.limit
+        if self.most_in_battle > self.most_army:
+            shares["party", "morale"] = self.party.morale
+            shares["advancement", "max_gain"] = self.advancement.max_gain
+        return max(shares, key=shares.__getitem__)
+
+    def _check_creation(self) -> None:
+        catalogue = with_shipped(self.mutations, self.items, self.traits)
+        self.mutations, self.items = catalogue.mutations, catalogue.items
+        self.traits = catalogue.traits
+        for key, kind in _KINDS.items():
+            names, listed = Names(kind, self._known(key)), getattr(self.creation, key) or []
+            listed[:] = dict.fromkeys(names.resolve(it, ("creation", key)) for it in listed)
+        chosen = "is chosen in play; creation.{} lists the choices"
+        if self.party.mutations:
+            raise FaultAt(("party", "mutations"), chosen.format("mutations"))
+        for name, member in self.party.members.items():
+            for key in ("negative", "positive"):
+                if getattr(member, key):
+                    raise FaultAt(("party", "members", name, key), chosen.format(key))
+
+    def _check_factions(self) -> None:
+        for name, faction in self.factions.items():
+            if abs(faction.standing.start) > (limit := faction.standing.limit):
+                cause = f"must be from {-limit} to {limit}, as standing.limit is {limit}"
+                raise FaultAt(("factions", name, "standing", "start"), cause)
+            if faction.toughest_raid > MAX_TOUGHNESS:
+                cause = f"with anger it could reach {faction.toughest_raid:,}"
+                path = ("factions", name, "raid", "toughness")
+                raise FaultAt(path, f"{cause}; the limit is {MAX_TOUGHNESS}")

@@ -1,0 +1,1 @@
+"""UDOM: its heroes, fights, journeys and campaign."""

@@ -1,0 +1,109 @@
+"""A campaign as it lies on the table, with its fights and journeys as those games see them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from udom_env.api import NO_ACTION, Board, Gauge, Move, Roll
+from udom_env.games.udom.caves import state as it
+from udom_env.games.udom.caves.rules import FIRST_STEP, verb_and_object
+from udom_env.games.udom.caves.schema import CavesSpec
+from udom_env.games.udom.caves.world import WAYS, Room
+from udom_env.games.udom.crossing.records import ARRIVED
+from udom_env.games.udom.crossing.rolls import check_rolls, journey_rolls
+from udom_env.games.udom.crossing.surface_words import Trail, journey_gauges
+from udom_env.games.udom.duel.fight.display import fight_facts, fight_rolls, foe_gauges
+from udom_env.games.udom.duel.fight.records import WON
+from udom_env.games.udom.duel.fight.tables import Pairing
+
+
+def room_of(spec: CavesSpec, state: Any) -> tuple[str, Room]:
+    return list(spec.atlas.rooms.items())[int(state.room)]
+
+
+def pairing_of(spec: CavesSpec, state: Any) -> Pairing:
+    return Pairing(spec, spec.stock.read(state.hero), str(room_of(spec, state)[1].foe))
+
+
+def fight_action(spec: CavesSpec, pairing: Pairing, action: int) -> int:
+    """The fight's own number for one of the campaign's actions."""
+    if action == NO_ACTION:
+        return NO_ACTION
+    verb, ability = verb_and_object(spec, action)
+    return pairing.actions.index(ability or verb)
+
+
+def trail_of(spec: CavesSpec, state: Any) -> Trail:
+    atlas, near, far = spec.atlas, int(state.cave), int(state.bound)
+    hero = spec.stock.read(state.hero)
+    return Trail(spec, hero, atlas.caves[near], atlas.trails[near, far], atlas.caves[far])
+
+
+def within_journey(move: Move) -> Move:
+    action = NO_ACTION if move.action == NO_ACTION else move.action - FIRST_STEP
+    return replace(move, before=move.before.journey, action=action, after=move.after.journey)
+
+
+def vitals(state: Any) -> tuple[int, int, int]:
+    """The hero's HP, armor and gel, whichever record holds them now."""
+    hp, armor = (
+        int(state.hero[key] + state.fight[key] + state.journey[key]) for key in ("hp", "armor")
+    )
+    return hp, armor, int(state.hero.gel + state.journey.gel)
+
+
+def board(spec: CavesSpec, state: Any) -> Board:
+    atlas, clock = spec.atlas, Gauge("Watches", int(state.clock), spec.watches)
+    mouth, rooms = atlas.mouth(int(state.cave)), range(len(atlas.rooms))
+    marks: dict[int, Literal["open", "explored"]] = {mouth: "explored"}
+    if state.phase == it.CHOOSING:
+        return Board([clock], {}, mouth, marks)
+    hero, (hp, armor, gel) = spec.stock.read(state.hero), vitals(state)
+    suit = spec.armor_of(hero).hp
+    gauges = [Gauge("HP", hp, spec.hp_of(hero)), *[Gauge("Armor", armor, suit)] * bool(suit), clock]
+    counts = {"Carried": state.carried, "Purse": state.purse, "Gel": gel}
+    facts = {label: str(count) for label, count in counts.items() if count}
+    done, here = [room for room in rooms if state.explored >> room & 1], mouth
+    marks |= dict.fromkeys(done, "explored")
+    if state.phase == it.FIGHTING:
+        pairing = pairing_of(spec, state)
+        gauges += foe_gauges(pairing, state.fight)
+        facts |= fight_facts(pairing, state.fight)
+    elif state.phase == it.TRAVELLING:
+        gauges += journey_gauges(spec, state.journey)
+        facts["Weather"] = list(spec.weather)[state.journey.weather]
+        marks[atlas.mouth(int(state.bound))] = "open"
+    elif state.phase == it.EXPLORING:
+        facts |= {
+            skill.capitalize(): f"{hero.ranks[skill]}, {hero.points[skill]}/{earned} SP"
+            for skill in spec.stock.skills
+            if (earned := spec.points_used(hero, skill) + hero.points[skill])
+        }
+        marks |= {room: "open" for room in rooms if state.open >> room & 1}
+        for cave in range(len(atlas.caves)):
+            if state.tunnels >> cave & 1 or (state.cave, cave) in atlas.trails:
+                marks[atlas.mouth(cave)] = "open"
+    if state.phase in (it.FACING, it.FIGHTING):
+        here = int(state.room)
+        marks[here] = "open"
+    return Board(gauges, facts, here, marks, done)
+
+
+def rolls(spec: CavesSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
+    was, now = move.before, move.after
+    if was.phase == it.FIGHTING and was.fight.stage < WON:
+        pairing = pairing_of(spec, was)
+        action = fight_action(spec, pairing, move.action)
+        yield from fight_rolls(pairing, was.fight, action, move.rolled, generator)
+    elif was.phase == it.TRAVELLING and was.journey.stage < ARRIVED and now.phase != it.ENDED:
+        yield from journey_rolls(trail_of(spec, was), within_journey(move), generator)
+    elif was.phase == it.FACING and move.action < it.FIGHT:
+        (name, room), (way, challenge) = room_of(spec, was), list(WAYS.items())[move.action]
+        against, passed = (room.foe or name, spec.checks_in(room)[way]), now.phase == it.PASSING
+        yield from check_rolls(
+            spec, spec.stock.read(was.hero), challenge, against, passed, generator
+        )
+        if room.harm and not passed:
+            yield Roll("Harm", [move.rolled], [room.harm.size], f"{move.rolled} harm")

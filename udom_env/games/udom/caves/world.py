@@ -1,0 +1,190 @@
+"""The parts of a Caves file, their limits, and the map that they make."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from udom_env.api import (
+    AnyCase,
+    AsSet,
+    ByName,
+    Count,
+    Name,
+    OneOrMore,
+    Payment,
+    Rewards,
+    Section,
+    Whole,
+    pays,
+)
+from udom_env.games.meltingmoor.maps.map import Map
+from udom_env.games.udom.crossing.surface import Stretch, Stretches
+from udom_env.games.udom.hero.character import NameList
+from udom_env.games.udom.hero.gear import DamageDie
+from udom_env.games.udom.hero.limits import MAX_RANK
+from udom_env.games.udom.hero.system import Challenge, PoolField
+
+MAX_CAVES = 12
+MAX_ROOMS = 60  # in all, so that a set of them fits in a word
+MAX_ROUTES = 30
+MAX_FOES = 16  # different ones
+MAX_HEROES = 6
+MAX_SOLD = 3  # weapons, and armors
+TOOLS_A_CHALLENGE = 2  # between the heroes and the shop
+MAX_DAYS = 400
+MAX_TIME = 24  # watches in a day, and in one action
+MAX_TREASURE = 1_000  # in one room, and for a tin of gel
+MAX_POINTS = 100  # unspent, in one skill
+
+# What follows from those.
+MAX_GEAR = MAX_HEROES + MAX_SOLD + 1  # weapons, or armors with none among them
+MAX_SKILLS = 16
+MAX_TOOLS = 5 * TOOLS_A_CHALLENGE
+MAX_WARES = 2 * MAX_SOLD + MAX_TOOLS
+TOOL_SETS = 2**TOOLS_A_CHALLENGE
+RANKS = MAX_RANK + 1
+MAX_KITS = MAX_HEROES * (MAX_SOLD + 1) * TOOL_SETS * RANKS
+
+
+Way = Literal["talk", "sneak", "run", "endure"]
+WAYS: dict[Way, Challenge] = {
+    "talk": "social",
+    "sneak": "stealth",
+    "run": "chase",
+    "endure": "hardship",
+}
+Tactic = Literal[
+    "talk",
+    "sneak",
+    "run past",
+    "endure",
+    "fight",
+    "defend",
+    "parley",
+    "run",
+    "detour",
+    "wait",
+    "burn",
+    "harvest",
+    "scrape",
+    "turn back",
+    "train",
+    "learn",
+    "buy",
+    "practice",
+]
+
+Treasure = Annotated[Whole, Field(ge=0, le=MAX_TREASURE)]
+Watches = Annotated[Whole, Field(ge=1, le=MAX_TIME)]
+
+
+class Against(Section):
+    talk: PoolField | None = None
+    sneak: PoolField | None = None
+    run: PoolField | None = None
+    endure: PoolField | None = None
+
+
+class Room(Section):
+    entrance: bool = False
+    doors: NameList = Field(default_factory=list)
+    treasure: Treasure = 0
+    foe: Name | None = None
+    ways: Annotated[list[Annotated[Way, AnyCase]], OneOrMore, AsSet] = Field(default_factory=list)
+    against: Against = Field(default_factory=Against)
+    harm: DamageDie | None = None
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether a failed check costs nothing but time."""
+        return self.foe is None and self.harm is None
+
+
+class Cave(Section):
+    rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName] = Field(
+        default_factory=dict
+    )
+
+
+class Route(Section):
+    between: NameList
+    stretches: Annotated[Stretches, Field(min_length=1)]
+
+
+class Home(Section):
+    cave: Name | None = None  # left out, the first that is listed
+    sells: NameList = Field(default_factory=list)
+    purse: Count = 0
+    gel_price: Treasure = 2
+
+
+class Time(Section):
+    day: Watches = 4
+    room: Watches = 1
+    retry: Annotated[Whole, Field(ge=0, le=MAX_TIME)] = 1
+    tunnel: Watches = 1
+    rest: Watches = 4
+
+
+class Learning(Section):
+    safe_checks: bool = True
+    max_rank: Annotated[Whole, Field(ge=0, le=MAX_RANK)] = MAX_RANK
+    max_points: Annotated[Whole, Field(ge=0, le=MAX_POINTS)] = MAX_POINTS
+
+
+class Exit(Section):
+    reset_rooms: bool = True
+
+
+class Reward(Rewards):
+    treasure: Payment = pays(1.0, "treasure", "for each treasure brought home or earned by gel")
+    spent: Payment = pays(0.0, "spent", "for each treasure spent")
+    death: Payment = pays(0.0, "deaths", "for dying")
+
+
+class Atlas:
+    """Rooms are numbered through all caves. A door between two caves is a tunnel."""
+
+    def __init__(
+        self, caves: Mapping[str, Cave], routes: Mapping[str, Route], home: str | None
+    ) -> None:
+        self.caves = list(caves)
+        self.home = self.caves.index(home) if home else 0
+        self.rooms = {name: room for it in caves.values() for name, room in it.rooms.items()}
+        self.cave_of = [number for number, it in enumerate(caves.values()) for _ in it.rooms]
+        self.map = Map.from_names({name: room.doors for name, room in self.rooms.items()}, ())
+        mouths = [n for n, room in enumerate(self.rooms.values()) if room.entrance]
+        self.entrances = [
+            tuple(room for room in mouths if self.cave_of[room] == cave)
+            for cave in range(len(caves))
+        ]
+        self.foes = list(dict.fromkeys(room.foe for room in self.rooms.values() if room.foe))
+        self.treasure = sum(room.treasure for room in self.rooms.values())
+        self.trails: dict[tuple[int, int], dict[str, Stretch]] = {}  # each route, both ways
+        for route in routes.values():
+            near, far = map(self.caves.index, route.between)
+            self.trails[near, far] = route.stretches
+            self.trails[far, near] = dict(reversed(route.stretches.items()))
+
+    def mouth(self, cave: int) -> int:
+        """The number of a cave's mouth among the places, which start with the rooms."""
+        return len(self.rooms) + cave
+
+    def paths_from(self, cave: int) -> dict[int, list[int]]:
+        """A shortest way underground to each room that has one, ending with the room."""
+        paths: dict[int, list[int]] = {}
+        for room, before in replace(self.map, entrances=self.entrances[cave]).ways_in().items():
+            paths[room] = [room] if before is None else [*paths[before], room]
+        return paths
+
+    @cached_property
+    def world(self) -> Map:
+        """The rooms and the caves' mouths as one map, which is entered at home."""
+        doors = {str(room): list(map(str, its)) for room, its in enumerate(self.map.doors)}
+        for cave, entrances in enumerate(self.entrances):
+            overland = [self.mouth(far) for near, far in self.trails if near == cave]
+            doors[str(self.mouth(cave))] = list(map(str, (*entrances, *overland)))
+        return Map.from_names(doors, [str(self.mouth(self.home))])

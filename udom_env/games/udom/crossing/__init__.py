@@ -1,0 +1,36 @@
+"""Crossing: one journey over UDOM's surface, where it rains goo."""
+
+from udom_env.api import Game
+from udom_env.games.udom.crossing import design, overview, positions, rules, styles, words
+from udom_env.games.udom.crossing.schema import CrossingSpec
+
+GAME = Game(
+    name="crossing",
+    about="UDOM's surface: one journey from cave to cave, under a sky that rains hungry goo",
+    player="hero",
+    spec=CrossingSpec,
+    params=rules.Params,
+    state=rules.State,
+    counters=rules.Counters,
+    actions=rules.ACTIONS,
+    turn=rules.turn,
+    start=rules.start,
+    chance_step=rules.chance_step,
+    features=rules.FEATURES,
+    fill_params=rules.fill_params,
+    scripts=styles.STYLES,
+    scripted_action=rules.scripted_action,
+    vary_style=styles.vary,
+    describe_position=positions.describe,
+    parse_position=positions.parse,
+    situation=words.situation,
+    narrate=words.tell,
+    board=words.board,
+    rolls=words.rolls,
+    briefing=words.rules,
+    details=words.details,
+    summary=overview.summary,
+    places=overview.places,
+    size=overview.estimate_size,
+    design=design.design,
+)

@@ -1,0 +1,215 @@
+"""What the rules files of UDOM's games have in common, and the dice that follow from it."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any, Self
+
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
+
+from udom_env.api import AnyCase, ByName, Distribution, FaultAt, KeyPath, Names, Spec, fold
+from udom_env.dice.middie import Criticals, Pool, with_offers
+from udom_env.games.udom.hero.catalogue import merged, shipped
+from udom_env.games.udom.hero.character import Attributes, Build, Hero
+from udom_env.games.udom.hero.gear import (
+    Ability,
+    Armor,
+    ArmorRules,
+    Arms,
+    FightRules,
+    Foe,
+    Style,
+    Tool,
+    Weapon,
+)
+from udom_env.games.udom.hero.limits import MAX_ENTRIES
+from udom_env.games.udom.hero.system import (
+    PLAIN_SKILLS,
+    SAVES,
+    AttributeTotal,
+    Challenge,
+    Derived,
+    Middie,
+    Skills,
+    rank_cost,
+)
+
+_LIMITED = Field(max_length=MAX_ENTRIES)
+_FLAG = TypeAdapter(bool)
+_NO_ARMOR = Armor(hp=0)
+
+
+class UdomSpec(Spec):
+    """A game's schema derives from this. Its validators run before the game's own."""
+
+    middie: Middie = Field(default_factory=Middie)
+    skills: Skills = Field(default_factory=Skills)
+    attribute_total: AttributeTotal = Field(default_factory=AttributeTotal)
+    derived: Derived = Field(default_factory=Derived)
+    criticals: Annotated[Criticals, AnyCase] = "reach"
+    armor: ArmorRules = Field(default_factory=ArmorRules)
+    fight: FightRules = Field(default_factory=FightRules)
+    catalogue: bool = True  # whether the sections below start from the shipped ones
+    builds: Annotated[dict[str, Build], _LIMITED, ByName] = Field(default_factory=dict)
+    styles: Annotated[dict[str, Style], _LIMITED, ByName] = Field(default_factory=dict)
+    weapons: Annotated[dict[str, Weapon], _LIMITED, ByName] = Field(default_factory=dict)
+    armors: Annotated[dict[str, Armor], _LIMITED, ByName] = Field(default_factory=dict)
+    tools: Annotated[dict[str, Tool], _LIMITED, ByName] = Field(default_factory=dict)
+    foes: Annotated[dict[str, Foe], _LIMITED, ByName] = Field(default_factory=dict)
+
+    @property
+    def skill_names(self) -> tuple[str, ...]:
+        return (*PLAIN_SKILLS, *self.styles)
+
+    @property
+    def abilities(self) -> dict[str, tuple[str, Ability]]:
+        """Every ability, with its style."""
+        styles = self.styles.items()
+        return {name: (style, it) for style, its in styles for name, it in its.abilities.items()}
+
+    def character(self, hero: Hero) -> Build:
+        """The sheet of a hero that has been through `check_hero`."""
+        build = self.builds[hero.build]
+        changes = {key: value for key, value in hero if value is not None and key != "build"}
+        changes["attributes"] = build.attributes.model_copy(update=hero.attributes)
+        changes["ranks"] = build.ranks | hero.ranks
+        return build.but(**changes)
+
+    def hp_of(self, hero: Build) -> int:
+        return sum(getattr(hero.attributes, name) for name in self.derived.hp)
+
+    def armor_of(self, wearer: Build | Foe) -> Armor:
+        return self.armors[wearer.armor] if wearer.armor else _NO_ARMOR
+
+    def arms_of(self, foe: Foe, disarmed: bool = False) -> Arms:
+        if foe.weapon and not disarmed:
+            return self.weapons[foe.weapon]
+        return foe.natural or self.fight.unarmed
+
+    def skill_for(self, hero: Build, challenge: Challenge) -> str | None:
+        """For Combat, the style of the weapon in hand, if it has one."""
+        return self.weapons[hero.weapon].style if challenge == "combat" else challenge
+
+    def points_used(self, hero: Build, skill: str) -> int:
+        known = [self.abilities[name] for name in hero.abilities]
+        on_abilities = sum(ability.cost for style, ability in known if style == skill)
+        return on_abilities + sum(map(rank_cost, range(1, hero.ranks.get(skill, 0) + 1)))
+
+    def pool(self, hero: Build, challenge: Challenge) -> Pool:
+        """What the hero rolls in a challenge. For Combat this is Defense."""
+        tools = [self.tools[name] for name in hero.tools]
+        offers = tuple(tool.offers for tool in tools if tool.challenge == challenge)
+        return self._pool(hero, SAVES[challenge], self.skill_for(hero, challenge), offers)
+
+    def attack_pool(self, hero: Build) -> Pool:
+        return self._pool(hero, "attack", self.skill_for(hero, "combat"), ())
+
+    def bonus(self, hero: Build, challenge: Challenge) -> int:
+        return -self.armor_of(hero).burden if challenge in ("stealth", "chase") else 0
+
+    def margins(self, hero: Build, challenge: Challenge, against: Pool) -> Distribution:
+        """The margin of a check, bonus included. It succeeds from `middie.least_margin` up."""
+        bonus = self.bonus(hero, challenge)
+        return self.middie.margins(self.pool(hero, challenge), against).mapped(bonus.__add__)
+
+    def chance(self, hero: Build, challenge: Challenge, against: Pool) -> Fraction:
+        return self.middie.chance(self.pool(hero, challenge), against, self.bonus(hero, challenge))
+
+    def _pool(self, hero: Build, derived: str, skill: str | None, offers: Pool) -> Pool:
+        scores = [getattr(hero.attributes, name) for name in getattr(self.derived, derived)]
+        if skill and (rank := hero.ranks.get(skill, 0)):
+            offers = (*offers, self.middie.die_of_rank(rank + self.skills.head_start))
+        own = tuple(map(self.middie.die_of_attribute, scores))
+        return with_offers(own, offers, always=self.skills.use == "always")
+
+    @classmethod
+    def shipped_catalogue(cls) -> Mapping[str, Any]:
+        """A game may add sections of its own."""
+        return shipped()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _add_catalogue(cls, value: Any) -> Any:
+        if not isinstance(value, Mapping):
+            return value
+        wanted = next((it for key, it in value.items() if fold(str(key)) == "catalogue"), True)
+        try:
+            return (
+                merged(cls.shipped_catalogue(), value) if _FLAG.validate_python(wanted) else value
+            )
+        except ValidationError:
+            return value  # the field's own check says what is wrong
+
+    @model_validator(mode="after")
+    def _check_catalogue(self) -> Self:
+        self._check_styles()
+        styles = Names("style", self.styles)
+        for name, weapon in self.weapons.items():
+            weapon.style = weapon.style and styles.resolve(weapon.style, ("weapons", name, "style"))
+        for name, foe in self.foes.items():
+            self._resolve_arms(foe, ("foes", name))
+        for name, build in self.builds.items():
+            path = ("builds", name)
+            self._resolve_sheet(build, path)
+            build.points = _resolved(Names("skill", self.skill_names), build.points, path, "points")
+            self._check_build(name)
+        return self
+
+    def check_hero(self, hero: Hero, path: KeyPath) -> None:
+        """For a game's validator. Spells each reference as its definition does."""
+        hero.build = Names("build", self.builds).resolve(hero.build, (*path, "build"))
+        attributes = Names("attribute", Attributes.model_fields)
+        hero.attributes = _resolved(attributes, hero.attributes, path, "attributes")
+        self._resolve_sheet(hero, path)
+        self._check_sheet(self.character(hero), path)
+
+    def _check_styles(self) -> None:
+        owners: dict[str, str] = {}
+        for name, style in self.styles.items():
+            if fold(name) in SAVES:
+                raise FaultAt(("styles", name), "a style cannot have the name of a challenge")
+            for ability in style.abilities:
+                path = ("styles", name, "abilities", ability)
+                if fold(ability) in ("attack", "defend", "parley", "run"):
+                    raise FaultAt(path, "an ability cannot have the name of a plain action")
+                if owners.setdefault(fold(ability), name) != name:
+                    raise FaultAt(path, f"is already an ability of {owners[fold(ability)]!r}")
+
+    def _resolve_arms(self, bearer: Build | Hero | Foe, path: KeyPath) -> None:
+        if bearer.weapon:
+            bearer.weapon = Names("weapon", self.weapons).resolve(bearer.weapon, (*path, "weapon"))
+        if bearer.armor:
+            bearer.armor = Names("armor", self.armors).resolve(bearer.armor, (*path, "armor"))
+
+    def _resolve_sheet(self, sheet: Build | Hero, path: KeyPath) -> None:
+        self._resolve_arms(sheet, path)
+        sheet.ranks = _resolved(Names("skill", self.skill_names), sheet.ranks, path, "ranks")
+        for key, kind in (("abilities", "ability"), ("tools", "tool")):
+            if given := getattr(sheet, key):
+                names = Names(kind, getattr(self, key))
+                spelled = [names.resolve(name, (*path, key, n)) for n, name in enumerate(given)]
+                setattr(sheet, key, list(dict.fromkeys(spelled)))
+
+    def _check_build(self, name: str) -> None:
+        """A file can rule out a shipped build that it never names, so say where that comes from."""
+        try:
+            self._check_sheet(self.builds[name], ("builds", name))
+        except FaultAt as fault:
+            if not self.catalogue or name not in self.shipped_catalogue()["builds"]:
+                raise
+            hint = f"{name!r} is a shipped build: change it to fit, or set 'catalogue: false'"
+            raise FaultAt(fault.path, f"{fault}; {hint}") from None
+
+    def _check_sheet(self, hero: Build, path: KeyPath) -> None:
+        total, allowed = sum(score for _, score in hero.attributes), self.attribute_total
+        if not allowed.least <= total <= allowed.most:
+            cause = f"they sum to {total}, and must sum to {allowed.least} to {allowed.most}"
+            raise FaultAt((*path, "attributes"), f"{cause} (attribute_total)")
+        for number, name in enumerate(hero.abilities):
+            style, ability = self.abilities[name]
+            if (rank := hero.ranks.get(style, 0)) < ability.rank:
+                cause = f"{name!r} needs rank {ability.rank} in the style {style!r}, not {rank}"
+                raise FaultAt((*path, "abilities", number), cause)
+
+
+def _resolved(names: Names, numbers: dict[str, int], path: KeyPath, key: str) -> dict[str, int]:
+    return {names.resolve(name, (*path, key, name)): number for name, number in numbers.items()}

@@ -1,0 +1,175 @@
+"""Many games stepped in one call. Every environment is built on it."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from udom_env.compile.jit import Kernel
+from udom_env.compile.records import Array, as_words, row_of, take
+from udom_env.core.rule_range import RuleRange
+from udom_env.core.ruleset import Ruleset
+from udom_env.runtime import loops
+from udom_env.runtime.env_runtime import PLAYING, EnvRuntime, replace_masked, seed_runtimes
+from udom_env.runtime.view import View
+
+_NO_OBSERVATIONS = np.zeros((0, 0), np.float32)
+_NO_MASKS, _NO_FLAGS = np.zeros((0, 0), np.int8), np.zeros((0, 0), np.bool_)
+_INT64 = np.dtype(np.int64)
+
+
+class Batch:
+    """`masks` is replaced at each step, never written to. Call `seed` and `reset` before `step`.
+
+    In a range each new game draws its variant with its own dice, and `rules` gives only what all
+    the variants share.
+    """
+
+    def __init__(self, played: Ruleset | RuleRange, size: int) -> None:
+        if size < 1:
+            raise ValueError(f"a batch needs at least one game, not {size}")
+        self.played = played
+        self.rule_range = played if isinstance(played, RuleRange) else None
+        self.rules = rules = played.variants[0] if isinstance(played, RuleRange) else played
+        self.feature_count = len(played.feature_names)
+        self.states = np.zeros(size, rules.mechanics.State)
+        self.counter_records = np.zeros(size, rules.mechanics.Counters)
+        self.runtimes = np.zeros(size, EnvRuntime.dtype)
+        self.status = np.zeros(size, np.int8)  # PLAYING, TERMINATED or TRUNCATED
+        self.masks: Array = np.zeros((size, len(rules.action_names)), np.int8)
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        # Numba is several times slower to recognise an unpickled dtype.
+        vars(self).update(fields)
+        self.states = self.states.view(self.rules.mechanics.State)
+        self.counter_records = self.counter_records.view(self.rules.mechanics.Counters)
+        self.runtimes = self.runtimes.view(EnvRuntime.dtype)
+
+    def compiled(self, kernel: Kernel) -> Any:
+        return self.rules.compiled(kernel, *([loops.IN_A_RANGE] if self.rule_range else []))
+
+    @property
+    def variants(self) -> Array:
+        """A live view of the number of each game's rules."""
+        return self.runtimes["variant"]
+
+    def rules_at(self, row: int) -> Ruleset:
+        return self.rule_range.variants[int(self.variants[row])] if self.rule_range else self.rules
+
+    def state(self, row: int = 0) -> Any:
+        return row_of(self.states, row)
+
+    def alone(self, row: int) -> "Batch":
+        """A copy of one game, as a batch under that game's own rules."""
+        game = self.select(np.array([row]))
+        game.played = game.rules = self.rules_at(row)
+        game.rule_range, game.feature_count = None, len(game.rules.feature_names)
+        game.variants[:] = 0
+        return game
+
+    @property
+    def counters(self) -> Array:
+        """A live view with one row a game and one column for each of `rules.counter_names`."""
+        return as_words(self.counter_records)
+
+    def copy_counters(self) -> Array:
+        return self.counters.copy()
+
+    def view(self, games: Array | None = None) -> View:
+        """The games as they stand, until the next step."""
+        if self.rule_range:
+            raise TypeError("a view has one set of rules: use `observe`, or `alone` for one game")
+        return View(self.rules, self.states, self.masks.copy(), games, self.runtimes["steps"] == 0)
+
+    def observe(self, rows: Array | None = None) -> Array:
+        """The observations of these games, or of all."""
+        states, runtimes, tables = self.states, self.runtimes, self.played.tables
+        if rows is not None:
+            states, runtimes = take(states, rows), take(runtimes, rows)
+        observations = np.zeros((len(states), self.feature_count), np.float32)
+        observe = self.compiled(loops.observe_states)
+        observe(tables.rules, tables.columns, states, runtimes, observations)
+        return observations
+
+    def seed(self, seeds: Sequence[int] | Array, rows: Array | None = None) -> None:
+        if not isinstance(seeds, np.ndarray) or seeds.dtype.kind not in "iu":
+            seeds = np.array([int(seed) % 2**64 for seed in seeds], np.uint64)
+        words = seeds.astype(np.int64)
+        seed_runtimes(self.runtimes, np.arange(len(self)) if rows is None else rows, words)
+
+    def reset(self, rows: Array | None = None) -> None:
+        """Start these games (or all) anew. Their dice go on from where they were."""
+        rows = np.arange(len(self)) if rows is None else rows
+        tables, games = self.played.tables, (self.states, self.counter_records, self.runtimes)
+        self.compiled(loops.begin_games)(tables.rules, tables.levels, *games, rows)
+        self.status[rows] = PLAYING
+        self.refresh_masks()
+
+    def refresh_masks(self) -> None:
+        """Call it after changing states other than by a step."""
+        self.masks = np.zeros(self.masks.shape, np.int8)
+        mask = self.compiled(loops.mask_states)
+        mask(self.played.tables.rules, self.states, self.runtimes, self.masks)
+
+    def step(self, actions: Any, observe: bool = True) -> tuple[Array, Array]:
+        """Observations and rewards. A game that had ended ignores its action and starts anew."""
+        numbers, size = self.checked(actions), len(self)
+        shape = (size, self.feature_count)
+        observations = np.empty(shape, np.float32) if observe else _NO_OBSERVATIONS
+        rewards, counts = np.empty(size), np.empty((size, len(self.rules.counter_names)), np.int64)
+        self.masks = self.masks.copy()
+        outputs = observations, rewards, counts, _NO_MASKS, _NO_FLAGS
+        progress = np.zeros(2, np.int64)
+        if self.compiled(loops.step_games)(*self.in_play(), numbers, *outputs, progress, size) < 0:
+            raise self.outside_the_space(actions)
+        return observations, rewards
+
+    def as_played(self, actions: Any) -> tuple[Array, Array]:
+        """The legal actions that a step would play for these, and each game's dice after the draw.
+
+        The actions must be in the space. The batch is left as it is.
+        """
+        played, generators = self.checked(actions), self.runtimes["generator"].copy()
+        replace_masked(self.masks, played, generators)
+        return played, generators
+
+    def in_play(self) -> tuple[Array, ...]:
+        """The first arguments of `step_games`."""
+        games = self.states, self.counter_records, self.runtimes, self.status, self.masks
+        return *self.played.tables, *games
+
+    def checked(self, actions: Any) -> Array:
+        """A copy of the actions as `step_games` takes them, which checks their range itself."""
+        numbers = np.asarray(actions)
+        if numbers.shape != self.status.shape:
+            raise ValueError(f"expected actions of shape ({len(self)},), not {numbers.shape}")
+        if numbers.dtype.kind not in "iu":
+            raise ValueError(f"actions must be integers, not {numbers.dtype}")
+        return numbers.astype(_INT64)
+
+    def outside_the_space(self, actions: Any) -> ValueError:
+        numbers, choices = np.asarray(actions), self.masks.shape[1]
+        wrong = numbers[(numbers < 0) | (numbers >= choices)][0]
+        return ValueError(f"action {wrong} is outside the space, which has 0 to {choices - 1}")
+
+    def select(self, rows: Array) -> Self:
+        """An independent copy of some of the games."""
+        chosen = copy.copy(self)
+        chosen.states, chosen.counter_records = (
+            take(self.states, rows),
+            take(self.counter_records, rows),
+        )
+        chosen.runtimes, chosen.masks = take(self.runtimes, rows), self.masks[rows]
+        chosen.status = self.status[rows]
+        return chosen
+
+
+def start_state(rules: Ruleset) -> Array:
+    """The first state of a game, as an array of one."""
+    batch = Batch(rules, 1)
+    batch.reset()
+    return batch.states
