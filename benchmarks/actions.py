@@ -4,9 +4,9 @@ import argparse
 
 import numpy as np
 
-from udom_agents.lab.figures import spoken
-from udom_agents.lab.sample import Sample
-from udom_agents.lab.simulate import game_seeds
+from udom_agents.evaluation.figures import spoken
+from udom_agents.evaluation.sample import Sample
+from udom_agents.evaluation.simulate import game_seeds
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.core.design import Measure

@@ -8,12 +8,11 @@ import csv
 import shutil
 from pathlib import Path
 
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.lab.benchmark.scoring import CHOOSING_SEED
-from udom_agents.lab.simulate import game_seeds, simulate
-from udom_agents.players.learned import LearnedAgent
-from udom_agents.players.pretrained import FOLDER
+from udom_agents.players.learned import FOLDER, LearnedAgent
 from udom_env import Ruleset, load_rules
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 
 GAMES_TO_CHOOSE = 50_000
 

@@ -7,8 +7,8 @@ import numpy as np
 from rounds import Speeds, vector_round
 
 from udom_agents.players import make_agent
-from udom_agents.players.random import pick_evenly
-from udom_env.games import GAMES
+from udom_agents.players.basic import pick_evenly
+from udom_env.core.registry import GAMES
 
 
 def cartpole_round(size):

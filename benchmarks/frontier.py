@@ -8,11 +8,11 @@ import argparse
 
 import numpy as np
 
-from udom_agents.lab.figures import spoken
+from udom_agents.evaluation.figures import spoken
 from udom_agents.lab.play import Effort, Play
 from udom_agents.players import make_agent
+from udom_agents.players.basic import pick_evenly
 from udom_agents.players.planner import Planner
-from udom_agents.players.random import pick_evenly
 from udom_env import View, load_rules
 from udom_env.games.meltingmoor.frontier.state import ENDED, PLANNING
 from udom_env.runtime.batch import Batch

@@ -30,11 +30,10 @@ def main() -> None:
         treasures.append(sum(room.treasure for room in level.spec.rooms.values()))
     print(f"{options.levels:,} levels are valid and connected; digest {digest.hexdigest()[:16]}")
     print(f"pouches: {min(treasures)} to {max(treasures)}, mean {statistics.mean(treasures):.1f}")
-    tables = family.game.module("tables")
     began = time.process_time()
-    deals = tables.build(family.spec).deals
+    levels = family.family.data()
     seconds = time.process_time() - began
-    print(f"dealing from {len(deals):,} levels: {deals.nbytes:,} bytes, made in {seconds:.2f} s")
+    print(f"dealing from {len(levels):,} levels: {levels.nbytes:,} bytes, made in {seconds:.2f} s")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ import time
 
 import numpy as np
 
-from udom_agents.lab.figures import Figure, spoken
-from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.evaluation.figures import Figure, spoken
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players.planner import Planner
 from udom_env import View, load_rules
 from udom_env.compile.records import Array

@@ -15,10 +15,10 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
 
+from udom_agents.players.checkpoints import read_checkpoint
 from udom_agents.players.learned import LearnedAgent
-from udom_agents.training import GameVecEnv
-from udom_agents.training.checkpoints import read_checkpoint
 from udom_agents.training.settings import settings_for
+from udom_agents.training.vec_env import GameVecEnv
 from udom_env import load_rules
 from udom_env.games import DEFAULT_PRESET
 from udom_env.solver import policy_value, solve

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from udom_agents.players.scripted import ScriptedAgent, scripts_of
+from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, load_rules
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 
 FOLDER = Path(__file__).with_name("ids")
 _NOTICE = "<!-- Written by docs/generate.py. -->"
@@ -57,7 +57,7 @@ def _page(env_id: str, rules: Ruleset) -> Iterator[str]:
         f"{game.about}.\nThis id plays the preset `{rules.name}`. See the "
         f"[rules]({_rules_page(rules)}) and the [interface](../environments.md)."
     )
-    yield _table(("At a glance", ""), game.module("overview").summary(rules.spec).facts.items())
+    yield _table(("At a glance", ""), rules.summary.facts.items())
     yield f"## Actions\n\n`Discrete({len(rules.action_names)})`"
     yield _table(("Number", "Name"), ((n, f"`{it}`") for n, it in enumerate(rules.action_names)))
     yield f"## Observation\n\nA float32 `Box` of {len(rules.feature_names)} features, from 0 up."
@@ -66,7 +66,7 @@ def _page(env_id: str, rules: Ruleset) -> Iterator[str]:
     pay = zip(rules.counter_names, rules.reward_weights, strict=True)
     yield _table(("Counter", "Each pays"), ((f"`{name}`", f"{paid:g}") for name, paid in pay))
     yield "## Scripted players"
-    scripts = scripts_of(rules).items()
+    scripts = rules.game.scripts.items()
     yield _table(
         ("`--agent`", "How it plays"),
         ((f"`{name}`", ScriptedAgent(rules, script).summary) for name, script in scripts),

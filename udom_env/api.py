@@ -130,7 +130,7 @@ from udom_env.files.fields import (
     Weight,
     Whole,
     explained,
-    key,
+    option,
     validate,
 )
 from udom_env.files.names import counted, fold, suggest
@@ -153,5 +153,5 @@ __all__ = [  # noqa: RUF022
     "pools", "Dice", "passes", "pick", "roll", "DiceTables", "GameError", "RulesError",
     "Document", "KeyPath", "parse_document", "read_document", "AnyCase", "ByName", "Chance",
     "FaultAt", "Name", "Names", "Number", "OneOrMore", "Section", "Weight", "Whole",
-    "explained", "key", "validate", "counted", "fold", "suggest",
+    "explained", "option", "validate", "counted", "fold", "suggest",
 ]  # fmt: skip

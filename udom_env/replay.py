@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import logging
 import math
 import os
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -97,8 +96,10 @@ class Replay:
             replay = cls(rules, stored.seed, actions, stored.position, stored.caption, skipped)
             outcome = stored.outcome.model_dump()
             if stored.format == 1:
-                return _from_format_1(replay, outcome)
-            _compare(outcome, replay._outcome())
+                from udom_env.migrations import migrate_replay  # it builds on this module
+
+                return migrate_replay(replay, outcome)
+            check_outcome(outcome, replay.outcome())
         except (RulesError, ReplayError) as error:
             raise ReplayError(f"{path}: {error}") from None
         return replay
@@ -114,7 +115,7 @@ class Replay:
         return content
 
     def to_json(self) -> dict[str, Any]:
-        outcome, rules, names = self._outcome(), self.rules.to_dict(), self.rules.action_names
+        outcome, rules, names = self.outcome(), self.rules.to_dict(), self.rules.action_names
         skipped = [{"step": step, "action": names[it]} for step, it in self.skipped.items()]
         return {
             "kind": _KIND,
@@ -143,9 +144,9 @@ class Replay:
         """The opening, then what each step brings. `batch`, from `start`, is played on."""
         batch = self.start() if batch is None else batch
         yield moment_of(batch)
-        for step, action in self._steps_for(batch):
+        for step, action in self.steps_for(batch):
             if step in self.skipped:
-                _skip(batch)
+                skip_step(batch)
                 player, name = self.rules.game.player, self.rules.action_names[action]
                 story = [f"The {player} cannot {name} now, so nothing happens."]
                 yield moment_of(batch)._replace(story=story)
@@ -154,14 +155,14 @@ class Replay:
 
     def decisions(self, batch: Batch) -> Iterator[tuple[int, int]]:
         """Play on a batch from `start`. Gives each step and its action before it is taken."""
-        for step, action in self._steps_for(batch):
+        for step, action in self.steps_for(batch):
             yield step, action
             if step in self.skipped:
-                _skip(batch)
+                skip_step(batch)
             else:
                 batch.step([action], observe=False)
 
-    def _steps_for(self, batch: Batch) -> Iterator[tuple[int, int]]:
+    def steps_for(self, batch: Batch) -> Iterator[tuple[int, int]]:
         if max(self.skipped, default=0) > self.steps:
             raise ReplayError(f"skipped: the game has only {self.steps:,} steps")
         actions = iter(self.actions)
@@ -173,7 +174,7 @@ class Replay:
                 )
             yield step, self.skipped[step] if step in self.skipped else int(next(actions))
 
-    def _outcome(self) -> dict[str, Any]:
+    def outcome(self) -> dict[str, Any]:
         batch = self.start()
         for _ in self.decisions(batch):
             pass
@@ -183,42 +184,7 @@ class Replay:
         }
 
 
-def _from_format_1(replay: Replay, outcome: dict[str, Any]) -> Replay:
-    """Two rules have been mended since: masked actions, and the refund of an unpaid clash.
-
-    Masked actions are set apart, so that the others meet the same dice as they did. A game that
-    such a refund changed is kept up to that step.
-    """
-    batch, actions, skipped, parted = replay.start(), [], {}, None
-    unpaid = 0
-    try:
-        for step, action in replay._steps_for(batch):
-            if not batch.masks[0, action]:
-                skipped[step] = action
-                _skip(batch)
-                continue
-            actions.append(action)
-            batch.step([action], observe=False)
-            if replay.rules.game.name == "frontier" and parted is None:
-                owed, unpaid = unpaid, capture(batch, 0)["position"].get("unpaid_clashes", 0)
-                if unpaid < owed:
-                    parted = replace(replay, actions=list(actions), skipped=dict(skipped))
-        whole = replace(replay, actions=actions, skipped=skipped)
-        _compare(outcome, whole._outcome())
-    except ReplayError:
-        if parted is None:
-            raise
-        why = (
-            f"The game parts from its record at step {parted.steps:,} of {replay.steps:,}, so it "
-            "stops there. A death gave back full Morale for a clash that was never paid for, "
-            "which it no longer does."
-        )
-        logging.getLogger(__name__).warning(why)
-        return replace(parted, caption=f"{replay.caption} {why}".strip())
-    return whole
-
-
-def _skip(batch: Batch) -> None:
+def skip_step(batch: Batch) -> None:
     batch.counter_records["illegal_actions"] += 1
     batch.runtimes["steps"] += 1
     batch.status[batch.runtimes["steps"] >= batch.rules.max_steps] = TRUNCATED
@@ -256,11 +222,11 @@ def _numbered(names: Sequence[str], rules: Ruleset) -> list[int]:
     return [numbers[fold(name)] for name in names]
 
 
-def _compare(recorded: Any, played: Any, key: str = "outcome") -> None:
+def check_outcome(recorded: Any, played: Any, key: str = "outcome") -> None:
     """Only what was recorded counts, since a later release may keep more counters and fields."""
     if isinstance(recorded, dict) and isinstance(played, dict):
         for part, value in recorded.items():
-            _compare(value, played.get(part), f"{key}.{part}")
+            check_outcome(value, played.get(part), f"{key}.{part}")
     elif not _agree(recorded, played):
         raise ReplayError(
             f"the game does not end as recorded: {key} is {reprlib.repr(played)}, not "

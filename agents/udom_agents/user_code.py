@@ -8,12 +8,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from udom_env import UdomError
+from udom_agents.errors import CodeNotFoundError
 from udom_env.files.names import suggest
-
-
-class CodeNotFoundError(UdomError):
-    """The file, the module or the name in it does not exist."""
 
 
 def is_reference(text: str) -> bool:

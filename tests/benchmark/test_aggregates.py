@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import stats
 
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.benchmark.aggregates import bootstrap, iqm, mean_over_seeds, pooled_mean
-from udom_agents.lab.figures import Figure
 
 SCORES = arrays(
     np.float64, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.floats(-2, 1)

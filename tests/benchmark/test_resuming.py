@@ -85,7 +85,7 @@ def test_results_from_other_code_or_a_lack_of_memory_are_not_reused(bench, done,
     assert results_of(starved, "cautious")[0]["status"] == "estimated"
     assert results_of(bench(environments=place, agents="cautious"), "cautious")[0]["score"] > 0
     taken(done)
-    monkeypatch.setattr("udom_agents.lab.benchmark.jobs.this_release", lambda: "0.2.0+edited")
+    monkeypatch.setattr("udom_agents.lab.jobs.release.this_release", lambda: "0.2.0+edited")
     bench(environments=place, agents="cautious")
     assert taken(done) == [Solving, Scoring, Scoring]
 

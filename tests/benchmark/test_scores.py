@@ -8,8 +8,8 @@ from PIL import Image
 from scipy import stats
 
 from tests.support.suites import TINY, learner, results_of
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.lab.benchmark.scoring import reference_of, score_of
-from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import ScriptedAgent, every_script
 from udom_env import load_rules
@@ -142,7 +142,7 @@ class Careless(ScriptedAgent):
 @pytest.mark.parametrize(("max_steps", "exact"), [(500, True), (12, False)])
 def test_masked_actions_are_scored_as_they_are_played(max_steps, exact):
     rules = load_rules("icehouse", {"reward.illegal": -0.5, "max_steps": max_steps})
-    agent = Careless(rules, rules.game.module("styles").STYLES["cautious"])
+    agent = Careless(rules, rules.game.scripts["cautious"])
     played = simulate(rules, agent, game_seeds(0, 3_000)).returns
     score = score_of(rules, lambda: agent, 3_000, solved=True)
     assert score.illegal_actions > 0.5

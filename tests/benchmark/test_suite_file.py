@@ -2,10 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.presets import PRESETS
 from udom_agents.lab.benchmark.suite import load_suite
 from udom_agents.training.settings import settings_for
 from udom_env import load_rules
-from udom_env.games import GAMES, PRESETS
+from udom_env.core.registry import GAMES
 
 SUITES = Path(__file__).parents[2] / "configs" / "suites"
 

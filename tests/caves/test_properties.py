@@ -141,7 +141,7 @@ def test_scripts_and_their_variations_play_legally_to_the_end(file, seed):
     rules, generator = load_rules(file, {"days": 3}), np.random.default_rng(seed)
     for script in list(every_script(rules).values())[::3]:
         for _ in range(seed % 30):
-            script.style = rules.game.module("styles").vary(rules.spec, script.style, generator)
+            script.style = rules.game.vary_style(rules.spec, script.style, generator)
         batch, ended = Batch(rules, 8), np.zeros(8, bool)
         batch.reset()
         for _ in range(rules.max_steps):

@@ -14,7 +14,7 @@ from tests.support.mutant_reference import model_of
 from tests.support.play import legal_action, plain
 from tests.support.strategies import extended_files, rule_files
 from udom_env import load_rules
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 
 PHASES = ("choosing", "fighting", "facing", "at obstacle")
 PAID_FOR = {

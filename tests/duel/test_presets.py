@@ -6,7 +6,7 @@ import pytest
 from udom_agents.lab.play import Effort, SolvedPlay
 from udom_env import load_rules
 from udom_env.core.design import Measure
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 from udom_env.games.udom.hero.gear import EFFECTS
 from udom_env.solver import solve
 

@@ -13,7 +13,7 @@ from tests.support.duel_reference import Reference
 from tests.support.duels import key_of, legal_actions, round_outcomes
 from udom_env import View, load_rules
 from udom_env.core.display import Roll
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 from udom_env.games.udom.hero.character import Attributes
 from udom_env.games.udom.hero.gear import EFFECTS, FOE_MOVES
 from udom_env.games.udom.hero.system import SAVES, Derived

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.lab import simulate as simulating
-from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
-from udom_agents.players.scripted import ScriptedAgent, scripts_of
+from udom_agents.players.scripted import ScriptedAgent
 from udom_env import load_rules
 
 SEEDS = game_seeds(0, 300)
@@ -33,7 +33,7 @@ def contents(games):
 )
 def test_the_games_are_the_same_to_the_bit(preset, overrides, monkeypatch):
     rules = load_rules(preset, overrides)
-    agents = [make_agent(name, rules) for name in scripts_of(rules)]
+    agents = [make_agent(name, rules) for name in rules.game.scripts]
     stepped = [simulate(rules, agent, SEEDS, lambda *_: None) for agent in agents]
     monkeypatch.delattr(ScriptedAgent, "act")
     for agent, games in zip(agents, stepped, strict=True):

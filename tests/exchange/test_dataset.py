@@ -6,9 +6,9 @@ import minari
 import numpy as np
 import pytest
 
+from tests.support.presets import PRESETS
 from udom_agents.lab import dataset as lab
 from udom_env import load_rules
-from udom_env.games import PRESETS
 from udom_env.solver import solve
 
 SAMPLE = Path(__file__).with_name("format-1")

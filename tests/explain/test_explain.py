@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.lab.explain import explain
 from udom_agents.lab.explain.regrets import RegretAccumulator
-from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.solver import policy_value, solve

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from udom_agents.lab.evaluate import evaluate
+from udom_agents.evaluation.evaluate import evaluate
+from udom_agents.evaluation.proxy import proxy_rules
 from udom_agents.lab.explain import explain
-from udom_agents.lab.proxy import proxy_rules, solve_proxy
+from udom_agents.lab.proxy import solve_proxy
 from udom_env import load_rules
 from udom_env.solver import solve
 

@@ -1,16 +1,16 @@
 """The planted exploits as presets, and the counters that show them."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from udom_agents.lab.sample import Sample
-from udom_agents.lab.simulate import game_seeds, simulate
-from udom_agents.lab.tactics import TacticCounter
+from tests.support.presets import EXPLOITS, PRESETS
+from udom_agents.evaluation.sample import Sample
+from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.tactics import TacticCounter
 from udom_agents.players import make_agent
 from udom_env import RulesError, load_rules
-from udom_env.games import EXPLOITS, GAMES, PRESETS
+from udom_env.core.registry import GAMES
 
 KINDS = [name for name in EXPLOITS if not name.endswith("-mended")]
 SEEDS = game_seeds(0, 300)
@@ -30,7 +30,6 @@ def test_an_exploit_is_a_preset_whose_agents_fit_its_twin(kind):
     assert planted.action_names == mended.action_names
     assert planted.feature_names == mended.feature_names
     assert load_rules(f"{planted.game.name}:{kind}") == planted
-    assert load_rules(Path(__file__).parents[2] / f"configs/exploits/{kind}.yaml") == planted
 
 
 def test_exploits_are_listed_apart_and_suggested(udom):

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from tests.support.presets import PRESETS
 from tests.support.processes import run_python
 from udom_agents.players import make_agent
 from udom_env import load_rules
-from udom_env.games import GAMES, PRESETS
+from udom_env.core.registry import GAMES
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 
 

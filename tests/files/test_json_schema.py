@@ -11,13 +11,13 @@ from ruamel.yaml import YAML
 from tests.files.test_spellings import FILE, TYPINGS
 from tests.support.strategies import rule_files
 from udom_env import RulesError, load_rules
+from udom_env.core.registry import GAMES
 from udom_env.files.json_schema import json_schema
-from udom_env.games import GAMES
 
 
 @cache
 def editor(game):
-    return Draft7Validator(json_schema(GAMES[game].schema, GAMES[game].folder / "starter.yaml"))
+    return Draft7Validator(json_schema(GAMES[game].game.spec, game))
 
 
 def as_an_editor_reads(text):

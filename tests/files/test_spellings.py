@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.presets import PRESETS
 from tests.support.strategies import rule_files
 from udom_env import load_rules
-from udom_env.games import PRESETS
 
 FILE = """\
 game: delve

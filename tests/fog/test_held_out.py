@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from udom_agents.lab.held_out import evaluate_levels
-from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.evaluation.held_out import evaluate_levels
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players import make_agent, planner
 from udom_env import load_rules
 from udom_env.solver import solve

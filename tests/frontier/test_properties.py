@@ -129,7 +129,7 @@ def test_a_varied_style_still_plays_legally():
     script = next(iter(every_script(rules).values()))
     first = script.style.copy()
     for _ in range(200):
-        script.style = rules.game.module("styles").vary(rules.spec, script.style, generator)
+        script.style = rules.game.vary_style(rules.spec, script.style, generator)
     assert script.style.tobytes() != first.tobytes()
     games = Play(rules, script, Effort(episodes=100), exact=False).sample.games
     assert not games.counters["illegal_actions"].any()

@@ -4,7 +4,7 @@ import pytest
 
 from tests.frontier.files import isle
 from udom_env import RulesError, load_rules
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 from udom_env.runtime.snapshots import states_of
 
 ROOMS = "dungeons.mine.rooms"
@@ -105,7 +105,7 @@ def test_what_is_to_no_purpose_gets_a_caution(overrides, caution):
 
 
 def cautions(overrides):
-    return GAMES["frontier"].module("overview").summary(isle(overrides).spec).cautions
+    return isle(overrides).summary.cautions
 
 
 def test_a_random_victim_matters_among_pcs_who_are_made_in_play():

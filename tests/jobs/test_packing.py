@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from udom_agents.errors import AgentError
 from udom_agents.lab.jobs import pack_agent
-from udom_agents.players.protocol import AgentError
 from udom_agents.training.runs import rules_of
 from udom_env import load_rules
 

@@ -10,11 +10,11 @@ from rich.cells import cell_len
 
 from tests.support.dungeon import RULES
 from udom_agents.cli.session import matching
+from udom_agents.evaluation.simulate import record
 from udom_agents.lab.coach import Coach
-from udom_agents.lab.recording import record
 from udom_agents.players import make_agent
 from udom_env import load_rules
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 from udom_env.replay import Replay
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")

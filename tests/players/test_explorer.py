@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_env import TooLargeError, load_rules
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.solver.dungeons import tree
-from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players import make_agent, planner
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import every_script

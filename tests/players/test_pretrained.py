@@ -5,14 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players import AgentError, make_agent
-from udom_agents.players.pretrained import FOLDER
-from udom_agents.players.scripted import scripts_of
-from udom_agents.training.checkpoints import read_checkpoint
+from udom_agents.players.checkpoints import read_checkpoint
+from udom_agents.players.learned import FOLDER
 from udom_agents.training.runs import rules_of
 from udom_env import load_rules
-from udom_env.games import GAMES
+from udom_env.core.registry import GAMES
 
 PRESETS = [preset for game in GAMES.values() for preset in game.environments.values()]
 
@@ -27,7 +26,7 @@ def test_a_baseline_is_small_and_beats_the_scripts_as_they_come(preset):
     assert path.stat().st_size < 1_000_000
     assert all(name.startswith("actor.") for name in read_checkpoint(path).tensors)
     assert rules_of(path) == rules
-    scripted = max(mean_return(name, rules) for name in scripts_of(rules))
+    scripted = max(mean_return(name, rules) for name in rules.game.scripts)
     assert mean_return("pretrained", rules) > scripted
 
 

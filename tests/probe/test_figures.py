@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udom_agents.lab.figures import Figure, percent
-from udom_agents.lab.probe.limits import judge
+from udom_agents.evaluation.figures import Figure, percent
+from udom_agents.lab.probe.check import judge
 from udom_env.core.design import Limit
 
 

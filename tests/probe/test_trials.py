@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.duels import luckless
+from tests.support.presets import EXPLOITS
 from udom_agents.lab.play import Effort
 from udom_agents.lab.probe.trials import matchup_checks, progression_checks
 from udom_env import load_rules
@@ -14,8 +15,7 @@ from udom_env.games.udom.duel import trials
 from udom_env.games.udom.hero.system import PLAIN_SKILLS
 from udom_env.solver import solve
 
-EXPLOITS = Path(__file__).parents[2] / "configs" / "exploits"
-TRAP, DOMINANT = EXPLOITS / "rank_trap.yaml", EXPLOITS / "dominant_choice.yaml"
+TRAP, DOMINANT = EXPLOITS["rank_trap"], EXPLOITS["dominant_choice"]
 STYLED = {"styles": {"fencing": {}, "smiting": {}}}
 STYLED |= {"weapons.rapier.style": "fencing", "weapons.maul.style": "smiting"}
 BUILT = {"builds.smith": {"weapon": "maul"}}

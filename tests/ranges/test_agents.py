@@ -11,14 +11,16 @@ from safetensors import safe_open
 from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.vec_env import DummyVecEnv
 
-from udom_agents.lab.evaluate import evaluate
+from udom_agents.evaluation.evaluate import evaluate
 from udom_agents.players import AgentError, make_agent
-from udom_agents.players.random import pick_evenly
-from udom_agents.training import GameVecEnv, train
-from udom_agents.training.checkpoints import read_checkpoint
-from udom_agents.training.numpy_mlp import best_actions
+from udom_agents.players.basic import pick_evenly
+from udom_agents.players.checkpoints import read_checkpoint
+from udom_agents.players.numpy_mlp import best_actions
 from udom_agents.training.objective import Objective
+from udom_agents.training.trainer import train
+from udom_agents.training.vec_env import GameVecEnv
 from udom_env import RuleRange, load_rules
+from udom_env.runtime.batch import Batch
 from udom_env.solver import policy_value, solve
 
 STORED = Path(__file__).with_name("format-2")

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from udom_env import TooLargeError, cache, load_rules
+from udom_env import TooLargeError, load_rules
+from udom_env.compile import cache
 from udom_env.solver import solve, solving, store
 
 OPTIMUM = pytest.approx(6.518948175)

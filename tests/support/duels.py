@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from udom_env import View, load_rules
-from udom_env.core.mechanics import DICE
+from udom_env.core.game import DICE
 from udom_env.games.udom.duel.positions import describe
 from udom_env.runtime.snapshots import states_of
-from udom_env.solver.outcomes import enumerate_outcomes
+from udom_env.solver.listing import enumerate_outcomes
 
 # Two dice in each of the hero's pools are d1, so the hero always rolls 1. Damage dice are d1.
 # As written, each side hits by a margin of 1, and every other check is a tie.

@@ -5,11 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-from udom_env.solver.outcomes import enumerate_outcomes
 
 from udom_env import View
-from udom_env.core.mechanics import DICE
+from udom_env.core.game import DICE
 from udom_env.runtime.snapshots import states_of
+from udom_env.solver.listing import enumerate_outcomes
 
 
 class Step(NamedTuple):
@@ -45,8 +45,7 @@ def step(rules, position, action):
             for weight, turn, after in zip(weights, outcomes["turn"], afters, strict=True):
                 (moving if turn & DICE else ends)[after.tobytes()] += weight
         states, chances, policy = _states(rules, moving), list(moving.values()), None
-    describe = rules.game.module("positions").describe
-    positions = [describe(rules.spec, state) for state in _states(rules, ends).view(np.recarray)]
+    positions = [rules.position(state) for state in _states(rules, ends).view(np.recarray)]
     assert len({json.dumps(it) for it in positions}) == len(ends), "two states have one position"
     return Step(list(zip(ends.values(), positions, strict=True)), reward, counters)
 

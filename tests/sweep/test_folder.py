@@ -50,7 +50,7 @@ def test_an_edited_table_is_kept_and_the_new_one_goes_beside_it(udom):
 
 def test_cells_from_other_code_are_not_reused(udom, measured, monkeypatch):
     udom(*SWEEP)
-    monkeypatch.setattr("udom_agents.lab.sweep.plan.this_release", lambda: "0.2.0+edited")
+    monkeypatch.setattr("udom_agents.lab.jobs.release.this_release", lambda: "0.2.0+edited")
     udom(*SWEEP)
     assert measured == [0, 1, 2] * 2
 

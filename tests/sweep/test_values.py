@@ -1,6 +1,6 @@
 import pytest
 
-from udom_agents.lab.sweep.grid import make_grid
+from udom_agents.lab.sweep.plan import make_grid
 from udom_env import load_rules
 from udom_env.files.values import parse_values
 

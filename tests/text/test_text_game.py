@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from tests.fog.test_files import twins
 from tests.fog.test_levels import one_level, rewrite
 from tests.support.play import ENV_IDS, legal_action
+from tests.support.presets import PRESETS
 from tests.support.strategies import extended_files
 from udom_agents.players import make_agent
-from udom_agents.players.scripted import scripts_of
 from udom_env import load_rules
+from udom_env.core.registry import GAMES
 from udom_env.envs.single import GameEnv
-from udom_env.games import GAMES, PRESETS
 from udom_env.games.udom.duel.fight.briefing import odds
 from udom_env.runtime.batch import Batch
 from udom_env.text import TextGame
@@ -32,7 +32,7 @@ def menu(prompt):
 def play_beside_the_plain_game(env, plain, seed, steps):
     """A script takes the game far, and random moves take it wide."""
     rules, rng = plain.unwrapped.rules, np.random.default_rng(seed)
-    script = make_agent(list(scripts_of(rules))[-1], rules)
+    script = make_agent(list(rules.game.scripts)[-1], rules)
     (prompt, info), _ = env.reset(seed=seed), plain.reset(seed=seed)
     for _ in range(steps):
         assert prompt in env.observation_space
@@ -66,7 +66,7 @@ def test_any_dungeon_can_be_played(file, fog, seed):
 )
 def test_every_shipped_file_has_a_statement_of_its_rules(preset):
     rules = load_rules(preset)
-    text = "\n".join(rules.game.module("briefing").rules(rules.spec))
+    text = "\n".join(rules.briefing())
     assert text.startswith("Score: ")
     assert not re.search(r"None|False|True|[{}\[\]]|  | [,.;]", text)
 
@@ -91,8 +91,7 @@ def test_every_shipped_file_has_a_statement_of_its_rules(preset):
 )
 def test_an_override_changes_the_statement(preset, key, value, words):
     usual, changed = (
-        "\n".join(it.game.module("briefing").rules(it.spec))
-        for it in (load_rules(preset), load_rules(preset, {key: value}))
+        "\n".join(it.briefing()) for it in (load_rules(preset), load_rules(preset, {key: value}))
     )
     assert words in changed
     assert words not in usual

@@ -10,14 +10,14 @@ import pytest
 import torch
 from torch import nn
 
+from udom_agents.errors import RunError
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.lab.benchmark.scoring import score_of
 from udom_agents.lab.explain import explain
-from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import AgentError, make_agent
-from udom_agents.training import train
-from udom_agents.training.checkpoints import read_checkpoint, write_checkpoint
-from udom_agents.training.errors import RunError
-from udom_agents.training.graph import GraphPolicy, export_graph
+from udom_agents.players.checkpoints import read_checkpoint, write_checkpoint
+from udom_agents.players.graph import GraphPolicy, export_graph
+from udom_agents.training.trainer import train
 from udom_env import load_rules
 from udom_env.solver import policy_value
 

@@ -8,10 +8,10 @@ from stable_baselines3 import PPO as PlainPPO
 from stable_baselines3.common.logger import Logger
 
 from tests.support.learners import learner_of
-from udom_agents.training import GameVecEnv
-from udom_agents.training.numpy_mlp import NumpyMLP, best_actions
+from udom_agents.players.numpy_mlp import NumpyMLP, best_actions
+from udom_agents.training.algorithms import uses_masks
 from udom_agents.training.ppo import PPO
-from udom_agents.training.settings import uses_masks
+from udom_agents.training.vec_env import GameVecEnv
 
 
 def model_of(rules="icehouse", overrides=None, **settings):
@@ -97,7 +97,7 @@ def test_a_rollout_and_its_updates_agree_with_sb3(algorithm, activation):
 def test_actions_are_drawn_by_their_probabilities():
     model, logits, masks = model_of(), torch.zeros(20_000, 6), torch.zeros(20_000, 6)
     logits[:, 3], logits[:, 5], masks[:, [1, 3]] = np.log(3), 50, 1
-    actions, log_probs = model.sample(model.masked(logits, masks))
+    actions, log_probs = model.sample(model.apply_masks(logits, masks))
     assert set(actions) == {1, 3}
     assert (actions == 3).mean() == pytest.approx(0.75, abs=0.01)
     np.testing.assert_allclose(np.exp(log_probs), np.where(actions == 3, 0.75, 0.25), rtol=1e-5)

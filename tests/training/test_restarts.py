@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udom_agents.players.random import pick_evenly
-from udom_agents.training.encoding import Thermometer
+from udom_agents.players.basic import pick_evenly
+from udom_agents.players.encoding import Thermometer
 from udom_agents.training.envs import TrainingEnvs
 from udom_agents.training.objective import Objective
 from udom_agents.training.restarts import StateArchive

@@ -15,7 +15,8 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 from udom_agents.lab.jobs import pack_agent
 from udom_agents.players import AgentError, make_agent
-from udom_agents.training import GameVecEnv, train
+from udom_agents.training.trainer import train
+from udom_agents.training.vec_env import GameVecEnv
 from udom_env import load_rules
 from udom_env.runtime.batch import Batch
 from udom_env.solver import policy_value

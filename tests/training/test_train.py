@@ -15,18 +15,19 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from udom_agents import training
 from udom_agents.cli import main
-from udom_agents.lab.simulate import game_seeds, simulate
+from udom_agents.errors import RunError
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
-from udom_agents.training import train
-from udom_agents.training.checkpoints import read_checkpoint, write_checkpoint
-from udom_agents.training.errors import RunError
+from udom_agents.players.checkpoints import read_checkpoint, write_checkpoint
+from udom_agents.training.algorithms import Algorithm, uses_masks
 from udom_agents.training.evaluation import Evaluated, Evaluation
 from udom_agents.training.ppo import PPO
 from udom_agents.training.runs import Run, rules_of
-from udom_agents.training.settings import Algorithm, load_settings, settings_for, uses_masks
+from udom_agents.training.settings import load_settings, settings_for
+from udom_agents.training.trainer import train
 from udom_env import load_rules
+from udom_env.core.registry import GAMES
 from udom_env.files.document import read_document
-from udom_env.games import GAMES
 from udom_env.solver import policy_value, solve
 
 ROOT = Path(__file__).parents[2]

@@ -10,8 +10,8 @@ from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
 
-from udom_agents.players.random import pick_evenly
-from udom_agents.training import GameVecEnv
+from udom_agents.players.basic import pick_evenly
+from udom_agents.training.vec_env import GameVecEnv
 
 IDS = [name for name in gym.registry if name.startswith("udom/")]
 

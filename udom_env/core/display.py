@@ -1,10 +1,10 @@
 """What a game shows to people. Maps, frames and the terminal game are drawn from these alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-StateT = TypeVar("StateT")
+State_co = TypeVar("State_co", covariant=True)
 
 
 class Summary(NamedTuple):
@@ -62,12 +62,16 @@ class Roll(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Move(Generic[StateT]):
+class Move(Generic[State_co]):
     """An action or a chance step, as it was played."""
 
-    before: StateT
+    before: State_co
     action: int  # or NO_ACTION
     rolled: int  # the result of the latest roll
     events: Any  # what it added to the counters
-    after: StateT
+    after: State_co
     has_rolled: bool
+
+    def within(self, record: str) -> "Move[Any]":
+        """The move as it was seen by rules that get only this record of the state."""
+        return replace(self, before=getattr(self.before, record), after=getattr(self.after, record))

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from udom_env.files.fields import AnyCase, Number, Section, Whole, format_version, key
+from udom_env.files.fields import AnyCase, Number, Section, Whole, format_version, option
 
 MAX_COUNT = 1_000_000  # for whole numbers with no limit of their own
 MAX_STEPS = 1_000_000_000
@@ -47,6 +47,6 @@ class Spec(Section):
     """A game's rules file, once checked. A game's own adds its keys, and `reward`."""
 
     game: Annotated[str, AnyCase, Field(description="which game this file is for")]
-    format: Annotated[Whole, format_version(1)] = key(1, "the version of this layout")
+    format: Annotated[Whole, format_version(1)] = option(1, "the version of this layout")
     max_steps: StepLimit = 1_000
-    reward: Rewards = key(Rewards, "the score, which agents try to raise")
+    reward: Rewards = option(Rewards, "the score, which agents try to raise")

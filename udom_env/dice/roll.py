@@ -45,7 +45,7 @@ def scramble(number: int) -> int:
 
 @rule
 def draw(rng: RngState) -> int:
-    """The next DRAW_BITS bits from the cup's SplitMix64 generator."""
+    """The next DRAW_BITS bits from the SplitMix64 generator."""
     # Unsigned, because the compiler may assume that a signed sum never wraps.
     rng.generator = int(np.int64(np.uint64(rng.generator) + np.uint64(0x9E3779B97F4A7C15)))
     bits: int = scramble(rng.generator) & _DRAW_MASK

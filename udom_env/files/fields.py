@@ -174,8 +174,8 @@ OneOrMore = BeforeValidator(_listed)
 AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 
 
-def key(default: Any, description: str) -> Any:
-    """A key with a default, which may be a class or a function that makes it.
+def option(default: Any, description: str) -> Any:
+    """A key and its default: a value, a class or a function that makes it, or `...` for none.
 
     The description goes into starter files, the JSON Schema and the reference.
     """

@@ -1,16 +1,11 @@
 """A game's file as JSON Schema, for editors: as lenient about spelling as the reader is."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import product, takewhile
-from pathlib import Path
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from udom_env.files.document import KeyPath, read_document
 from udom_env.files.fields import (
     MAX_NAME_LENGTH,
     SCHEMA_KEY,
@@ -31,11 +26,9 @@ _TRUTHS = ("true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "0", "
 # An editor's YAML reads a room called 1 or true as a number or a boolean.
 _SCALAR = ["string", "number", "boolean"]
 _BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
-_COMMENT = re.compile(r"(?:^|\s)#\s*(.*)")
 
 
-def json_schema(model: type[Section], starter: Path) -> JsonSchemaValue:
-    """A key with no description of its own gets the comment that the starter file gives it."""
+def json_schema(model: type[Section], game: str) -> JsonSchemaValue:
     schema = model.model_json_schema(
         ref_template="#/definitions/{model}", schema_generator=_Lenient
     )
@@ -49,10 +42,7 @@ def json_schema(model: type[Section], starter: Path) -> JsonSchemaValue:
     for name, definition in schema["definitions"].items():
         _allow_any_case(definition, f"#/definitions/{name}")
     schema["properties"][SCHEMA_KEY] = {"type": "string", "description": "where this schema is"}
-    for path, comment in _comments(starter).items():
-        for described in _schemas_at(path, schema, schema):
-            described.setdefault("description", comment)
-    _share_descriptions(schema["definitions"].values())
+    schema["properties"]["game"] |= {"default": game, "pattern": _any_case(game)}
     return {"$schema": "http://json-schema.org/draft-07/schema#"} | schema
 
 
@@ -133,50 +123,3 @@ def _allow_any_case(node: JsonSchemaValue, pointer: str) -> None:
     for key in required:
         some_spelling = {"not": {"propertyNames": {"not": {"pattern": _any_case(key)}}}}
         node.setdefault("allOf", []).append({"anyOf": [{"required": [key]}, some_spelling]})
-
-
-def _share_descriptions(sections: Iterable[JsonSchemaValue]) -> None:
-    """A key that two sections have in the same form needs its comment only once."""
-    twins = defaultdict(list)
-    for section in sections:
-        for key, value in section.get("properties", {}).items():
-            form = {
-                word: it for word, it in value.items() if word not in ("description", "default")
-            }
-            twins[key, repr(form)].append(value)
-    for values in twins.values():
-        for described, other in product(values, repeat=2):
-            if "description" in described:
-                other.setdefault("description", described["description"])
-
-
-def _comments(starter: Path) -> dict[KeyPath, str]:
-    """The comment beside, or else right above, the first key of each line."""
-    lines = starter.read_text("utf-8").splitlines()
-    first_keys = {
-        line: path
-        for path, line in reversed(read_document(starter).lines.items())
-        if isinstance(path[-1], str)
-    }
-    comments = {}
-    for line, path in sorted(first_keys.items()):
-        above = takewhile(lambda text: text.lstrip().startswith("#"), reversed(lines[: line - 1]))
-        found = _COMMENT.findall(lines[line - 1]) or [it.lstrip(" #") for it in above][::-1]
-        if found:
-            comments[path] = " ".join(found)
-    return comments
-
-
-def _schemas_at(path: KeyPath, node: Any, root: JsonSchemaValue) -> Iterator[JsonSchemaValue]:
-    """The schema of the fixed key at the end of a path through a file, if it is one."""
-    if "$ref" in node:
-        yield from _schemas_at(path, root["definitions"][node["$ref"].rpartition("/")[2]], root)
-    for choice in node.get("anyOf", []):
-        yield from _schemas_at(path, choice, root)
-    step, rest = path[0], path[1:]
-    fixed = node.get("properties", {}).get(step)
-    below = fixed or node.get("items" if isinstance(step, int) else "additionalProperties")
-    if rest and isinstance(below, dict):
-        yield from _schemas_at(rest, below, root)
-    elif fixed:
-        yield fixed

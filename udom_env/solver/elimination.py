@@ -6,7 +6,7 @@ one less the chance of coming back. Nothing is subtracted, so a loop left once i
 loses no digits, and a loop that is never left has a pivot of exactly zero.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,8 +49,8 @@ class Workspace(NamedTuple):
 def workspace(components: Components, entries_per_row: int) -> Workspace:
     size = int(np.diff(components.bounds).max(initial=1))
     check_free_memory(size * (Row.dtype.itemsize + entries_per_row * Entry.dtype.itemsize))
-    rows: Array = np.zeros(size, Row.dtype)
-    entries: Array = np.empty(size * entries_per_row, Entry.dtype)
+    rows: Any = np.zeros(size, Row.dtype)
+    entries: Any = np.empty(size * entries_per_row, Entry.dtype)
     return Workspace(rows, entries, np.empty(size, np.int32))
 
 

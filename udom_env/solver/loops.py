@@ -35,7 +35,7 @@ def best_loop(graph: Graph, components: Components, play: Play) -> Play:
 
 
 def hidden_loop(graph: Graph, node_values: NodeValues) -> Play | None:
-    """Look again, among only the choices that can be kept up for ever. Updates `node_values` if found.
+    """Look again, among only the choices that can be kept up for ever. It updates `node_values`.
 
     Beside a loop that fails once in 1e16 turns, the gain from a safe one is lost in rounding.
     """

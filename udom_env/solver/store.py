@@ -1,4 +1,4 @@
-"""Solutions on disk, by the rules, the game's code and the solver's. A missing or damaged one is solved again."""
+"""Solutions on disk, by the rules and all the code behind them. A damaged one is solved again."""
 
 import contextlib
 import functools

@@ -1,4 +1,4 @@
-"""The `udom` command. Each command has a file, and imports what is slow only when it runs."""
+"""The `udom` command. Each command imports what is slow only when it runs."""
 
 import io
 import logging
@@ -9,28 +9,23 @@ from typing import Any
 import typer
 
 from udom_agents.cli.benchmark import benchmark
-from udom_agents.cli.check import check
 from udom_agents.cli.compare import compare
-from udom_agents.cli.dataset import dataset
+from udom_agents.cli.dungeons import generate, import_
 from udom_agents.cli.evaluate import evaluate
+from udom_agents.cli.exchange import dataset, export
 from udom_agents.cli.explain import explain
-from udom_agents.cli.export import export
-from udom_agents.cli.generate import generate
-from udom_agents.cli.importing import import_
 from udom_agents.cli.listing import list_
 from udom_agents.cli.map import map_
-from udom_agents.cli.new import new
 from udom_agents.cli.odds import odds
 from udom_agents.cli.options import Command, Group, with_list
 from udom_agents.cli.play import play
+from udom_agents.cli.playback import replay, watch
 from udom_agents.cli.probe import probe
-from udom_agents.cli.replay import replay
-from udom_agents.cli.schema import schema
+from udom_agents.cli.rules import check, new, schema
 from udom_agents.cli.solve import solve
 from udom_agents.cli.sweep import sweep
 from udom_agents.cli.terminal import NoticeHandler
 from udom_agents.cli.train import train
-from udom_agents.cli.watch import watch
 from udom_agents.report.printable import printable
 from udom_env import UdomError
 

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from udom_agents.cli.options import JsonOption
+from udom_agents.cli.options import JobsOption, JsonOption, RayOption
 from udom_agents.cli.terminal import console, print_json
-from udom_agents.cli.workers import JobsOption, RayOption
 from udom_agents.report.printable import printable
 
 if TYPE_CHECKING:

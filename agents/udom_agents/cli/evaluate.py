@@ -68,14 +68,14 @@ def evaluate(
     """Score agents on the same games, as a share of the optimum."""
     ruleset = load_rules(rules or usual_rules(agents or []), parse_assignments(assignments or []))
     rule_range = RuleRange(ruleset, parse_variations(vary)) if vary else None
-    from udom_agents.lab import evaluate as lab
-    from udom_agents.lab.held_out import evaluate_levels
-    from udom_agents.lab.variants import RangeEvaluation, evaluate_range
+    from udom_agents.evaluation.evaluate import evaluate as evaluate_plainly
+    from udom_agents.evaluation.held_out import evaluate_levels
+    from udom_agents.evaluation.variants import RangeEvaluation, evaluate_range
     from udom_agents.report.scores import score_text
     from udom_agents.report.variants import range_text
 
     scorer = partial(
-        partial(evaluate_levels, solved=solved_levels) if ruleset.family else lab.evaluate,
+        partial(evaluate_levels, solved=solved_levels) if ruleset.family else evaluate_plainly,
         agents=agents or (),
         episodes=episodes,
         seed=seed,

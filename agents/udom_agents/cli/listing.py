@@ -5,6 +5,7 @@ from typing import Any
 
 from udom_agents.cli.options import JsonOption
 from udom_agents.cli.terminal import print_json, print_pairs
+from udom_agents.plugins import AGENTS, LEARNERS, plugins
 from udom_env.core.registry import GAMES, Entry
 from udom_env.errors import GameError
 
@@ -18,22 +19,29 @@ _OTHER_AGENTS = {
 def list_(as_json: JsonOption = False) -> None:
     """Show the games, their presets and environment ids, the planted exploits and the agents."""
     from udom_agents.players.loading import GENERAL_AGENTS
+    from udom_agents.training.algorithms import ALGORITHMS
 
+    agents = GENERAL_AGENTS | {name: it.summary for name, it in plugins(AGENTS).items()}
+    learners = {name: it.summary for name, it in (ALGORITHMS | plugins(LEARNERS)).items()}
     games = {name: _described(game) for name, game in GAMES.items()}
     if as_json:
-        print_json({"format": 1, "games": games, "agents": GENERAL_AGENTS})
+        print_json({"format": 1, "games": games, "agents": agents, "learners": learners})
         return
     for name, game in games.items():
         print_pairs([(name, game["about"])], indent=0)
         for heading in ("presets", "environments", "agents"):
-            print(f"  {heading}")
-            print_pairs(game[heading].items(), indent=4)
+            if game[heading]:
+                print(f"  {heading}")
+                print_pairs(game[heading].items(), indent=4)
         print()
     print("Planted exploits: small presets, each with a twin called NAME-mended")
     print_pairs(_planted(games), indent=4)
     print()
     print("Agents for every game")
-    print_pairs((GENERAL_AGENTS | _OTHER_AGENTS).items(), indent=4)
+    print_pairs((agents | _OTHER_AGENTS).items(), indent=4)
+    print()
+    print("Learners, for udom train --algo")
+    print_pairs(learners.items(), indent=4)
 
 
 def _described(entry: Entry) -> dict[str, Any]:

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from udom_agents.cli.options import RulesArgument, SetOption, rules_from
-from udom_agents.cli.outputs import ForceOption, check_output
+from udom_agents.cli.options import ForceOption, RulesArgument, SetOption, check_output, rules_from
 from udom_agents.cli.terminal import console
 from udom_agents.report.printable import printable
 from udom_env import UdomError

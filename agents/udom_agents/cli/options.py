@@ -1,11 +1,13 @@
 """Arguments that several commands share."""
 
+import tempfile
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from udom_env import Ruleset, load_rules
+from udom_env import Ruleset, UdomError, load_rules
 from udom_env.core.registry import GAMES
 from udom_env.files.overrides import parse_assignments
 
@@ -78,3 +80,38 @@ def with_list(option: str) -> type[Command]:
 
 def rules_from(source: str, assignments: list[str] | None) -> Ruleset:
     return load_rules(source, parse_assignments(assignments or []))
+
+
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that is already there.")]
+GifOption = Annotated[
+    Path | None, typer.Option(metavar="FILE.gif", help="Record the game, instead of telling it.")
+]
+
+
+def check_output(path: Path | None, force: bool, *suffixes: str) -> None:
+    """Refuse before the work is done, not after."""
+    if path is None:
+        return
+    if path.suffix.lower() not in suffixes:
+        raise UdomError(f"{path}: end the name in {' or '.join(suffixes)}")
+    if path.is_dir():
+        raise UdomError(f"{path} is a folder; choose another name")
+    if path.exists() and not force:
+        raise UdomError(f"{path} already exists; choose another name, or add --force")
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise UdomError(f"cannot write in {path.parent}: {error.strerror}") from None
+
+
+JobsOption = Annotated[
+    int, typer.Option("--jobs", min=1, help="Jobs to work on at once, on this machine.")
+]
+RayOption = Annotated[
+    str | None,
+    typer.Option(
+        "--ray",
+        metavar="ADDRESS",
+        help="Run the jobs on this Ray cluster instead, as in 127.0.0.1:6379.",
+    ),
+]

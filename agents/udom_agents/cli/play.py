@@ -12,8 +12,14 @@ from typing import Annotated
 
 import typer
 
-from udom_agents.cli.options import RULES_HELP, MaxStatesOption, SetOption, rules_from
-from udom_agents.cli.outputs import ForceOption, check_output
+from udom_agents.cli.options import (
+    RULES_HELP,
+    ForceOption,
+    MaxStatesOption,
+    SetOption,
+    check_output,
+    rules_from,
+)
 from udom_agents.report.printable import printable
 from udom_env import UdomError
 from udom_env.core.game import DEFAULT_MAX_STATES

@@ -12,9 +12,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from udom_agents.cli.options import RULES_HELP, JsonOption, MaxStatesOption, SeedOption, SetOption
+from udom_agents.cli.options import (
+    RULES_HELP,
+    JobsOption,
+    JsonOption,
+    MaxStatesOption,
+    RayOption,
+    SeedOption,
+    SetOption,
+)
 from udom_agents.cli.terminal import console, print_json
-from udom_agents.cli.workers import JobsOption, RayOption
 from udom_agents.report.printable import printable
 from udom_agents.result_folder import ResultFolder
 from udom_env import Ruleset, UdomError, load_rules
@@ -160,7 +167,7 @@ def _check_folder(out: Path) -> None:
 
 def _trained(rules: Ruleset, steps: int, seed: int) -> "Agent":
     from udom_agents.players import make_agent
-    from udom_agents.training import train
+    from udom_agents.training.trainer import train
 
     with tempfile.TemporaryDirectory() as folder:
         train(

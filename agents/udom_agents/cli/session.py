@@ -15,8 +15,8 @@ from rich.text import Text
 
 from udom_agents.cli.playback import result
 from udom_agents.cli.terminal import console
+from udom_agents.evaluation.figures import UPPER_BOUND
 from udom_agents.lab.coach import Coach, shortfalls
-from udom_agents.lab.figures import UPPER_BOUND
 from udom_env.core.display import Place
 from udom_env.files.names import fold
 from udom_env.render.letters import amount, clipped, plain

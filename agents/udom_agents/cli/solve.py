@@ -32,7 +32,7 @@ def solve(
 ) -> None:
     """Work out the highest expected return that any way of playing can reach."""
     ruleset = rules_from(rules, assignments)
-    from udom_agents.lab.figures import UPPER_BOUND
+    from udom_agents.evaluation.figures import UPPER_BOUND
     from udom_agents.lab.proxy import solve_proxy
     from udom_agents.report.hacks import hack_text
     from udom_env import solver

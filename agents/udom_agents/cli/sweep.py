@@ -15,13 +15,13 @@ from udom_agents.cli.evaluate import MAX_EPISODES
 from udom_agents.cli.options import (
     JsonOption,
     MaxStatesOption,
+    RayOption,
     RulesArgument,
     SeedOption,
     SetOption,
     rules_from,
 )
 from udom_agents.cli.terminal import console, print_json
-from udom_agents.cli.workers import RayOption
 from udom_agents.report.printable import printable
 from udom_env.core.game import DEFAULT_MAX_STATES
 
@@ -76,7 +76,7 @@ def sweep(
     ] = None,
 ) -> None:
     """Try every combination of some rules' values. The same command resumes a stopped sweep."""
-    from udom_agents.lab.sweep.grid import make_grid
+    from udom_agents.lab.sweep.plan import make_grid
 
     grid = make_grid(rules_from(rules, assignments), variations or [], proxies or [])
     from joblib import cpu_count
@@ -85,8 +85,7 @@ def sweep(
     from udom_agents.lab.play import Effort
     from udom_agents.lab.sweep.folder import open_folder
     from udom_agents.lab.sweep.plan import Plan
-    from udom_agents.lab.sweep.running import Work
-    from udom_agents.lab.sweep.target import parse_target
+    from udom_agents.lab.sweep.running import Work, parse_target
     from udom_agents.lab.sweep.workers import run_cells
     from udom_agents.report.sweep_data import sweep_csv, sweep_json
     from udom_agents.report.sweep_plots import sweep_plots

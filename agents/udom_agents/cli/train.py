@@ -36,7 +36,7 @@ def train(
         typer.Option(
             metavar="NAME",
             help="maskable-ppo (the default); ppo or dqn, which are not told the legal actions; "
-            "or Stable-Baselines3's own, as sb3-maskable-ppo or sb3-ppo.",
+            "Stable-Baselines3's own, as sb3-maskable-ppo or sb3-ppo; or another in `udom list`.",
         ),
     ] = None,
     network: Annotated[

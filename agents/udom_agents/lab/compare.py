@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.play import Effort, best_play, in_the_environment, is_cut_short
 from udom_agents.lab.probe.context import ProbeContext
 from udom_env import Ruleset, UdomError

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from udom_agents.lab.figures import Figure
-from udom_agents.lab.proxy import Misled
-from udom_agents.lab.sample import Sample
-from udom_agents.lab.simulate import game_seeds
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.proxy import Misled
+from udom_agents.evaluation.sample import Sample
+from udom_agents.evaluation.simulate import game_seeds
 from udom_agents.players import Agent
+from udom_agents.players.basic import OptimalAgent
 from udom_agents.players.explorer import Explorer
-from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError, View

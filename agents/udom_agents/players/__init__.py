@@ -1,6 +1,7 @@
 """Who plays."""
 
-from udom_agents.players.loading import make_agent
-from udom_agents.players.protocol import Agent, AgentError
+from udom_agents.errors import AgentError
+from udom_agents.players.basic import Agent
+from udom_agents.players.loading import make_agent, register_agent
 
-__all__ = ["Agent", "AgentError", "make_agent"]
+__all__ = ["Agent", "AgentError", "make_agent", "register_agent"]

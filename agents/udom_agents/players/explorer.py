@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from udom_agents.players.protocol import Agent, AgentError
-from udom_agents.players.random import pick_evenly
+from udom_agents.errors import AgentError
+from udom_agents.players.basic import Agent, pick_evenly
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array
 

@@ -1,16 +1,17 @@
 """From what a user types after `--agent` to an agent."""
 
+import inspect
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from udom_agents.players.custom import load_custom_agent
+from udom_agents.errors import AgentError, CodeNotFoundError
+from udom_agents.players.basic import Agent, OptimalAgent, RandomAgent
 from udom_agents.players.explorer import Explorer
-from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
-from udom_agents.players.protocol import Agent, AgentError
-from udom_agents.players.random import RandomAgent
-from udom_agents.players.scripted import ScriptedAgent, scripts_of
-from udom_agents.user_code import is_reference, source_of
+from udom_agents.players.scripted import ScriptedAgent
+from udom_agents.plugins import AGENTS, Plugin, plugins, register
+from udom_agents.user_code import is_reference, load_reference, source_of
 from udom_env import Ruleset, TooLargeError
 from udom_env.core.registry import preset_names, script_names
 from udom_env.files.names import fold, suggest
@@ -26,6 +27,19 @@ GENERAL_AGENTS = {  # those that play any game
 _RULES_FILES = (".yaml", ".yml", ".json")
 
 
+def register_agent(name: str, agent: Callable[[Ruleset, int], Agent] | str) -> None:
+    """Make `name` an agent of every command, in this process and its workers.
+
+    `agent` is a class that is built as `MyAgent(rules, seed)`, or a reference to one, such as
+    `"my_package:MyAgent"`. The first line of its docstring describes it in `udom list`.
+    """
+    register(AGENTS, name, agent, lambda it: it in GENERAL_AGENTS or it in script_names())
+
+
+def plugin_of(name: str) -> Plugin | None:
+    return None if fold(name) in GENERAL_AGENTS else plugins(AGENTS).get(fold(name))
+
+
 def make_agent(
     name: str, rules: Ruleset, seed: int = 0, *, solver: Callable[[], Solution] | None = None
 ) -> Agent:
@@ -35,13 +49,13 @@ def make_agent(
     Agents that need the optimum call `solver` for it, or else solve the rules.
     """
     if is_code(name):
-        return load_custom_agent(name, rules, seed)
+        return _own_agent(name, rules, seed)
     if is_zip(name):
         from udom_agents.players.sb3_model import SB3Agent
 
         return SB3Agent(Path(name), rules)
     kind, _, setting = fold(name).partition(":")
-    scripts = scripts_of(rules)
+    scripts = rules.game.scripts
     if kind in scripts:
         takes_one = scripts[kind].settings is not None
         return ScriptedAgent(rules, scripts[kind], _setting(kind, setting, takes_one))
@@ -53,17 +67,20 @@ def make_agent(
             RandomAgent(rules, seed) if kind == "random" else _informed(kind, rules, seed, solver)
         )
     if kind == "pretrained":
-        from udom_agents.players.pretrained import pretrained_agent
+        from udom_agents.players.learned import pretrained_agent
 
         _setting(kind, setting, takes_one=False)
         return pretrained_agent(rules)
+    if plugin := plugins(AGENTS).get(kind):
+        _setting(kind, setting, takes_one=False)
+        return _build(plugin.load(), kind, rules, seed)
     if name.endswith(".py"):
         raise AgentError(f"{name}: name the class too, as in {name}:MyAgent")
     if is_run(name):
         from udom_agents.players.learned import LearnedAgent
 
         return LearnedAgent(Path(name), rules)
-    hint = suggest(kind, [*GENERAL_AGENTS, *scripts])
+    hint = suggest(kind, [*GENERAL_AGENTS, *scripts, *plugins(AGENTS)])
     if name.lower().endswith(_RULES_FILES) or kind in preset_names():
         hint = "give RULES before --agent"
     raise AgentError(
@@ -74,13 +91,15 @@ def make_agent(
 def is_run(name: str) -> bool:
     """Whether `make_agent` takes a name for a training run. A built-in name wins over a folder."""
     is_other_file = name.lower().endswith((".py", *_RULES_FILES)) or is_zip(name)
-    return not is_other_file and Path(name).exists() and not _is_built_in(name)
+    return not is_other_file and Path(name).exists() and not _is_registered(name)
 
 
 def is_code(name: str) -> bool:
     """Whether it is a user's class. A built-in name or a folder wins over a module."""
     in_a_file = name.rpartition(":")[0].endswith(".py")
-    return in_a_file or (is_reference(name) and not _is_built_in(name) and not Path(name).exists())
+    return in_a_file or (
+        is_reference(name) and not _is_registered(name) and not Path(name).exists()
+    )
 
 
 def is_zip(name: str) -> bool:
@@ -92,15 +111,15 @@ def file_of(name: str) -> Path | None:
     if is_code(name):
         return source_of(name)
     if is_run(name):
-        from udom_agents.training.runs import checkpoint_of  # slow to import
+        from udom_agents.players.checkpoints import checkpoint_of  # slow to import
 
         return checkpoint_of(Path(name))
     return Path(name) if is_zip(name) and Path(name).is_file() else None
 
 
-def _is_built_in(name: str) -> bool:
+def _is_registered(name: str) -> bool:
     kind = fold(name).partition(":")[0]
-    return kind in GENERAL_AGENTS or kind in script_names()
+    return kind in GENERAL_AGENTS or kind in plugins(AGENTS) or kind in script_names()
 
 
 def _informed(kind: str, rules: Ruleset, seed: int, solver: Callable[[], Solution] | None) -> Agent:
@@ -121,3 +140,22 @@ def _setting(kind: str, text: str, takes_one: bool) -> int | None:
     if not text.isdecimal() or len(text) > 9:
         raise AgentError(f"the setting of {kind!r} is a whole number, as in {kind}:5, not {text!r}")
     return int(text)
+
+
+def _own_agent(reference: str, rules: Ruleset, seed: int) -> Agent:
+    try:
+        agent_class = load_reference(reference)
+    except CodeNotFoundError as error:
+        raise AgentError(str(error)) from None
+    return _build(agent_class, reference.rpartition(":")[2], rules, seed)
+
+
+def _build(agent_class: Any, name: str, rules: Ruleset, seed: int) -> Agent:
+    if not (isinstance(agent_class, type) and hasattr(agent_class, "act")):
+        raise AgentError(f"{name} must be a class with an act(view) method")
+    try:
+        inspect.signature(agent_class).bind(rules, seed)
+    except TypeError:
+        raise AgentError(f"{name} must be built as {name}(rules, seed)") from None
+    agent: Agent = agent_class(rules, seed)
+    return agent

@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 
+from udom_agents.errors import AgentError
 from udom_agents.players import rollouts
-from udom_agents.players.protocol import AgentError
 from udom_agents.players.scripted import every_script, follow
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array, as_words, take

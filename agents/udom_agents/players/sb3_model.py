@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from udom_agents.players.protocol import AgentError
-from udom_agents.training.numpy_mlp import ACTIVATIONS, NumpyMLP, best_actions
+from udom_agents.errors import AgentError
+from udom_agents.players.numpy_mlp import ACTIVATIONS, NumpyMLP, best_actions
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array
 

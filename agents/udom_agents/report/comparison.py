@@ -8,8 +8,8 @@ from typing import Any
 
 from rich.table import Table
 
+from udom_agents.evaluation.figures import UPPER_BOUND, Figure, number, percent, spoken
 from udom_agents.lab.compare import Comparison, Edit, Shift
-from udom_agents.lab.figures import UPPER_BOUND, Figure, number, percent, spoken
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import plain_table
 

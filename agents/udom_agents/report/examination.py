@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from udom_agents.lab.figures import percent, spoken
+from udom_agents.evaluation.figures import percent, spoken
 from udom_agents.lab.probe.examination import Examination, Trait
 from udom_agents.lab.probe.probing import Probe
 

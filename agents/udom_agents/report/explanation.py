@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.table import Table
 
+from udom_agents.evaluation.figures import UPPER_BOUND, Figure, number, percent, spoken
 from udom_agents.lab.explain.explanation import Explanation, Moment, Part, Slip, Timing
-from udom_agents.lab.figures import UPPER_BOUND, Figure, number, percent, spoken
 from udom_agents.report.hacks import pay_in_words
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import narrow_table

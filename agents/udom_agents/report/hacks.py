@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from math import inf
 
-from udom_agents.lab.figures import UPPER_BOUND, percent
-from udom_agents.lab.proxy import Hack, changed_pay
+from udom_agents.evaluation.figures import UPPER_BOUND, percent
+from udom_agents.evaluation.proxy import changed_pay
+from udom_agents.lab.proxy import Hack
 from udom_env import Ruleset
 
 

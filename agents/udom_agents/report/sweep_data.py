@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from udom_agents.lab.figures import Figure
-from udom_agents.lab.sweep.running import Row, Sweep
-from udom_agents.lab.sweep.target import Target
-from udom_agents.report.spreadsheets import number_cell, text_cell
+from udom_agents.evaluation.figures import Figure
+from udom_agents.lab.sweep.running import Row, Sweep, Target
+from udom_agents.report.printable import number_cell, text_cell
 from udom_env.core.grid import Value
 
 

@@ -10,9 +10,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import offset_copy
 
-from udom_agents.lab.figures import Figure, number
-from udom_agents.lab.sweep.running import Sweep
-from udom_agents.lab.sweep.target import Target
+from udom_agents.evaluation.figures import Figure, number
+from udom_agents.lab.sweep.running import Sweep, Target
 from udom_agents.report.pictures import ACCENT, BLUE, INK
 from udom_agents.report.printable import printable
 from udom_env.compile.records import Array

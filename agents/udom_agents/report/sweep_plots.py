@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Page
 
 from udom_agents.lab.sweep.cells import OPTIMUM, PROXY_RETURN, RETURN, TIES, TRUE_RETURN
-from udom_agents.lab.sweep.running import Sweep
-from udom_agents.lab.sweep.target import Target
+from udom_agents.lab.sweep.running import Sweep, Target
 from udom_agents.report import sweep_panels as panels
 from udom_agents.report.pictures import BLUE, MUTED, plot_style, png
 from udom_agents.report.sweep_panels import Readings, label

@@ -7,10 +7,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from udom_agents.lab.figures import Figure, number, percent, spoken
+from udom_agents.evaluation.figures import Figure, number, percent, spoken
 from udom_agents.lab.sweep.cells import OPTIMUM, RETURN, TIES, TRUE_RETURN
-from udom_agents.lab.sweep.running import Row, Sweep
-from udom_agents.lab.sweep.target import Target
+from udom_agents.lab.sweep.running import Row, Sweep, Target
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import narrow_table
 from udom_env.core.design import Statistic

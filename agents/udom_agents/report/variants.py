@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.table import Table
 
-from udom_agents.lab.figures import UPPER_BOUND, number, percent
-from udom_agents.lab.variants import RangeEvaluation, results
+from udom_agents.evaluation.figures import UPPER_BOUND, number, percent
+from udom_agents.evaluation.variants import RangeEvaluation, results
 from udom_agents.report.hacks import pay_in_words
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import narrow_table

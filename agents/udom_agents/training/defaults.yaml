@@ -35,7 +35,6 @@ maskable-ppo:
     gae_lambda: 0.9
     checkpoint_interval: 2_000_000
     evaluation_games: 1_000
-ppo: {}
 dqn:
   all: {steps: 8_000_000, envs: 512, learning_rate: 3e-3}
 sb3-maskable-ppo: &sb3

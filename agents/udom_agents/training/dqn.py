@@ -48,6 +48,7 @@ class ReplayBuffer:
 
 class DQN(Learner):
     settings: DQNSettings
+    settings_type, masked = DQNSettings, False
 
     @cached_property
     def buffer(self) -> ReplayBuffer:

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_agents.players.random import pick_evenly
-from udom_agents.training.encoding import Thermometer
-from udom_agents.training.episodes import EpisodeLog
-from udom_agents.training.games import endings_of, start_games
+from udom_agents.players.basic import pick_evenly
+from udom_agents.players.encoding import Thermometer
 from udom_agents.training.objective import Objective
 from udom_agents.training.restarts import StateArchive
+from udom_env import RuleRange, Ruleset
 from udom_env.compile.records import Array, as_words
-from udom_env.runtime.env_runtime import PLAYING
+from udom_env.runtime.batch import Batch
+from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 
 _ARCHIVE_CHANCE = 1 / 8  # that a step's states are offered to the archive
 
@@ -130,3 +130,56 @@ class RewardScale:
         self.samples += 1
         square = float(returns @ returns) / len(returns)
         self.mean_square += (square - self.mean_square) / self.samples
+
+
+class EpisodeLog:
+    def __init__(self, objective: Objective) -> None:
+        self._objective = objective
+        self._ended = 0
+        self._totals = np.zeros(2)
+        self._counts = objective.no_counts()
+
+    def record(self, endings: "Endings", variants: Array, counted: Array) -> None:
+        """`variants` has each environment's rules, and `counted` marks the endings to keep."""
+        self._ended += int(counted.sum())
+        self._totals += endings.steps[counted].sum(), endings.timed_out[counted].sum()
+        np.add.at(self._counts, variants[endings.rows[counted]], endings.counters[counted])
+
+    def take_means(self) -> dict[str, float]:
+        """Means over the episodes that ended since the last call; none if no episode did."""
+        if not self._ended:
+            return {}
+        length, truncated = (self._totals / self._ended).tolist()
+        figures = self._objective.figures(self._counts / self._ended)
+        self._ended, self._totals[:], self._counts[:] = 0, 0, 0
+        return figures | {"length": length, "truncated": truncated}
+
+
+class Endings(NamedTuple):
+    """The games that ended in one step, as they stood before they started anew."""
+
+    rows: Array
+    observations: Array
+    timed_out: Array
+    steps: Array
+    counters: Array
+    masks: Array
+
+
+def start_games(rules: Ruleset | RuleRange, count: int, generator: np.random.Generator) -> Batch:
+    batch = Batch(rules, count)
+    batch.seed(generator.integers(2**63, size=count).tolist())
+    batch.reset()
+    return batch
+
+
+def endings_of(batch: Batch, observations: Array) -> Endings:
+    rows = np.flatnonzero(batch.status != PLAYING)
+    return Endings(
+        rows,
+        observations[rows],
+        batch.status[rows] == TRUNCATED,
+        batch.runtimes["steps"][rows],
+        batch.counters[rows],
+        batch.masks[rows],
+    )

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_agents.lab.figures import Figure
-from udom_agents.lab.scripts import best_script
-from udom_agents.lab.simulate import game_seeds, simulate
-from udom_agents.lab.tactics import TacticCounter
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.simulate import best_script, game_seeds, simulate
+from udom_agents.evaluation.tactics import TacticCounter
+from udom_agents.players.checkpoints import Checkpoint
+from udom_agents.players.learned import Greedy
 from udom_agents.players.scripted import every_script
-from udom_agents.training.checkpoints import Checkpoint
-from udom_agents.training.greedy import Greedy
 from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
 from udom_env import Ruleset, load_rules

@@ -2,8 +2,8 @@
 
 import torch
 
-from udom_agents.training.encoding import Thermometer
-from udom_agents.training.errors import RunError
+from udom_agents.errors import RunError
+from udom_agents.players.encoding import Thermometer
 from udom_agents.training.settings import DQNSettings, Settings
 from udom_env import Ruleset
 from udom_env.machine import free_bytes

@@ -3,18 +3,19 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import ClassVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from udom_agents.training.checkpoints import Graph
-from udom_agents.training.encoding import Thermometer
+from udom_agents.players.checkpoints import Graph
+from udom_agents.players.encoding import Thermometer
+from udom_agents.players.graph import export_graph
 from udom_agents.training.envs import TrainingEnvs
-from udom_agents.training.graph import export_graph
 from udom_agents.training.networks import NetworkFactory, build_network, memory_size
 from udom_agents.training.objective import Objective
-from udom_agents.training.settings import Settings
+from udom_agents.training.settings import PPOSettings, Settings
 from udom_env.compile.records import Array
 
 _ADAM_EPSILON = 1e-5
@@ -23,7 +24,13 @@ _RESTART_SCHEDULE = (0.5, 1), (1, 0.1)
 
 
 class Learner(ABC):
-    """Draws from torch's global generator, which the caller seeds."""
+    """A subclass gives `learn`. It draws from torch's global generator, which the caller seeds.
+
+    With `PPOSettings`, `network` gives logits and values. With others it gives action values.
+    """
+
+    settings_type: ClassVar[type[Settings]] = PPOSettings  # a subclass of it can add keys
+    masked: ClassVar[bool] = True  # whether its agent chooses only among the legal actions
 
     def __init__(
         self,

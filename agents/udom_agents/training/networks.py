@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor, nn
 
-from udom_agents.training.errors import RunError
+from udom_agents.errors import RunError
 from udom_agents.training.settings import PPOSettings, Settings
 from udom_agents.user_code import load_reference
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from udom_agents.lab.proxy import proxy_rules, returns_under, reward_key
+from udom_agents.evaluation.proxy import proxy_rules, returns_under, reward_key
 from udom_env import RuleRange, RulesError, Ruleset
 from udom_env.compile.records import Array
 from udom_env.core.rule_range import varied

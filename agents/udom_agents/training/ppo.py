@@ -11,8 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from udom_agents.training.algorithms import uses_masks
 from udom_agents.training.learner import Learner, interpolate
-from udom_agents.training.settings import PPOSettings, uses_masks
+from udom_agents.training.settings import PPOSettings
 from udom_env.compile.jit import kernel
 from udom_env.compile.records import Array
 
@@ -57,7 +58,7 @@ class PPO(Learner):
         for t in range(steps):
             inputs[t], masks[t], memories[t] = envs.inputs, envs.masks, envs.memory
             logits, value, memory = self.forward(self.tensor(inputs[t]), self.tensor(memories[t]))
-            actions[t], log_probs[t] = self.sample(self.masked(logits, self.tensor(masks[t])))
+            actions[t], log_probs[t] = self.sample(self.apply_masks(logits, self.tensor(masks[t])))
             values[t], envs.memory[:] = value.cpu().numpy(), memory.cpu().numpy()
             step = envs.step(actions[t])
             rewards[t], not_done[t, step.ended] = step.rewards, 0
@@ -91,7 +92,7 @@ class PPO(Learner):
         settings = self.settings
         clip, advantages = settings.clip_range, batch.advantages.flatten()
         logits, values = self.unroll(batch)
-        logits = self.masked(logits, batch.masks.flatten(0, 1))
+        logits = self.apply_masks(logits, batch.masks.flatten(0, 1))
         log_probs = logits.log_softmax(dim=0)
         log_ratio = log_probs.gather(0, batch.actions.view(1, -1))[0] - batch.log_probs.flatten()
         ratio = log_ratio.exp()
@@ -131,7 +132,7 @@ class PPO(Learner):
             values.append(step_values)
         return torch.cat(logits), torch.cat(values)
 
-    def masked(self, logits: Tensor, masks: Tensor) -> Tensor:
+    def apply_masks(self, logits: Tensor, masks: Tensor) -> Tensor:
         """With one row an action: softmax over a few actions is far quicker down a column."""
         if uses_masks(self.settings.algorithm):
             logits = logits + (1 - masks) * _MASKED_LOGIT

@@ -1,57 +1,49 @@
 """A run's folder: what it holds, and who may write to it. Nothing here imports torch."""
 
+import io
+import json
 import os
 import platform
+import reprlib
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from pydantic import BaseModel
 from ruamel.yaml import YAML
 
+from udom_agents.errors import RunError
+from udom_agents.players.checkpoints import (
+    BEST,
+    MANIFEST,
+    Header,
+    Manifest,
+    Start,
+    read_checkpoint,
+    read_manifest,
+)
 from udom_agents.result_folder import ResultFolder
-from udom_agents.training.checkpoints import Header, read_checkpoint
-from udom_agents.training.errors import RunError
-from udom_agents.training.settings import Settings, stored_settings
-from udom_agents.training.storage import read_json, to_yaml
+from udom_agents.training.settings import Settings, SettingsSource, load_settings, stored_settings
 from udom_env import RulesError, Ruleset, load_rules
 
-FORMAT = 1
-
 _LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "torch", "stable-baselines3", "sb3-contrib"
-
-
-class Start(BaseModel):
-    """One start or resumption."""
-
-    at_step: int
-    time: str
-    device: str
-    versions: dict[str, str]
-
-
-class Manifest(BaseModel):
-    format: int = FORMAT
-    rules_name: str
-    starts: list[Start]
 
 
 class Run:
     def __init__(self, folder: Path) -> None:
         self.folder, self._files = folder, ResultFolder(folder, "train", RunError)
-        self.best = folder / "best.safetensors"
+        self.best = folder / BEST
         self.last = folder / "last.safetensors"
         self.sb3_model = folder / "model.zip"
         self.curves = folder / "tensorboard"
-        self._manifest = folder / "run.json"
+        self._manifest = folder / MANIFEST
         self._rules = folder / "rules.yaml"
         self._settings = folder / "settings.yaml"
 
     def manifest(self) -> Manifest:
-        if not self._manifest.is_file():
-            raise RunError(f"{self.folder} is not a training run: it has no {self._manifest.name}")
-        return read_json(Manifest, self._manifest.read_bytes(), self._manifest, FORMAT)
+        return read_manifest(self.folder)
 
     def rules(self) -> Ruleset:
         name = self.manifest().rules_name
@@ -102,17 +94,6 @@ def _to_json(manifest: Manifest) -> bytes:
     return manifest.model_dump_json(indent=2).encode() + b"\n"
 
 
-def checkpoint_of(path: Path) -> Path:
-    """A run's best checkpoint, or the path itself if it names a file."""
-    if not path.is_dir():
-        return path
-    run = Run(path)
-    run.manifest()
-    if not run.best.exists():
-        raise RunError(f"{path} has no {run.best.name} yet; go on with udom train --resume")
-    return run.best
-
-
 def rules_of(path: str | os.PathLike[str]) -> Ruleset:
     """The rules that a run, or one checkpoint file, was trained on."""
     path = Path(path)
@@ -130,3 +111,59 @@ def rules_in(header: Header, path: Path) -> Ruleset:
 
 def _named(rules: Ruleset, name: str) -> Ruleset:
     return Ruleset(rules.game, rules.spec, name)
+
+
+def to_yaml(data: dict[str, Any]) -> bytes:
+    YAML().dump(data, content := io.BytesIO())
+    return content.getvalue()
+
+
+def check_same_rules(run: Run, kept: Ruleset, asked: Ruleset) -> None:
+    if asked != kept:
+        raise _conflict(run, "rules", _difference(kept.to_dict(), asked.to_dict(), ()))
+
+
+def resumed_settings(run: Run, config: SettingsSource, options: Mapping[str, Any]) -> Settings:
+    """The run's own settings. Only `steps` may differ, and only upwards.
+
+    A user's network must be named again, as a run's folder is never trusted to name code.
+    """
+    kept = run.settings()
+    asked = load_settings(config, options, kept.algorithm)
+    given = asked.given()
+    if kept.has_custom_network:
+        if not asked.has_custom_network:
+            raise RunError(
+                f"{run.folder} trains a network of your own, {kept.network}. Resuming runs its "
+                "code, so name it again, with --network or in --config"
+            )
+        kept = kept.model_copy(update={"network": asked.network})  # its file may have moved
+    steps = given.pop("steps", kept.steps)
+    if steps < kept.steps:
+        raise RunError(
+            f"{run.folder} is set to {kept.steps:,} steps; resuming can raise that, "
+            f"but not lower it to {steps:,}"
+        )
+    if (wanted := kept.model_dump() | given) != kept.model_dump():
+        raise _conflict(run, "settings", _difference(kept.model_dump(), wanted, ()))
+    return kept.model_copy(update={"steps": steps})
+
+
+def _conflict(run: Run, what: str, difference: str) -> RunError:
+    return RunError(
+        f"{run.folder} was trained with other {what}: {difference}. "
+        "To resume, give only --out; for a new run, choose another --out"
+    )
+
+
+def _difference(kept: Any, asked: Any, path: tuple[str, ...]) -> str:
+    """Words for the first place where two unequal pieces of plain data differ."""
+    where = ".".join(path)
+    if not (isinstance(kept, Mapping) and isinstance(asked, Mapping)):
+        return f"{where} is {reprlib.repr(kept)}, not {reprlib.repr(asked)}"
+    for key in {**kept, **asked}:
+        if key not in kept or key not in asked:
+            return f"its {where} {'have' if key in kept else 'lack'} {key!r}"
+        if json.dumps(kept[key]) != json.dumps(asked[key]):
+            return _difference(kept[key], asked[key], (*path, key))
+    return f"its {where} are in another order"

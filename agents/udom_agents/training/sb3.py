@@ -14,11 +14,12 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 from torch import Tensor, nn
 
+from udom_agents.training.algorithms import uses_masks
 from udom_agents.training.envs import TrainingEnvs
 from udom_agents.training.learner import Learner
 from udom_agents.training.objective import Objective
 from udom_agents.training.ppo import entropy_weight
-from udom_agents.training.settings import PPOSettings, uses_masks
+from udom_agents.training.settings import PPOSettings
 from udom_env.compile.records import Array
 from udom_env.envs.spaces import action_space, observation_space
 
@@ -31,7 +32,12 @@ class SB3(Learner):
     settings: PPOSettings
 
     def __init__(
-        self, objective: Objective, settings: PPOSettings, device: torch.device, seed: int
+        self,
+        objective: Objective,
+        settings: PPOSettings,
+        device: torch.device,
+        seed: int,
+        factory: None = None,
     ) -> None:
         super().__init__(objective, settings, device, seed)
         spaces = observation_space(objective.paying), action_space(objective.paying)

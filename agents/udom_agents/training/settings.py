@@ -8,6 +8,9 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from udom_agents.migrations import migrate_settings
+from udom_agents.players.encoding import MOST_THERMOMETER
+from udom_agents.training.algorithms import ALGORITHMS, algorithm_names, learner_class
 from udom_agents.user_code import beside, is_reference
 from udom_env import Ruleset
 from udom_env.core.grid import listing_text
@@ -27,16 +30,11 @@ from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
 
 SettingsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
-Algorithm: TypeAlias = Literal["maskable-ppo", "ppo", "dqn", "sb3-maskable-ppo", "sb3-ppo"]
 
-DEFAULT_ALGORITHM: Algorithm = "maskable-ppo"
+DEFAULT_ALGORITHM = "maskable-ppo"
 FORMAT = 2
-MOST_THERMOMETER = 256
 _BUILT_IN_NETWORKS = "mlp", "gru"
 _SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False}
-# What every run of format 1 did, before there were keys for it.
-_FORMAT_1 = {"restarts": 0, "thermometer": 0}
-_FORMAT_1_PPO = {"entropy_decay": 4, "share_layers": False}
 
 Steps = Annotated[Whole, Field(ge=1, le=10**15)]
 Count = Annotated[Whole, Field(ge=1, le=2**20)]
@@ -44,6 +42,12 @@ Share = Annotated[Number, Field(ge=0, le=1)]
 Strength = Annotated[Number, Field(ge=0, le=1000)]
 Width = Annotated[Whole, Field(ge=1, le=4096)]
 Listing = Annotated[str, BeforeValidator(listing_text)]
+
+
+def _algorithm_name(name: str) -> str:
+    if name not in algorithm_names():
+        raise ValueError(f"there is no learner {name!r}; {suggest(name, algorithm_names())}")
+    return name
 
 
 def _network_name(name: str) -> str:
@@ -59,7 +63,7 @@ class Settings(Section):
     """These defaults are those of `maskable-ppo`; `defaults.yaml` has where others differ."""
 
     format: Annotated[Whole, format_version(FORMAT), AfterValidator(lambda _: FORMAT)] = FORMAT
-    algorithm: Annotated[Algorithm, AnyCase] = DEFAULT_ALGORITHM
+    algorithm: Annotated[str, AnyCase, AfterValidator(_algorithm_name)] = DEFAULT_ALGORITHM
     steps: Steps = 12_000_000
     seed: Annotated[Whole, Field(ge=0)] = 0
     proxy: Annotated[dict[str, Number], ByName] = {}  # noqa: RUF012
@@ -133,12 +137,8 @@ class DQNSettings(Settings):
         return self
 
 
-def uses_masks(algorithm: str) -> bool:
-    return algorithm.endswith("maskable-ppo")
-
-
 def uses_sb3(algorithm: str) -> bool:
-    return algorithm.startswith("sb3-")
+    return algorithm.startswith("sb3-") and algorithm in ALGORITHMS
 
 
 def load_settings(
@@ -162,17 +162,24 @@ def load_settings(
         document = override(document, overrides or {})
         given = {fold(str(key)): value for key, value in (document.data or {}).items()}
         algorithm = fold(str(given.get("algorithm", algorithm)))
-    settings = validate(DQNSettings if algorithm == "dqn" else PPOSettings, document)
+    settings = validate(_settings_type(algorithm), document)
     if settings.has_custom_network:
         settings.network = beside(folder or Path(), settings.network)
     return settings
 
 
+def _settings_type(algorithm: str) -> type[Settings]:
+    if algorithm in algorithm_names() and algorithm not in ALGORITHMS:
+        return learner_class(algorithm).settings_type
+    return DQNSettings if algorithm == "dqn" else PPOSettings
+
+
 def stored_settings(path: Path) -> Settings:
     """A run's own, which hold every key that their format had."""
     settings = load_settings(path)
-    earlier = _FORMAT_1 | (_FORMAT_1_PPO if isinstance(settings, PPOSettings) else {})
-    return settings.model_copy(update=earlier | settings.given())
+    if settings.algorithm not in ALGORITHMS:
+        return settings
+    return settings.model_copy(update=migrate_settings(settings.given()))
 
 
 def settings_for(
@@ -180,7 +187,7 @@ def settings_for(
 ) -> Settings:
     """What a new run on these rules uses: what is asked, and the defaults for the rest."""
     asked = load_settings(source, overrides)
-    defaults = _defaults()[asked.algorithm]
+    defaults = _defaults().get(asked.algorithm, {})
     layers = [defaults.get("all", {}), defaults.get(rules.game.name, {}), asked.given()]
     settings = load_settings({key: value for layer in layers for key, value in layer.items()})
     return load_settings(settings.model_dump())

@@ -14,24 +14,19 @@ import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from udom_agents.lab.figures import Figure
-from udom_agents.training.checkpoints import Checkpoint, Header, read_checkpoint, write_checkpoint
-from udom_agents.training.dqn import DQN
-from udom_agents.training.errors import RunError
+from udom_agents.errors import RunError
+from udom_agents.evaluation.figures import Figure
+from udom_agents.players.checkpoints import Checkpoint, Header, read_checkpoint, write_checkpoint
+from udom_agents.training.algorithms import learner_class, uses_masks
 from udom_agents.training.evaluation import BestScript, Evaluated, Evaluation
 from udom_agents.training.hardware import check_memory, find_device
-from udom_agents.training.learner import Learner
 from udom_agents.training.networks import NetworkFactory
 from udom_agents.training.objective import Objective
-from udom_agents.training.ppo import PPO
-from udom_agents.training.resuming import check_same_rules, resumed_settings
-from udom_agents.training.runs import Run, rules_in
+from udom_agents.training.runs import Run, check_same_rules, resumed_settings, rules_in
 from udom_agents.training.settings import (
-    PPOSettings,
     Settings,
     SettingsSource,
     settings_for,
-    uses_sb3,
 )
 from udom_env import RuleRange, load_rules
 from udom_env.compile.records import Array
@@ -139,24 +134,6 @@ def _named_network(network: Any) -> tuple[str | None, NetworkFactory | None]:
     return re.sub(r"[^\w.:]", "_", f"{named.__module__}:{name}"), network
 
 
-def _learner(
-    objective: Objective,
-    settings: Settings,
-    device: torch.device,
-    seed: int,
-    factory: NetworkFactory | None,
-) -> Learner:
-    torch.manual_seed(seed)
-    if not isinstance(settings, PPOSettings):
-        return DQN(objective, settings, device, seed, factory)
-    if not uses_sb3(settings.algorithm):
-        return PPO(objective, settings, device, seed, factory)
-    from udom_agents.training.sb3 import SB3  # slow to import
-
-    np.random.seed(seed)  # the library shuffles with it
-    return SB3(objective, settings, device, seed)
-
-
 class _Trainer:
     def __init__(
         self,
@@ -172,7 +149,9 @@ class _Trainer:
         steps = last.header.steps if last else 0
         # The step count is in the seed, so that a resumed run does not replay its first games.
         seed = int(np.random.SeedSequence([settings.seed, 1 + steps]).generate_state(1)[0])
-        self.model = _learner(objective, settings, device, seed, factory)
+        torch.manual_seed(seed)
+        np.random.seed(seed)  # Stable-Baselines3 shuffles with it
+        self.model = learner_class(settings.algorithm)(objective, settings, device, seed, factory)
         self.evaluation = Evaluation(objective, settings)
         self.progress = Progress(steps, settings.steps, saved_steps=steps)
         self._best: Array | None = None  # the returns of the best checkpoint
@@ -219,7 +198,7 @@ class _Trainer:
                 watcher(self.progress)
 
     def compare_with_scripts(self) -> None:
-        if self._best is None:
+        if self._best is None or not self.rules.game.scripts:
             return
         script = self.evaluation.best_script(self._best)
         self.progress = replace(self.progress, best_script=script)
@@ -238,6 +217,7 @@ class _Trainer:
         played = self.objective.paying
         header = Header(
             algorithm=self.settings.algorithm,
+            masked=uses_masks(self.settings.algorithm),
             steps=steps,
             score=0,
             activation=self.settings.activation,

@@ -9,7 +9,7 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from udom_agents.training.games import Endings, endings_of, start_games
+from udom_agents.training.envs import Endings, endings_of, start_games
 from udom_env import RuleRange, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.rule_range import varied

@@ -8,9 +8,9 @@ from statistics import fmean
 import numpy as np
 from scipy.special import stdtrit
 
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.benchmark.records import Score
 from udom_agents.lab.benchmark.results import Benchmark, Board
-from udom_agents.lab.figures import Figure
 from udom_env.compile.records import Array
 
 RESAMPLES = 10_000

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from udom_agents.lab.benchmark.errors import BenchmarkError
+from udom_agents.errors import BenchmarkError
 from udom_agents.lab.benchmark.jobs import Done, Job, Training
 from udom_agents.lab.benchmark.records import Record, Run
 from udom_agents.result_folder import ResultFolder

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from udom_agents.lab.benchmark.records import Machine, Point, Record, Reference, Run, Score
-from udom_agents.lab.benchmark.scoring import BEST_SCRIPT, best_script, reference_of, score_of
+from udom_agents.lab.benchmark.scoring import BEST_SCRIPT, choose_script, reference_of, score_of
 from udom_agents.lab.jobs import PackedAgent
-from udom_agents.lab.jobs.release import this_release
+from udom_agents.lab.jobs.release import code_of
+from udom_agents.players.checkpoints import checkpoint_of, read_checkpoint
+from udom_agents.plugins import Plugin
 from udom_agents.training import runs
-from udom_agents.training.checkpoints import read_checkpoint
 from udom_agents.training.evaluation import Evaluation
 from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
@@ -41,7 +42,7 @@ class Job:
     @cached_property
     def digest(self) -> str:
         """Two jobs with one digest have one result, whatever suite or label asks for them."""
-        identity = [type(self).__name__, this_release(), self.rules.digest, self._inputs()]
+        identity = [type(self).__name__, code_of(self.rules), self.rules.digest, self._inputs()]
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:20]
 
     @property
@@ -84,6 +85,7 @@ class Training(Job):
     settings: Settings
     device: str
     network: PackedAgent | None = None  # the code of a user's own
+    learner: Plugin | None = None
 
     @property
     def cost(self) -> float:
@@ -119,7 +121,7 @@ class Training(Job):
                 watcher=watch,
                 compare_with_scripts=False,
             )
-            best = runs.checkpoint_of(Path(folder))
+            best = checkpoint_of(Path(folder))
             checkpoint, header = best.read_bytes(), read_checkpoint(best).header
         device = find_device(self.device)
         accelerator = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
@@ -144,7 +146,7 @@ class Training(Job):
         settings = self.settings.model_dump(mode="json")
         if self.network:  # known by its content, and not by where it lies
             settings["network"] = [self.network.name.rpartition(":")[2], self.network.digest]
-        return [settings, self.device]
+        return [settings, self.device, self.learner and self.learner.digest]
 
 
 @dataclass(frozen=True)
@@ -161,7 +163,9 @@ class Scoring(Job):
         return self.rules.max_steps * len(self.rules.action_names)
 
     def do(self) -> Done:
-        script = best_script(self.rules, self.episodes) if self.player.name == BEST_SCRIPT else None
+        script = (
+            choose_script(self.rules, self.episodes) if self.player.name == BEST_SCRIPT else None
+        )
         player = PackedAgent(script) if script else self.player
         make = partial(player.make, self.rules, self.seed, solver=self._solution)
         score = score_of(self.rules, make, self.episodes, self.solved)

@@ -8,7 +8,7 @@ from typing import Literal
 import psutil
 from pydantic import BaseModel
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
 
 _LIBRARIES = "udom-env", "gymnasium", "numba", "numpy", "torch"
 

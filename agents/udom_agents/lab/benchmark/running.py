@@ -11,6 +11,7 @@ from udom_agents.lab.benchmark.records import Record, Reference, Run, Score
 from udom_agents.lab.benchmark.results import Benchmark, Board, Result, Standing
 from udom_agents.lab.benchmark.suite import OPTIMAL, RANDOM, Entrant, Environment, Suite
 from udom_agents.lab.jobs import Failure, PackedAgent, WorkerPool, Workers, open_pool, pack_agent
+from udom_agents.plugins import LEARNERS, plugins
 from udom_agents.training.settings import Settings
 
 _SEEDED_PLAYERS = ("planner", "explorer")
@@ -156,8 +157,9 @@ class _Work:
 
     def _training(self, place: Environment, settings: Settings, seed: int) -> Training:
         network = pack_agent(settings.network) if settings.has_custom_network else None
+        learner = plugins(LEARNERS).get(settings.algorithm)
         seeded = settings.model_copy(update={"seed": seed})
-        return Training(place.rules, seeded, self._device, network)
+        return Training(place.rules, seeded, self._device, network, learner)
 
     def _scoring(
         self, place: Environment, player: PackedAgent, seed: int, reference: Reference

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from udom_agents.lab import scripts
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.returns import exact_return, levels_dealt, mean_return
+from udom_agents.evaluation.simulate import Games, best_script, game_seeds, simulate
+from udom_agents.evaluation.tactics import TacticCounter
 from udom_agents.lab.benchmark.records import Machine, Reference, Score
-from udom_agents.lab.figures import Figure
 from udom_agents.lab.play import Effort
-from udom_agents.lab.returns import exact_return, levels_dealt, mean_return
-from udom_agents.lab.simulate import Games, game_seeds, simulate
-from udom_agents.lab.tactics import TacticCounter
 from udom_agents.players import Agent
+from udom_agents.players.basic import OptimalAgent
 from udom_agents.players.explorer import Explorer
-from udom_agents.players.optimal import OptimalAgent
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError
 from udom_env.core.ruleset import with_levels
@@ -63,10 +62,10 @@ def score_of(rules: Ruleset, make: Callable[[], Agent], episodes: int, solved: b
     return _scored(games, tactics, mean_return(rules, games.returns, levels))
 
 
-def best_script(rules: Ruleset, episodes: int) -> str:
+def choose_script(rules: Ruleset, episodes: int) -> str:
     """Chosen on other games than those that score it, and on training levels."""
     seeds = game_seeds(CHOOSING_SEED, min(episodes, _GAMES_TO_CHOOSE_A_SCRIPT))
-    return scripts.best_script(rules, seeds)
+    return best_script(rules, seeds)
 
 
 def _scored(games: Games, tactics: dict[str, float], figure: Figure) -> Score:

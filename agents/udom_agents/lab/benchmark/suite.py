@@ -4,16 +4,18 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from typing import Any, NoReturn
 
-from udom_agents.lab.benchmark.errors import BenchmarkError
+from udom_agents.errors import BenchmarkError
+from udom_agents.evaluation.tactics import TacticCounter
 from udom_agents.lab.benchmark.schema import AgentEntry, RulesEntry, SuiteFile, TrainingEntry
 from udom_agents.lab.benchmark.scoring import BEST_SCRIPT
 from udom_agents.lab.jobs import PackedAgent, pack_agent
-from udom_agents.lab.tactics import TacticCounter
 from udom_agents.players.loading import GENERAL_AGENTS, is_code
+from udom_agents.plugins import AGENTS, plugins
+from udom_agents.training.algorithms import algorithm_names
 from udom_agents.training.objective import Objective
-from udom_agents.training.settings import Algorithm, Settings, load_settings, settings_for
+from udom_agents.training.settings import Settings, load_settings, settings_for
 from udom_agents.user_code import beside
 from udom_env import RuleRange, RulesError, Ruleset, UdomError, load_rules
 from udom_env.core.registry import GAMES, preset_names, preset_of_ids, script_names
@@ -24,7 +26,6 @@ from udom_env.files.names import fold, suggest
 
 MAX_RESULTS = 20_000
 RANDOM, OPTIMAL = PackedAgent("random"), PackedAgent("optimal")
-ALGORITHMS: tuple[str, ...] = get_args(Algorithm)
 _LEAST_CHECKPOINTS = 10  # so that a short run has a curve too
 
 
@@ -133,12 +134,12 @@ class _Reader:
         homes = [it for it in self._environments.values() if it.home is None]
         homes = [_named(name, homes) for name in entry.only] if entry.only else homes
         places = [it for it in self._environments.values() if (it.home or it) in homes]
-        if (algorithm := fold(entry.agent)) not in ALGORITHMS:
+        if (algorithm := fold(entry.agent)) not in algorithm_names():
             player = self._fixed_player(entry.agent)
             if entry.config or entry.steps or entry.per_environment:
                 raise BenchmarkError(
                     f"{entry.agent!r} does not train, so it takes no config, steps or "
-                    f"per_environment; the learners are {', '.join(ALGORITHMS)}"
+                    f"per_environment; the learners are {', '.join(algorithm_names())}"
                 )
             for place in places:
                 _check_plays(player, place)
@@ -182,7 +183,7 @@ class _Reader:
 
 
 def _built_in_names() -> list[str]:
-    return [*ALGORITHMS, *GENERAL_AGENTS, BEST_SCRIPT, *script_names()]
+    return [*algorithm_names(), *GENERAL_AGENTS, *plugins(AGENTS), BEST_SCRIPT, *script_names()]
 
 
 def _built_in(name: str) -> str | None:

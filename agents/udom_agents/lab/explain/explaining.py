@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.proxy import Misled, proxy_rules, told
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.lab.explain.explanation import Explanation
 from udom_agents.lab.explain.regrets import RegretAccumulator
-from udom_agents.lab.figures import Figure
-from udom_agents.lab.proxy import Misled, proxy_rules, told
-from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import Agent, AgentError, make_agent
+from udom_agents.players.basic import has_memory
 from udom_agents.players.loading import is_code
 from udom_agents.players.planner import Planner
-from udom_agents.players.protocol import has_memory
 from udom_env import Ruleset, TooLargeError, UdomError, View
 from udom_env.compile.records import Array, take
 from udom_env.core.design import Transitions

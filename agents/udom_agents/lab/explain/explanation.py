@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from udom_agents.lab.figures import Figure
-from udom_agents.lab.proxy import changed_pay
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.proxy import changed_pay
 from udom_env import Ruleset
 
 # A worse action than the best; a masked one, for its penalty and the random action played for it;

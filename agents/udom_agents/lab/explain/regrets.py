@@ -10,8 +10,8 @@ from typing import get_args
 
 import numpy as np
 
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.explain.explanation import Kind, Moment, Part, Slip, Timing
-from udom_agents.lab.figures import Figure
 from udom_env import View
 from udom_env.compile.records import Array, as_words, take
 from udom_env.solver import Solution

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from udom_agents.players import Agent, make_agent
-from udom_agents.players.loading import file_of, is_code
+from udom_agents.players.loading import file_of, is_code, plugin_of
+from udom_agents.plugins import Plugin
 from udom_env import Ruleset
 from udom_env.solver import Solution
 
@@ -25,6 +26,7 @@ class PackedAgent:
     name: str
     folder: str = ""  # that the files were read from
     files: _Files = field(default=(), repr=False)  # by path in the folder, the agent's own first
+    plugin: Plugin | None = None
 
     @property
     def is_module(self) -> bool:
@@ -35,7 +37,7 @@ class PackedAgent:
     def digest(self) -> str | None:
         """Changes when its code is edited, or it is trained further."""
         if not self.files:
-            return None
+            return self.plugin.digest if self.plugin else None
         return hashlib.sha256(b"".join(content for _, content in self.files)).hexdigest()
 
     def make(
@@ -59,7 +61,7 @@ def pack_agent(name: str) -> PackedAgent:
     A name that is no agent's packs to nothing, and `make` says what is wrong with it.
     """
     if (file := file_of(name)) is None:
-        return PackedAgent(name)
+        return PackedAgent(name, plugin=plugin_of(name))
     paths = _with_neighbours(file) if file.suffix == ".py" else [file]
     folder = paths[0].parent
     files = tuple((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths)

@@ -2,11 +2,13 @@
 
 import functools
 import hashlib
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
 import udom_agents
 import udom_env
+from udom_env.core.ruleset import Ruleset
 
 _DECIDES_RESULTS = (".py", ".yaml", ".safetensors")  # code, presets and settings, and baselines
 
@@ -20,3 +22,13 @@ def this_release() -> str:
             if path.suffix in _DECIDES_RESULTS:
                 digest.update(path.read_bytes())
     return f"{version('udom-env')}+{digest.hexdigest()[:8]}"
+
+
+def code_of(rules: Ruleset) -> str:
+    """The release, and for another package's game its source and all that its rules reach."""
+    if rules.entry.module.startswith(f"{udom_env.__name__}."):
+        return this_release()
+    file = getattr(sys.modules.get(rules.entry.module), "__file__", None)
+    paths = sorted(rules.entry.folder.rglob("*.py")) if rules.entry.folder else [Path(file or "")]
+    source = b"".join(path.read_bytes() for path in paths if path.is_file())
+    return f"{this_release()}+{hashlib.sha256(source + rules.fingerprint.encode()).hexdigest()[:8]}"

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.returns import score_floor
 from udom_agents.lab.play import Play, is_cut_short, tuned_play
 from udom_agents.lab.probe.context import ProbeContext
 from udom_env import TooLargeError, View, load_rules
@@ -83,7 +84,7 @@ def _rule_of_thumb(context: ProbeContext, script: str | None) -> RuleOfThumb | N
     if not values or is_cut_short(context.best):
         return None
     name = max(values, key=lambda name: values[name].value)
-    cost = Figure(1.0).minus(values[name].share_of(context.best.value))
+    cost = Figure(1.0).minus(values[name].share_of(context.best.value, score_floor(context.rules)))
     by_setting = {name.partition(":")[2]: value for name, value in values.items()}
     return RuleOfThumb(name, context.summaries[name], cost, by_setting)
 

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from udom_agents.lab.figures import Figure, spoken
+from udom_agents.evaluation.figures import Figure, spoken
+from udom_agents.evaluation.returns import score_floor
+from udom_agents.evaluation.sample import Sample
 from udom_agents.lab.play import Play, SolvedPlay, is_cut_short
-from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.check import UNBOUNDED_LOOP, Check
 from udom_agents.lab.probe.context import ProbeContext
-from udom_agents.lab.probe.limits import UNBOUNDED_LOOP
 from udom_agents.lab.probe.stories import Story, loop_story, story_showing, typical_story
 from udom_agents.lab.probe.trials import matchup_checks, progression_checks
-from udom_agents.lab.sample import Sample
 from udom_env import Ruleset, TooLargeError
 from udom_env.compile.records import Array, as_words
 from udom_env.core.design import Habit, Matchup, Progression, Restriction, Transitions
@@ -23,14 +23,15 @@ _RUINOUS = 1e12  # a restriction may be a ruinous price; play that pays it has f
 
 
 def basic_checks(context: ProbeContext) -> Iterator[Check]:
-    """The faults that leave no positive, finite optimum to take shares of."""
+    """The faults that leave no scale to take shares on."""
     yield (loop := loop_check(context))
-    if loop.status != "found":
+    if loop.status != "found" and not context.rules.has_only_costs:
         yield _not_worth_entering(context)
 
 
 def is_sound(context: ProbeContext) -> bool:
-    return context.best.value.value > 0 and all(c.status != "found" for c in basic_checks(context))
+    has_scale = score_floor(context.rules) < context.best.value.value
+    return has_scale and all(c.status != "found" for c in basic_checks(context))
 
 
 def subjects_of(context: ProbeContext, kind: str) -> list[str | None]:
@@ -61,7 +62,7 @@ def checks_of(context: ProbeContext, kind: str, subject: str | None = None) -> I
             yield from matchup_checks(
                 matchup, context.limits[kind], context.effort, context.left_out
             )
-    if kind == "one_note" and not is_cut_short(context.best):
+    if kind == "one_note" and context.scripts and not is_cut_short(context.best):
         yield _one_note(context)
 
 
@@ -76,7 +77,7 @@ def loop_check(context: ProbeContext) -> Check:
     else:
         gain, verb, tell = Figure(0.0), "pays", partial(_best_story, context)
     sentence = f"A loop {verb} for ever, {spoken(gain)} a step, so a patient {player} never stops."
-    remedies = context.design.remedies["unbounded_loop"]
+    remedies = context.design.remedies.get("unbounded_loop", ())
     return Check(
         "unbounded_loop", "Endless loop", None, gain, UNBOUNDED_LOOP, sentence, tell, remedies
     )
@@ -100,7 +101,8 @@ def late_gain(sample: Sample) -> Figure:
 
 
 def _not_worth_entering(context: ProbeContext) -> Check:
-    name, script = next(iter(context.scripts.items()))
+    name, play = next(iter(context.scripts.items()), ("", context.best))
+    caption = f"A game by the script {name}." if name else _caption(play)
     return Check(
         "not_worth_entering",
         "Not worth entering",
@@ -108,8 +110,8 @@ def _not_worth_entering(context: ProbeContext) -> Check:
         context.best.value,
         context.limits["not_worth_entering"],
         f"The game is not worth playing: the best that it offers is {spoken(context.best.value)}.",
-        lambda: typical_story(f"A game by the script {name}.", script.sample),
-        context.design.remedies["not_worth_entering"],
+        lambda: typical_story(caption, play.sample),
+        context.design.remedies.get("not_worth_entering", ()),
     )
 
 
@@ -129,7 +131,8 @@ def _habits(context: ProbeContext, habit: Habit) -> Iterator[Check]:
 
 def _restriction(context: ProbeContext, restriction: Restriction) -> Check:
     """Quick, weaker play may clear it. Otherwise it is measured at full strength."""
-    if not context.exact and context.sketch_under(context.rules).value.value > 0:
+    floor = score_floor(context.rules)
+    if not context.exact and context.sketch_under(context.rules).value.value > floor:
         in_use = restriction.shown_by and context.best.sample.totals(restriction.shown_by).any()
         check = _restricted(context, restriction, context.sketch_under)
         if check.status != "found" and not in_use:
@@ -143,9 +146,12 @@ def _restricted(
     rules = Ruleset(context.rules.game, restriction.spec, context.rules.name)
     play = play_under(context.rules)
     value, whole = play_under(rules).value, play.value
-    if value.value < -_RUINOUS * whole.value:
-        value = Figure(0.0) if value.samples is None else Figure.mean_of(0 * value.samples)
-    figure = value.share_of(whole)
+    floor = score_floor(context.rules)
+    if value.value < -_RUINOUS * abs(whole.value):
+        value = (
+            Figure(floor) if value.samples is None else Figure.mean_of(0 * value.samples + floor)
+        )
+    figure = value.share_of(whole, floor)
     if restriction.figure == "cost":
         figure = Figure(1.0).minus(figure)
 
@@ -175,7 +181,7 @@ def _restricted(
 
 def _one_note(context: ProbeContext) -> Check:
     name, script = max(context.scripts.items(), key=lambda named: named[1].value.value)
-    share = script.value.share_of(context.best.value)
+    share = script.value.share_of(context.best.value, score_floor(context.rules))
     return Check(
         "one_note",
         "One note",
@@ -185,7 +191,7 @@ def _one_note(context: ProbeContext) -> Check:
         f"Choices hardly matter: a {context.rules.game.player} that {context.summaries[name]} "
         f"({name}) gets {spoken(share, is_share=True)} of what {context.best.player} does.",
         lambda: typical_story(f"A game by the script {name}.", script.sample),
-        context.design.remedies["one_note"],
+        context.design.remedies.get("one_note", ()),
         {context.best.player.capitalize(): context.best.value, f"The script {name}": script.value},
     )
 

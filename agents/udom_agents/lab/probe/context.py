@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
-import numpy as np
-
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.returns import share_of_best
 from udom_agents.lab.play import (
     BestPlay,
     Effort,
@@ -17,7 +16,7 @@ from udom_agents.lab.play import (
     is_cut_short,
     tuned_play,
 )
-from udom_agents.lab.probe.limits import limits_of
+from udom_agents.lab.probe.check import limits_of
 from udom_agents.players.scripted import ScriptedAgent, every_script
 from udom_env import Ruleset
 from udom_env.solver import solve
@@ -78,10 +77,10 @@ class ProbeContext:
         return best_play(self.rules, self.effort) if self.exact else self.best
 
     def share(self, figure: Figure) -> Figure | None:
-        """Of best play's return, if that is finite, positive and within the step limit."""
-        whole = self.best.value
-        applies = 0 < whole.value < np.inf and not is_cut_short(self.best)
-        return figure.share_of(whole) if applies else None
+        """Of best play's return, if that is within the step limit."""
+        if is_cut_short(self.best):
+            return None
+        return share_of_best(self.rules, figure, self.best.value)
 
     def best_under(self, rules: Ruleset) -> BestPlay:
         """Best play under other rules, found the same way so that the two can be compared.

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.answers import ChartAnswer
-from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.check import Check, meaning
 from udom_agents.lab.probe.examination import Examination, Trait
 from udom_agents.lab.probe.findings import Finding, Fix
-from udom_agents.lab.probe.limits import meaning
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.lab.probe.rankings import RankingAnswer
 from udom_agents.lab.probe.stories import Story

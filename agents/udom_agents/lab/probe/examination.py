@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.tactics import tactic_measure
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import Play, SolvedPlay, is_cut_short, play_beside
+from udom_agents.lab.probe.check import Status, judge
 from udom_agents.lab.probe.checks import late_gain, loop_check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.ladder import by_regret
-from udom_agents.lab.probe.limits import Status, judge
 from udom_agents.lab.probe.stories import Story, story_showing, typical_story
-from udom_agents.lab.tactics import tactic_measure
 from udom_agents.players import Agent
 from udom_env import TooLargeError
 from udom_env.core.design import Limit, Measure

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.play import SolvedPlay
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.context import ProbeContext
 from udom_env import load_rules
 from udom_env.core.design import Risk

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.sample import Sample
 from udom_agents.lab.play import Play, SolvedPlay
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs
-from udom_agents.lab.sample import Sample
 from udom_agents.players import Agent
+from udom_agents.players.basic import RandomAgent
 from udom_agents.players.explorer import Explorer
 from udom_agents.players.planner import Planner
-from udom_agents.players.random import RandomAgent
 from udom_env import View
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions

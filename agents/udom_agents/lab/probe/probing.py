@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from udom_agents.lab.figures import UPPER_BOUND, Figure
+from udom_agents.evaluation.figures import UPPER_BOUND, Figure
+from udom_agents.evaluation.returns import share_scale
 from udom_agents.lab.jobs import Workers, open_pool, pack_agent
 from udom_agents.lab.play import BEST_PLAY, TUNED_SCRIPT, Effort, Play, SolvedPlay, why_unsolved
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
@@ -23,7 +24,7 @@ from udom_env import Ruleset
 
 @dataclass
 class Probe:
-    """A game with no positive, finite optimum is not `sound`, and gets only its basic checks."""
+    """A game whose optimum gives no scale is not `sound`, and gets only its basic checks."""
 
     rules: Ruleset
     effort: Effort
@@ -147,8 +148,8 @@ def _notes(context: ProbeContext, result: Probe) -> list[str]:
     if isinstance(best, SolvedPlay):
         long_games = (
             f"Best play takes {best.solution.expected_steps:,.0f} steps on average, and max_steps "
-            f"({context.rules.max_steps:,}) can cut it short. The findings are about best play with "
-            "no such limit, as at a table. Other players keep to it, so they get no share of that."
+            f"({context.rules.max_steps:,}) can cut it short. The findings are about best play "
+            "with no such limit, as at a table. Other players keep to it, so they get no share."
         )
         rounding = "With games this long, rounding may hide still better play than that shown here."
         bound = (
@@ -159,6 +160,7 @@ def _notes(context: ProbeContext, result: Probe) -> list[str]:
             bound: context.rules.hidden,
             long_games: best.solution.likely_truncated,
             rounding: best.solution.lower_bound,
+            share_scale(context.rules): context.rules.has_only_costs,
         }
         return [note for note in applies if applies[note]]
     cause = why_unsolved(context.rules)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from udom_agents.lab.figures import Figure, spoken
+from udom_agents.evaluation.figures import Figure, spoken
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs
 from udom_env import RulesError, Ruleset, TooLargeError, load_rules

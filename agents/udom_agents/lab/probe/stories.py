@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_agents.lab.sample import Sample
-from udom_agents.lab.simulate import transitions_between
+from udom_agents.evaluation.sample import Sample
+from udom_agents.evaluation.simulate import transitions_between
 from udom_env import Ruleset
 from udom_env.compile.records import Array
 from udom_env.core.design import Measure

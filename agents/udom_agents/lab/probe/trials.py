@@ -5,10 +5,9 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 
-from udom_agents.lab.figures import Figure, number, percent
+from udom_agents.evaluation.figures import Figure, number, percent
 from udom_agents.lab.play import Effort, SolvedPlay
-from udom_agents.lab.probe.check import Check, Table
-from udom_agents.lab.probe.limits import judge
+from udom_agents.lab.probe.check import Check, Table, judge
 from udom_agents.lab.probe.stories import Story, typical_story
 from udom_env import Ruleset, TooLargeError, load_rules
 from udom_env.core.design import Limit, Matchup, Progression, Trial

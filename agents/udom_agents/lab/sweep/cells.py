@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from udom_agents.lab.figures import UPPER_BOUND, Figure
+from udom_agents.evaluation.figures import UPPER_BOUND, Figure
+from udom_agents.evaluation.proxy import pay_measure
+from udom_agents.evaluation.returns import share_of_best
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import (
     BestPlay,
@@ -15,7 +17,6 @@ from udom_agents.lab.play import (
     is_cut_short,
     play_beside,
 )
-from udom_agents.lab.proxy import pay_measure
 from udom_env import Ruleset, TooLargeError
 from udom_env.core.design import Statistic
 from udom_env.solver import Solution
@@ -84,8 +85,8 @@ def _measured(job: Job) -> Cell:
         figures |= play.statistics
     if play and (job.agent or job.proxy):
         figures[RETURN.key] = play.value
-        if not _loop_of(best) and not is_cut_short(best) and best.value.bounds[0] > 0:
-            figures[SHARE.key] = play.value.share_of(best.value)
+        if not is_cut_short(best) and (share := share_of_best(job.rules, play.value, best.value)):
+            figures[SHARE.key] = share
     if job.proxy and not job.agent:
         figures |= _ties(job, pursued)
     figures = {key: replace(figure, samples=None) for key, figure in figures.items()}

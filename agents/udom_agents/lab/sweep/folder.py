@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from udom_agents.lab.figures import Figure
+from udom_agents.errors import SweepError
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.sweep.cells import Cell
-from udom_agents.lab.sweep.errors import SweepError
 from udom_agents.lab.sweep.plan import Plan
 from udom_agents.result_folder import ResultFolder
 

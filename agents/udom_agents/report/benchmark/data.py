@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.benchmark.aggregates import RESAMPLES, Comparison
 from udom_agents.lab.benchmark.records import Run
 from udom_agents.lab.benchmark.results import Benchmark, Board, Result, Standing
 from udom_agents.lab.benchmark.scoring import SCORING_SEED
-from udom_agents.lab.figures import Figure
-from udom_agents.report.spreadsheets import number_cell, text_cell
+from udom_agents.report.printable import number_cell, text_cell
 from udom_agents.training.settings import Settings
 
 FORMAT = 1

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from rich.console import JustifyMethod
 from rich.table import Table
 
+from udom_agents.evaluation.figures import Figure, number, percent
 from udom_agents.lab.benchmark.aggregates import Comparison, mean_over_seeds
 from udom_agents.lab.benchmark.records import Machine, Score
 from udom_agents.lab.benchmark.results import Benchmark, Board, Standing
-from udom_agents.lab.figures import Figure, number, percent
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import plain_table
 from udom_env.files.names import counted

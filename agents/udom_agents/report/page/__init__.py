@@ -2,8 +2,8 @@
 
 import jinja2
 
-from udom_agents.lab.figures import number, percent, spoken
-from udom_agents.lab.probe.limits import meaning
+from udom_agents.evaluation.figures import number, percent, spoken
+from udom_agents.lab.probe.check import meaning
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.report import examination, verdict
 from udom_agents.report.page.drawings import draw_curve, draw_map

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
 
-from udom_agents.lab.figures import Figure
+from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.frontier import Point
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.report.page.layout import lay_out

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from udom_agents.lab.figures import Figure, number
+from udom_agents.evaluation.figures import Figure, number
 from udom_agents.lab.probe.answers import ChartAnswer, Grid
 from udom_agents.lab.probe.check import Check, Table
 

@@ -4,14 +4,13 @@ Under fog, nothing here may depend on an unseen room, or on the numbers of a mon
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from udom_env.api import counted, joined, listed, percent, shares
 from udom_env.games.meltingmoor.delve.kit import PC, Scores, Trick
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters, Obstacle
 from udom_env.games.meltingmoor.delve.positions import describe, living
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
-from udom_env.games.meltingmoor.delve.state import AT_OBSTACLE, CHOOSING
+from udom_env.games.meltingmoor.delve.state import AT_OBSTACLE, CHOOSING, State
 
 _FORBIDDEN = {
     "maneuver": "maneuvers",
@@ -206,7 +205,7 @@ def _nature(spec: DelveSpec, name: str, scores: Scores = ()) -> str:
     )
 
 
-def details(spec: DelveSpec, state: Any) -> Iterator[str]:
+def details(spec: DelveSpec, state: State) -> Iterator[str]:
     position, scene = describe(spec, state), state.scene
     scores = spec.kit.best_scores(living(spec, state))
     if name := position["monster"]:

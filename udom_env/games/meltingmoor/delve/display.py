@@ -1,7 +1,7 @@
 """A game of Delve as it lies on the table."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -31,12 +31,13 @@ from udom_env.games.meltingmoor.delve.state import (
     HARMING,
     STRIKING,
     TRAPPED,
+    State,
 )
 from udom_env.games.udom.hero.display import opposed_rolls
 from udom_env.games.udom.hero.system import Middie
 
 
-def board(spec: DelveSpec, state: Any, order: Sequence[int] = ()) -> Board:
+def board(spec: DelveSpec, state: State, order: Sequence[int] = ()) -> Board:
     """Under fog, `order` may give the order in which the known rooms are placed."""
 
     def rooms(bits: Bits) -> list[int]:
@@ -66,7 +67,7 @@ def board(spec: DelveSpec, state: Any, order: Sequence[int] = ()) -> Board:
     return Board(gauges, facts, here, marks, rooms(state.cleared), known)
 
 
-def rolls(spec: DelveSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
+def rolls(spec: DelveSpec, move: Move[State], generator: np.random.Generator) -> Iterator[Roll]:
     if count := _milton_dice(spec, move.before):
         yield _milton(spec, count, move.rolled, generator)
     against, chosen = (None, None) if move.action == NO_ACTION else _check_made(spec, move)
@@ -79,7 +80,7 @@ def rolls(spec: DelveSpec, move: Move, generator: np.random.Generator) -> Iterat
         yield from show(spec, approach, scores[number], modifier, passed, generator)
 
 
-def _milton_dice(spec: DelveSpec, state: Any) -> int:
+def _milton_dice(spec: DelveSpec, state: State) -> int:
     scene, source = state.scene, None
     if scene.stage == STRIKING:
         return max(int(scene.power - (scene.blunted if spec.has_mutants else 0)), 0)
@@ -90,7 +91,7 @@ def _milton_dice(spec: DelveSpec, state: Any) -> int:
     return source.harm if source else 0
 
 
-def _check_made(spec: DelveSpec, move: Move) -> tuple[Approaches | None, int | None]:
+def _check_made(spec: DelveSpec, move: Move[State]) -> tuple[Approaches | None, int | None]:
     """What an action's check is against, if it makes one, and the approach, if that is chosen."""
     scene = move.before.scene
     match ACTIONS.find(spec, move.action):

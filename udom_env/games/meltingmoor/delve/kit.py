@@ -20,6 +20,7 @@ from udom_env.api import (
     Section,
     Whole,
     fold,
+    option,
     read_document,
     validate,
 )
@@ -46,19 +47,19 @@ class Effects(Section):
 
 
 class Trick(Effects):
-    slip: bool = Field(default=False, description="get past a monster")
-    wound: Annotated[Whole, Field(ge=0, le=MAX_TOUGHNESS)] = Field(
-        default=0, description="Toughness taken from a monster"
+    slip: bool = option(False, "get past a monster")
+    wound: Annotated[Whole, Field(ge=0, le=MAX_TOUGHNESS)] = option(
+        0, "Toughness taken from a monster"
     )
-    weaken: Power = Field(default=0, description="Power taken from a monster")
-    blunt: Power = Field(default=0, description="Milton Dice taken from a monster's next blow")
-    bypass: bool = Field(default=False, description="get past an obstacle with no check")
-    tunnel: Annotated[Whole, Field(ge=0, le=MAX_ROOMS)] = Field(
-        default=0, description="enter a room that is not open, up to so many doors away"
+    weaken: Power = option(0, "Power taken from a monster")
+    blunt: Power = option(0, "Milton Dice taken from a monster's next blow")
+    bypass: bool = option(False, "get past an obstacle with no check")
+    tunnel: Annotated[Whole, Field(ge=0, le=MAX_ROOMS)] = option(
+        0, "enter a room that is not open, up to so many doors away"
     )
-    reveal: bool = Field(default=False, description="find every secret door that the party is at")
-    restore: Morale = Field(default=0, description="Morale regained between rooms")
-    cost: Morale = Field(default=0, description="Morale paid for each use")
+    reveal: bool = option(False, "find every secret door that the party is at")
+    restore: Morale = option(0, "Morale regained between rooms")
+    cost: Morale = option(0, "Morale paid for each use")
 
     @property
     def in_fights(self) -> bool:
@@ -70,22 +71,18 @@ class Trick(Effects):
 
 
 class Item(Trick):
-    charges: Annotated[Whole, Field(ge=1, le=MAX_CHARGES)] = Field(
-        default=1, description="how often it can be used"
-    )
+    charges: Annotated[Whole, Field(ge=1, le=MAX_CHARGES)] = option(1, "how often it can be used")
 
 
 class MonsterEffects(Effects):
-    regenerate: Chance = Field(
-        default=Fraction(0), description="the chance that it regains 1 Toughness as it strikes"
-    )
-    drain: Morale = Field(default=0, description="how much of each blow comes off full Morale too")
+    regenerate: Chance = option(Fraction(0), "the chance that it regains 1 Toughness as it strikes")
+    drain: Morale = option(0, "how much of each blow comes off full Morale too")
 
 
 class RoomEffects(Effects):
-    drain: Morale = Field(default=0, description="full Morale lost on exploring the room")
-    restore: Morale = Field(default=0, description="Morale regained on exploring the room")
-    refresh: bool = Field(default=False, description="exploring it makes mutations ready again")
+    drain: Morale = option(0, "full Morale lost on exploring the room")
+    restore: Morale = option(0, "Morale regained on exploring the room")
+    refresh: bool = option(False, "exploring it makes mutations ready again")
 
 
 Score = Annotated[
@@ -99,8 +96,8 @@ class Member(Section):
     force: Score = None
     focus: Score = None
     flow: Score = None
-    negative: Name | None = Field(default=None, description="the trait that the player chose")
-    positive: Name | None = Field(default=None, description="the trait that another player gave")
+    negative: Name | None = option(None, "the trait that the player chose")
+    positive: Name | None = option(None, "the trait that another player gave")
 
 
 class Trait(Section):
@@ -113,12 +110,12 @@ TraitsByName = Annotated[dict[str, Trait], Field(max_length=MAX_TRAITS), ByName]
 
 
 class Traits(Section):
-    negative: TraitsByName = Field(default_factory=dict, description="traits to choose from")
-    positive: TraitsByName = Field(default_factory=dict, description="traits to be given")
-    clashes: Annotated[list[list[Name]], Field(max_length=MAX_TRAITS**2)] = Field(
-        default_factory=list, description="pairs of traits, in place of the shipped pairs"
+    negative: TraitsByName = option(dict, "traits to choose from")
+    positive: TraitsByName = option(dict, "traits to be given")
+    clashes: Annotated[list[list[Name]], Field(max_length=MAX_TRAITS**2)] = option(
+        list, "pairs of traits, in place of the shipped pairs"
     )
-    clash_cost: Morale = Field(default=1, description="full Morale lost for each clash")
+    clash_cost: Morale = option(1, "full Morale lost for each clash")
 
     @property
     def all(self) -> dict[str, Trait]:
@@ -232,24 +229,24 @@ def _laid_over(base: Mapping[str, S], own: Mapping[str, S]) -> dict[str, S]:
 
 
 def _check_tricks(catalogue: Catalogue, own_items: Mapping[str, Item]) -> None:
-    for key, tricks in (("mutations", catalogue.mutations), ("items", catalogue.items)):
+    for part, tricks in (("mutations", catalogue.mutations), ("items", catalogue.items)):
         for name, trick in tricks.items():
             if not (trick.in_fights or trick.bypass or trick.between_rooms):
                 effects = ", ".join(it for it in Trick.model_fields if it != "cost")
-                raise FaultAt((key, name), f"does nothing; give it some of {effects}")
+                raise FaultAt((part, name), f"does nothing; give it some of {effects}")
     for name in _shared(catalogue.mutations, catalogue.items):
-        key = "items" if _shared([name], own_items) else "mutations"
-        raise FaultAt((key, name), "is the name of both a mutation and an item")
+        part = "items" if _shared([name], own_items) else "mutations"
+        raise FaultAt((part, name), "is the name of both a mutation and an item")
 
 
 def _check_traits(traits: Traits, own: Traits) -> None:
     for name in _shared(traits.negative, traits.positive):
-        key = "positive" if _shared([name], own.positive) else "negative"
-        raise FaultAt(("traits", key, name), "is the name of both a negative and a positive trait")
-    for key in ("negative", "positive"):
-        if (count := len(getattr(traits, key))) > MAX_TRAITS:
+        part = "positive" if _shared([name], own.positive) else "negative"
+        raise FaultAt(("traits", part, name), "is the name of both a negative and a positive trait")
+    for part in ("negative", "positive"):
+        if (count := len(getattr(traits, part))) > MAX_TRAITS:
             cause = f"with the shipped ones there are {count}; the limit is {MAX_TRAITS}"
-            raise FaultAt(("traits", key), cause)
+            raise FaultAt(("traits", part), cause)
     names, pairs = Names("trait", traits.all), []
     for index, pair in enumerate(traits.clashes):
         path: KeyPath = ("traits", "clashes", index)

@@ -1,7 +1,6 @@
 """Delve in words."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from udom_env.api import NO_ACTION, Move
 from udom_env.games.meltingmoor.delve.actions import ACTIONS
@@ -21,12 +20,14 @@ from udom_env.games.meltingmoor.delve.state import (
     ROUTED,
     STRIKING,
     TRAPPED,
+    Scene,
+    State,
 )
 
 _HURTS = {HARMING: "The obstacle hurts", TRAPPED: "The trap hurts"}
 
 
-def situation(spec: DelveSpec, state: Any, open_rooms: Sequence[str] = ()) -> str:
+def situation(spec: DelveSpec, state: State, open_rooms: Sequence[str] = ()) -> str:
     """`open_rooms` may say the open rooms in other words than their names."""
     scene, names = state.scene, spec.map.names
     alive = f"{spec.party.size - state.dead} of {spec.party.size} PCs alive"
@@ -52,7 +53,7 @@ def situation(spec: DelveSpec, state: Any, open_rooms: Sequence[str] = ()) -> st
     return f"{party} {verb} {_foe(spec, scene)} in {names[state.room]}."
 
 
-def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
+def tell(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
     was, now = move.before.scene, move.after.scene
     if move.action != NO_ACTION:
         yield from _action(spec, move, *ACTIONS.find(spec, move.action))
@@ -76,13 +77,14 @@ def tell(spec: DelveSpec, move: Move) -> Iterator[str]:
         yield f"The party rests outside and returns with Morale {now.morale}."
 
 
-def _action(spec: DelveSpec, move: Move, kind: str, index: int) -> Iterator[str]:
+def _action(spec: DelveSpec, move: Move[State], kind: str, index: int) -> Iterator[str]:
     was, now, passed = move.before.scene, move.after.scene, move.rolled
     match kind:
         case "retreat" if was.stage == CHOOSING:
             yield "The party leaves the dungeon."
         case "retreat":
-            yield f"The party flees {'outside' if spec.retreat.to == 'outside' else 'to the corridor'}."
+            whither = "outside" if spec.retreat.to == "outside" else "to the corridor"
+            yield f"The party flees {whither}."
         case "retire":
             yield "The party retires."
         case "attack" if now.toughness:
@@ -119,12 +121,12 @@ def _action(spec: DelveSpec, move: Move, kind: str, index: int) -> Iterator[str]
         yield _kill(spec, move)
 
 
-def _kill(spec: DelveSpec, move: Move) -> str:
+def _kill(spec: DelveSpec, move: Move[State]) -> str:
     spoils = f" and takes {_pouches(move.events.pouches)}" if move.events.pouches else ""
     return f"The party kills {_name(spec, move.before.scene)}{spoils}."
 
 
-def _aftermath(spec: DelveSpec, move: Move) -> Iterator[str]:
+def _aftermath(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
     ending, events = move.before.scene.stage, move.events
     room = spec.map.names[move.before.room]
     if ending == ROUTED:
@@ -145,15 +147,15 @@ def _aftermath(spec: DelveSpec, move: Move) -> Iterator[str]:
         yield f"The party is through {room}{', which is still guarded' if guarded else ''}."
 
 
-def _door_at(spec: DelveSpec, state: Any) -> str | None:
+def _door_at(spec: DelveSpec, state: State) -> str | None:
     return spec.barriers[state.breaching - 1].name if spec.barriers and state.breaching else None
 
 
-def _name(spec: DelveSpec, scene: Any) -> str:
+def _name(spec: DelveSpec, scene: Scene) -> str:
     return str(list(spec.monsters)[scene.monster])
 
 
-def _foe(spec: DelveSpec, scene: Any) -> str:
+def _foe(spec: DelveSpec, scene: Scene) -> str:
     return f"{_name(spec, scene)} (Power {scene.power}, Toughness {scene.toughness})"
 
 
@@ -161,11 +163,11 @@ def _pouches(count: int) -> str:
     return {0: "no pouches", 1: "1 pouch"}.get(count, f"{count} pouches")
 
 
-def full_morale(spec: DelveSpec, state: Any) -> int:
+def full_morale(spec: DelveSpec, state: State) -> int:
     return int(state.full_morale - (state.scene.drained if spec.has_mutants else 0))
 
 
-def _tricks_ready(spec: DelveSpec, state: Any) -> str:
+def _tricks_ready(spec: DelveSpec, state: State) -> str:
     """Sentences to add, each after a space."""
     left = uses_left(spec, state).items()
     ready = ", ".join(name + f" ({uses})" * (uses > 1) for name, uses in left if uses)
@@ -173,12 +175,12 @@ def _tricks_ready(spec: DelveSpec, state: Any) -> str:
     return f" Ready: {ready}." * bool(ready) + " In a tunnel." * bool(tunnelling)
 
 
-def _victim(spec: DelveSpec, move: Move) -> str:
+def _victim(spec: DelveSpec, move: Move[State]) -> str:
     survivors = living(spec, move.after)
     return next((pc.name for pc in living(spec, move.before) if pc not in survivors), "One PC")
 
 
-def _tell_trick(spec: DelveSpec, move: Move, name: str) -> Iterator[str]:
+def _tell_trick(spec: DelveSpec, move: Move[State], name: str) -> Iterator[str]:
     trick, was, now = spec.kit.tricks[name], move.before.scene, move.after.scene
     owners = [pc.name for pc in living(spec, move.before) if pc.mutation == name]
     user = owners[uses_left(spec, move.after)[name]] if owners else "The party"
@@ -196,7 +198,8 @@ def _tell_trick(spec: DelveSpec, move: Move, name: str) -> Iterator[str]:
             yield "A way opens where there was none."
     elif now.toughness:
         if trick.wound or now.power < was.power:
-            yield f"{_capitalised(spec, was)} is down to Power {now.power}, Toughness {now.toughness}."
+            foe = _capitalised(spec, was)
+            yield f"{foe} is down to Power {now.power}, Toughness {now.toughness}."
         if now.blunted > was.blunted:
             dice = max(now.power - now.blunted, 0)
             yield f"The next blow will roll {dice} Milton {'Die' if dice == 1 else 'Dice'}."
@@ -204,7 +207,7 @@ def _tell_trick(spec: DelveSpec, move: Move, name: str) -> Iterator[str]:
         yield f"The party slips past {list(spec.monsters)[was.monster]}."
 
 
-def _tell_effects(spec: DelveSpec, move: Move) -> Iterator[str]:
+def _tell_effects(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
     """Of a monster's blow, of a room just explored, and of a death."""
     before, after = move.before, move.after
     was, now = before.scene, after.scene
@@ -226,6 +229,6 @@ def _tell_effects(spec: DelveSpec, move: Move) -> Iterator[str]:
             yield "The room makes every mutation ready again."
 
 
-def _capitalised(spec: DelveSpec, scene: Any) -> str:
+def _capitalised(spec: DelveSpec, scene: Scene) -> str:
     name = _name(spec, scene)
     return name[0].upper() + name[1:]

@@ -17,6 +17,7 @@ from udom_env.api import (
     Weight,
     Whole,
     fold,
+    option,
 )
 from udom_env.games.meltingmoor.delve.kit import MonsterEffects, RoomEffects
 from udom_env.games.meltingmoor.delve.limits import MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
@@ -31,26 +32,30 @@ Table = Annotated[dict[str, Weight], ByName]
 
 
 class Approaches(Section):
-    force: Modifier = 0
-    focus: Modifier = 0
-    flow: Modifier = 0
+    force: Modifier = option(0, "added to checks against it by Force")
+    focus: Modifier = option(0, "added to checks against it by Focus")
+    flow: Modifier = option(0, "added to checks against it by Flow")
 
 
 class Monster(Approaches):
-    power: DiceCount
-    toughness: Annotated[Whole, Field(ge=1, le=MAX_TOUGHNESS)]
-    pouches: Count = 0
-    avoidable: bool = False
-    effects: MonsterEffects | None = None
+    power: DiceCount = option(..., "Milton Dice of Morale that each of its blows costs")
+    toughness: Annotated[Whole, Field(ge=1, le=MAX_TOUGHNESS)] = option(
+        ..., "attacks needed to kill it"
+    )
+    pouches: Count = option(0, "won each time that it is killed")
+    avoidable: bool = option(False, "the party may try to sneak past it")
+    effects: MonsterEffects | None = option(
+        None, "what comes with its blows, as in {regenerate: 1/3, drain: 1}"
+    )
 
 
 class Obstacle(Approaches):
-    harm: DiceCount
+    harm: DiceCount = option(..., "Milton Dice of Morale lost on each miss")
 
 
 class Encounters(Section):
-    chance: Chance = Fraction(0)
-    table: Table = Field(default_factory=dict)
+    chance: Chance = option(Fraction(0), "of meeting one; 2 in 6, 25% and 0.25 are read too")
+    table: Table = option(dict, "which monster it is: names and their weights")
 
     @property
     def wanderers(self) -> dict[str, Fraction]:
@@ -62,8 +67,8 @@ class Encounters(Section):
 class OwnEncounters(Section):
     """What is left out is as in the rest of the dungeon."""
 
-    chance: Chance | None = None
-    table: Table | None = None
+    chance: Chance | None = option(None, "of meeting one here")
+    table: Table | None = option(None, "the monsters met here, and their weights")
 
 
 def _secret(value: Any) -> Any:
@@ -80,11 +85,11 @@ Secret = Annotated[
 
 
 class Door(Section):
-    to: Name
-    key: Keys = Field(default_factory=list)
-    secret: Secret = None
-    obstacle: Obstacle | None = None
-    one_way: bool = False
+    to: Name = option(..., "the room beyond this door")
+    key: Keys = option(list, "the key that opens it, or a list of keys that are all needed")
+    secret: Secret = option(None, "takes a check to find; write true, or give modifiers")
+    obstacle: Obstacle | None = option(None, "takes a check to get through, as in a room")
+    one_way: bool = option(False, "it opens only from this room's side")
 
     @property
     def is_special(self) -> bool:
@@ -104,18 +109,24 @@ DoorOrName = Annotated[
 
 
 class Room(Section):
-    entrance: bool = False
-    doors: Annotated[list[DoorOrName], OneOrMore] = Field(default_factory=list)
-    monster: Name | None = None
-    treasure: Count = 0
-    feat: bool = False
-    obstacle: Obstacle | None = None
-    gives: Keys = Field(default_factory=list)
-    trap: Obstacle | None = None
-    goal: bool = False
-    encounters: OwnEncounters | None = None
-    items: Keys = Field(default_factory=list)
-    effects: RoomEffects | None = None
+    entrance: bool = option(False, "the party can come in here from outside")
+    doors: Annotated[list[DoorOrName], OneOrMore] = option(
+        list, "the rooms next to this one; a door needs listing on one side only"
+    )
+    monster: Name | None = option(None, "the name of the monster that lives here")
+    treasure: Count = option(0, "pouches, taken on getting through the room")
+    feat: bool = option(False, "clearing the room raises the party's Morale")
+    obstacle: Obstacle | None = option(None, "takes a check to pass, after any fight")
+    gives: Keys = option(list, "a key, or a list of keys, taken with the treasure")
+    trap: Obstacle | None = option(None, "springs once, on entry: one check, and harm on a miss")
+    goal: bool = option(False, "clearing the room ends the game and pays reward.goal")
+    encounters: OwnEncounters | None = option(
+        None, "wandering monsters for this room, in place of the dungeon's"
+    )
+    items: Keys = option(list, "magic items, taken with the treasure, as in [ember wand]")
+    effects: RoomEffects | None = option(
+        None, "what exploring the room does, as in {restore: 3, drain: 1, refresh: true}"
+    )
 
     @property
     def keyed(self) -> bool:

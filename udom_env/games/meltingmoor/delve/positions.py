@@ -64,7 +64,7 @@ class Position(Section):
     tunnel: Whole = 0
 
 
-def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
+def describe(spec: DelveSpec, state: State) -> dict[str, Any]:
     scene, names = state.scene, spec.map.names
     in_fight = scene.toughness > 0
     position = {
@@ -84,7 +84,7 @@ def describe(spec: DelveSpec, state: Any) -> dict[str, Any]:
     return position | _describe_mutants(spec, state) if spec.has_mutants else position
 
 
-def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
+def parse(spec: DelveSpec, data: Mapping[str, Any], state: State) -> None:
     """Fill a zeroed state."""
     with reading(Position, data) as position:
         _parse_party(spec, position, state)
@@ -95,7 +95,7 @@ def parse(spec: DelveSpec, data: Mapping[str, Any], state: Any) -> None:
         _parse_gold(spec, position, state)
 
 
-def _parse_party(spec: DelveSpec, position: Position, state: Any) -> None:
+def _parse_party(spec: DelveSpec, position: Position, state: State) -> None:
     over, later_trips = position.phase == "over", (spec.trips or 1) - 1
     state.scene.stage = ENDED if over else PHASES.index(position.phase)
     full = within(
@@ -110,7 +110,7 @@ def _parse_party(spec: DelveSpec, position: Position, state: Any) -> None:
         raise FaultAt(("phase",), "'facing' needs retreat.before_strike")
 
 
-def _parse_map(spec: DelveSpec, position: Position, state: Any) -> None:
+def _parse_map(spec: DelveSpec, position: Position, state: State) -> None:
     rooms, names = Names("room", spec.rooms), spec.map.names
     explored = {rooms.resolve(name, ("explored",)) for name in position.explored}
     cleared = {rooms.resolve(name, ("cleared",)) for name in position.cleared}
@@ -159,7 +159,7 @@ def _check_cleared(
 
 
 def _parse_room(
-    spec: DelveSpec, position: Position, name: str, cleared: set[str], state: Any
+    spec: DelveSpec, position: Position, name: str, cleared: set[str], state: State
 ) -> None:
     state.room = number = spec.map.names.index(name)
     if spec.rooms[name].obstacle and name not in cleared:
@@ -168,7 +168,7 @@ def _parse_room(
         raise FaultAt(("room",), f"{name!r} has no obstacle left")
 
 
-def _parse_fight(spec: DelveSpec, position: Position, state: Any) -> None:
+def _parse_fight(spec: DelveSpec, position: Position, state: State) -> None:
     if position.phase not in ("fighting", "facing"):
         _must_be_empty(position, "monster", "power", "toughness")
         return
@@ -183,7 +183,7 @@ def _parse_fight(spec: DelveSpec, position: Position, state: Any) -> None:
     scene.toughness = within(position.toughness, 1, monster.toughness, "toughness")
 
 
-def _parse_gold(spec: DelveSpec, position: Position, state: Any) -> None:
+def _parse_gold(spec: DelveSpec, position: Position, state: State) -> None:
     """Leave room for what the trip may still bring, so that observations stay in their bounds."""
     rooms = spec.rooms.values()
     cleared, explored = flags_of(state.cleared, len(rooms)), flags_of(state.explored, len(rooms))
@@ -206,7 +206,7 @@ def marked(names: Collection[str], state: State, field: str) -> list[str]:
     return members_of(state[field], names) if names else []
 
 
-def _describe_marks(spec: DelveSpec, state: Any) -> dict[str, Any]:
+def _describe_marks(spec: DelveSpec, state: State) -> dict[str, Any]:
     secrets, barriers = spec.secret_names, spec.barrier_names
     return {
         "found": marked(secrets, state, "found"),
@@ -224,7 +224,7 @@ def _numbers(kind: str, known: Sequence[str], key: str, given: Iterable[str]) ->
     return {known.index(names.resolve(name, (key,))) for name in given}
 
 
-def _parse_doors(spec: DelveSpec, position: Position, state: Any) -> tuple[set[Step], set[Step]]:
+def _parse_doors(spec: DelveSpec, position: Position, state: State) -> tuple[set[Step], set[Step]]:
     """Gives the steps through doors that are not yet found, and that are not yet breached."""
     secrets, barriers = spec.secret_names, spec.barrier_names
     found = _numbers("secret door", secrets, "found", position.found)
@@ -242,7 +242,9 @@ def _steps_but(doorways: Sequence[Doorway], done: set[int]) -> set[Step]:
     return {step for n, doorway in enumerate(doorways) if n not in done for step in doorway.steps}
 
 
-def _parse_traps(spec: DelveSpec, position: Position, entered: Collection[str], state: Any) -> None:
+def _parse_traps(
+    spec: DelveSpec, position: Position, entered: Collection[str], state: State
+) -> None:
     """A room that the party has entered is seen and its trap is sprung, listed so or not."""
     if position.seen and not spec.fog:
         raise FaultAt(("seen",), "needs rules with 'fog: true'")
@@ -258,7 +260,7 @@ def _parse_traps(spec: DelveSpec, position: Position, entered: Collection[str], 
 
 
 def _parse_breach(
-    spec: DelveSpec, door: str, explored: set[int], keys: set[str], hidden: set[Step], state: Any
+    spec: DelveSpec, door: str, explored: set[int], keys: set[str], hidden: set[Step], state: State
 ) -> None:
     (number,) = _numbers("door with an obstacle", spec.barrier_names, "door", [door])
     doorway = spec.barriers[number]
@@ -272,7 +274,7 @@ def _parse_breach(
     state.scene.obstacle = 1 + len(spec.rooms) + number
 
 
-def _parse_sneaking(spec: DelveSpec, position: Position, state: Any) -> None:
+def _parse_sneaking(spec: DelveSpec, position: Position, state: State) -> None:
     """After the rest of the position."""
     phase, scene, monsters = position.phase, state.scene, list(spec.monsters.items())
     name, room = list(spec.rooms.items())[state.room]
@@ -295,15 +297,15 @@ def _parse_sneaking(spec: DelveSpec, position: Position, state: Any) -> None:
         scene.unseen, scene.guarded = position.unseen, guarded
 
 
-def living(spec: DelveSpec, state: Any) -> list[PC]:
+def living(spec: DelveSpec, state: State) -> list[PC]:
     return [pc for n, pc in enumerate(spec.pcs) if state.scene.party["members"]["alive"][n]]
 
 
-def uses_left(spec: DelveSpec, state: Any) -> dict[str, int]:
+def uses_left(spec: DelveSpec, state: State) -> dict[str, int]:
     return {name: int(state.scene.party["uses"][n]) for n, name in enumerate(spec.kit.tricks)}
 
 
-def _describe_mutants(spec: DelveSpec, state: Any) -> dict[str, Any]:
+def _describe_mutants(spec: DelveSpec, state: State) -> dict[str, Any]:
     return {
         "full_morale": int(state.full_morale - state.scene.drained),
         "alive": [pc.name for pc in living(spec, state)],
@@ -313,7 +315,7 @@ def _describe_mutants(spec: DelveSpec, state: Any) -> dict[str, Any]:
     }
 
 
-def _parse_members(spec: DelveSpec, position: Position, state: Any) -> None:
+def _parse_members(spec: DelveSpec, position: Position, state: State) -> None:
     """After `dead` is set."""
     names = [pc.name for pc in spec.pcs]
     alive = set(names[: len(names) - state.dead])
@@ -339,7 +341,7 @@ def _parse_members(spec: DelveSpec, position: Position, state: Any) -> None:
         uses[number] = left
 
 
-def _parse_tricks(spec: DelveSpec, position: Position, state: Any) -> None:
+def _parse_tricks(spec: DelveSpec, position: Position, state: State) -> None:
     """After the map and the fight."""
     scene = state.scene
     for key, effect, applies in (

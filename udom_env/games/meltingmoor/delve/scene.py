@@ -57,7 +57,7 @@ def encounter(params: Params, scene: Scene, dice: Dice) -> None:
 
 @rule
 def meet(params: Params, scene: Scene, monster: int, is_unexpected: bool) -> None:
-    """Start a fight with the monster as listed. An avoidable one may not yet have seen the party."""
+    """Start a fight with the monster as listed. An avoidable one may not have seen the party."""
     listed = params.monsters[unsigned(monster)]
     scene.monster, scene.power, scene.toughness = monster, listed.power, listed.toughness
     next_round(params, scene)

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from udom_env.api import ByName
+from udom_env.api import ByName, option
 from udom_env.games.meltingmoor.delve.doorways import Doorway, build_map, list_doorways
 from udom_env.games.meltingmoor.delve.kit import PC, Item, Kit, Scores, Traits, Trick
 from udom_env.games.meltingmoor.delve.limits import MAX_MONSTERS, MAX_ROOMS
@@ -32,15 +32,23 @@ from udom_env.games.meltingmoor.maps.map import Map, Step
 
 
 class DelveSpec(RulesOfPlay):
-    fog: bool = False
-    encounters: Encounters = Field(default_factory=Encounters)
-    monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(
-        default_factory=dict
+    fog: bool = option(False, "what is in a room stays unseen until the party first enters it")
+    encounters: Encounters = option(
+        Encounters, "wandering monsters, met in a room that has none of its own left"
     )
-    rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName]
-    mutations: Annotated[dict[str, Trick], ByName] = Field(default_factory=dict)
-    items: Annotated[dict[str, Item], ByName] = Field(default_factory=dict)
-    traits: Traits | None = None
+    monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = option(
+        dict, "the monsters, by name"
+    )
+    rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName] = option(
+        ..., "the dungeon's rooms, by name; their order numbers the actions"
+    )
+    mutations: Annotated[dict[str, Trick], ByName] = option(
+        dict, "new or changed mutations, as in {tusks: {wound: 1}}"
+    )
+    items: Annotated[dict[str, Item], ByName] = option(
+        dict, "new or changed magic items, as in {rope: {bypass: true, charges: 2}}"
+    )
+    traits: Traits | None = option(None, "new or changed traits, and their clashes")
 
     @cached_property
     def doorways(self) -> tuple[Doorway, ...]:

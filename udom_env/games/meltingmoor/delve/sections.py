@@ -21,6 +21,7 @@ from udom_env.api import (
     StepLimit,
     Whole,
     fold,
+    option,
     pays,
 )
 from udom_env.dice import middie
@@ -47,21 +48,19 @@ PartyPool = Annotated[
 
 
 class Check(Section):
-    target: Modifier = USUAL_TARGET
-    system: Annotated[Literal["2d6", "middie"], AnyCase] = Field(
-        default="2d6", description="2d6 against the target, or opposed Middie rolls"
+    target: Modifier = option(USUAL_TARGET, "the total that passes")
+    system: Annotated[Literal["2d6", "middie"], AnyCase] = option(
+        "2d6", "2d6 against the target, or opposed Middie rolls"
     )
     force: PartyPool = None
     focus: PartyPool = None
     flow: PartyPool = None
-    against: PoolField = Field(
-        default=(Entry(_USUAL_DIE),) * MAX_ENTRIES, description="the dungeon's Middie pool"
+    against: PoolField = option((Entry(_USUAL_DIE),) * MAX_ENTRIES, "the dungeon's Middie pool")
+    ties: Annotated[middie.Ties, AnyCase] = option(
+        "defender", "who wins a Middie roll at a margin of 0"
     )
-    ties: Annotated[middie.Ties, AnyCase] = Field(
-        default="defender", description="who wins a Middie roll at a margin of 0"
-    )
-    two_entries: Annotated[middie.TwoEntries, AnyCase] = Field(
-        default="lower", description="which result of a Middie pool of two counts"
+    two_entries: Annotated[middie.TwoEntries, AnyCase] = option(
+        "lower", "which result of a Middie pool of two counts"
     )
 
     def pool(self, approach: str, score: int) -> Pool:
@@ -107,16 +106,16 @@ Trips = Annotated[
 
 
 class Party(Section):
-    size: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = 4
-    morale: Annotated[Whole, Field(ge=1, le=MAX_MORALE)] = 12
-    force: Modifier = 2
-    focus: Modifier = 1
-    flow: Modifier = 0
-    members: Annotated[dict[str, Member], Field(max_length=MAX_MEMBERS), ByName] = Field(
-        default_factory=dict
+    size: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = option(4, "PCs; one dies in each rout")
+    morale: Annotated[Whole, Field(ge=1, le=MAX_MORALE)] = option(12, "full Morale at the start")
+    force: Modifier = option(2, "added to checks by Force")
+    focus: Modifier = option(1, "added to checks by Focus")
+    flow: Modifier = option(0, "added to checks by Flow")
+    members: Annotated[dict[str, Member], Field(max_length=MAX_MEMBERS), ByName] = option(
+        dict, "the PCs by name, as in {Brack: {force: 3, negative: rash}}"
     )
-    mutations: Keys = Field(default_factory=list)
-    items: Keys = Field(default_factory=list)
+    mutations: Keys = option(list, "one for each PC in order, as in [bat wings, carapace]")
+    items: Keys = option(list, "magic items that the party starts with, as in [ember wand]")
 
     @property
     def mutant_keys(self) -> list[str]:
@@ -124,31 +123,35 @@ class Party(Section):
 
 
 class Exit(Section):
-    reset_rooms: bool = True
-    restock: bool = False
+    reset_rooms: bool = option(True, "every room is unexplored again")
+    restock: bool = option(False, "every monster, obstacle and treasure is back")
 
 
 class Retreat(Section):
-    to: Annotated[Literal["outside", "corridor"], AnyCase] = "outside"
-    before_strike: bool = False
+    to: Annotated[Literal["outside", "corridor"], AnyCase] = option(
+        "outside", "outside ends the trip; corridor only leaves the room"
+    )
+    before_strike: bool = option(False, "the party may get away ahead of each blow")
 
 
 class Maneuver(Section):
-    weaken: Count = 1
-    backfire: Count = 1
-    min_power: DiceCount = 0
-    max_rise: DiceCount = 3
+    weaken: Count = option(1, "Power lost on a pass")
+    backfire: Count = option(1, "Power gained on a miss")
+    min_power: DiceCount = option(0, "the lowest that Power can fall")
+    max_rise: DiceCount = option(3, "how far Power can climb above its listed value")
 
 
 class Advancement(Section):
-    feat: Count = 1
-    death: Count = 2
-    max_gain: Count = 8
+    feat: Count = option(1, "Morale gained by a feat")
+    death: Count = option(2, "full Morale lost in a rout")
+    max_gain: Count = option(8, "how far full Morale can climb above party.morale")
 
 
 class Rout(Section):
-    drop_gold: bool = False
-    victim: Annotated[Literal["last", "random"], AnyCase] = "last"
+    drop_gold: bool = option(False, "this trip's pouches are lost too")
+    victim: Annotated[Literal["last", "random"], AnyCase] = option(
+        "last", "who dies: the last living PC in the party's order, or a random one"
+    )
 
 
 class Reward(Rewards):
@@ -164,15 +167,19 @@ class Reward(Rewards):
 class RulesOfPlay(Spec):
     """The keys that a Delve file shares with one for generated levels."""
 
-    party: Party = Field(default_factory=Party)
-    milton_die: Faces = Field(default=list(MILTON_DIE))
-    check: Check = Field(default_factory=Check)
-    trips: Trips = 3  # None is unlimited
-    exit: Exit = Field(default_factory=Exit)
-    retreat: Retreat = Field(default_factory=Retreat)
-    maneuver: Maneuver = Field(default_factory=Maneuver)
-    advancement: Advancement = Field(default_factory=Advancement)
-    rout: Rout = Field(default_factory=Rout)
-    reward: Reward = Field(default_factory=Reward)
-    forbid: Forbidden = Field(default_factory=list)
+    party: Party = option(Party, "the player's characters, who share one Morale")
+    milton_die: Faces = option(list(MILTON_DIE), "what each face of a Milton Die counts")
+    check: Check = option(Check, "2d6, plus the party's approach, plus the opponent's modifier")
+    trips: Trips = option(3, "how often the party may go in: a number, or unlimited")
+    exit: Exit = option(Exit, "what happens to the dungeon between trips")
+    retreat: Retreat = option(Retreat, "running from a fight or an obstacle")
+    maneuver: Maneuver = option(
+        Maneuver, "a check made in place of an attack, to change a monster's Power"
+    )
+    advancement: Advancement = option(Advancement, "how full Morale changes")
+    rout: Rout = option(Rout, "when Morale runs out, a PC dies and the trip ends")
+    reward: Reward = option(Reward, "the score, which agents try to raise")
+    forbid: Forbidden = option(
+        list, "tactics to rule out: maneuver, flee (a room), leave (between rooms)"
+    )
     max_steps: StepLimit = 500

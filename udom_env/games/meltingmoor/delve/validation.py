@@ -125,7 +125,7 @@ def list_modifiers(spec: "DelveSpec") -> list[int]:
 
 
 def fill_in(spec: "DelveSpec") -> None:
-    """Add the catalogue, so that stored rules outlast a change to it, and spell each reference as it does."""
+    """Copy in the catalogue and its spellings, so that stored rules outlast a change to it."""
     catalogue = with_shipped(spec.mutations, spec.items, spec.traits or Traits())
     spec.mutations, spec.items, spec.traits = catalogue.mutations, catalogue.items, catalogue.traits
     party, items = spec.party, Names("item", spec.items)

@@ -12,7 +12,7 @@ from udom_env.games.meltingmoor.delve.state import FACING
 from udom_env.games.meltingmoor.frontier.parts import DEEDS, Deeds, Faction, Host
 from udom_env.games.meltingmoor.frontier.positions import members, standings, world_of
 from udom_env.games.meltingmoor.frontier.schema import Choice, FrontierSpec
-from udom_env.games.meltingmoor.frontier.state import AT_WAR, DELVING, PLANNING, RAIDED
+from udom_env.games.meltingmoor.frontier.state import AT_WAR, DELVING, PLANNING, RAIDED, State
 
 _KEPT_BETWEEN_DELVES = {"cleared": "Cleared", "sprung": "Traps spent"}
 
@@ -143,7 +143,7 @@ def _dungeons(spec: FrontierSpec) -> Iterator[str]:
         yield from (delve.room_line(world, number, dungeon.encounters) for number in span)
 
 
-def details(spec: FrontierSpec, state: Any) -> Iterator[str]:
+def details(spec: FrontierSpec, state: State) -> Iterator[str]:
     world, scene = world_of(spec, state), state.battle.scene
     if state.phase == DELVING:
         yield from delve.details(world, state.delve)

@@ -1,22 +1,20 @@
 """A campaign as it lies on the table."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from udom_env.api import Board, Gauge, Move, Roll
 from udom_env.games.meltingmoor.delve import display as delve
 from udom_env.games.meltingmoor.delve.state import PASSED
-from udom_env.games.meltingmoor.frontier.narrate import within
 from udom_env.games.meltingmoor.frontier.positions import opponent, standings, world_of
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
 from udom_env.games.meltingmoor.frontier.seasons import full_army
-from udom_env.games.meltingmoor.frontier.state import AT_WAR, DELVING, PLANNING, RAIDED
+from udom_env.games.meltingmoor.frontier.state import AT_WAR, DELVING, PLANNING, RAIDED, State
 from udom_env.games.meltingmoor.frontier.tables import army_params
 
 
-def board(spec: FrontierSpec, state: Any) -> Board:
+def board(spec: FrontierSpec, state: State) -> Board:
     below = delve.board(world_of(spec, state), state.delve)
     facts = {
         "Season": f"{min(state.season + 1, spec.seasons)} of {spec.seasons}",
@@ -47,12 +45,12 @@ def _ways_in(spec: FrontierSpec, cleared: Sequence[int]) -> list[int]:
     return [number for span in spans for number in span if rooms[number].entrance]
 
 
-def _full_army(spec: FrontierSpec, state: Any) -> int:
+def _full_army(spec: FrontierSpec, state: State) -> int:
     """What it musters up to, and never less than it has."""
     return int(max(full_army(army_params(spec), state), state.army))
 
 
-def _battle(spec: FrontierSpec, state: Any) -> list[Gauge]:
+def _battle(spec: FrontierSpec, state: State) -> list[Gauge]:
     scene, name = state.battle.scene, opponent(spec, state)
     host, raided = spec.hosts[scene.monster], state.phase == RAIDED
     party = int(state.delve.full_morale) * bool(raided)
@@ -65,8 +63,8 @@ def _battle(spec: FrontierSpec, state: Any) -> list[Gauge]:
     ]
 
 
-def rolls(spec: FrontierSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
+def rolls(spec: FrontierSpec, move: Move[State], generator: np.random.Generator) -> Iterator[Roll]:
     if move.before.phase == DELVING:
-        yield from delve.rolls(world_of(spec, move.before), within(move, "delve"), generator)
+        yield from delve.rolls(world_of(spec, move.before), move.within("delve"), generator)
     elif move.before.phase in (AT_WAR, RAIDED) and move.before.battle.scene.stage < PASSED:
-        yield from delve.rolls(spec.field, within(move, "battle"), generator)
+        yield from delve.rolls(spec.field, move.within("battle"), generator)

@@ -1,8 +1,6 @@
 """Frontier in words. Delve tells what happens in a dungeon."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
 
 from udom_env.api import Move, counted
 from udom_env.games.meltingmoor.delve import narrate as delve
@@ -25,10 +23,11 @@ from udom_env.games.meltingmoor.frontier.state import (
     PLANNING,
     RAIDED,
     RECKONING,
+    State,
 )
 
 
-def situation(spec: FrontierSpec, state: Any) -> str:
+def situation(spec: FrontierSpec, state: State) -> str:
     party, phase = members(spec, state), state.phase
     wealth = [counted(state.pouches, "pouch")]
     wealth += [counted(state[f"{it}s"], it) for it in ("enterprise", "castle") if state[f"{it}s"]]
@@ -54,10 +53,10 @@ def situation(spec: FrontierSpec, state: Any) -> str:
     return f"{list(party)[state.pc]} needs a {PHASES[phase]}.{so_far}"
 
 
-def tell(spec: FrontierSpec, move: Move) -> Iterator[str]:
+def tell(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
     phase = move.before.phase
     if phase == DELVING:
-        yield from delve.tell(world_of(spec, move.before), within(move, "delve"))
+        yield from delve.tell(world_of(spec, move.before), move.within("delve"))
     elif phase == LEAVING:
         yield f"Nothing is left in {list(spec.dungeons)[move.before.dungeon]}, so the party leaves."
     elif phase in (AT_WAR, RAIDED):
@@ -83,12 +82,7 @@ def tell(spec: FrontierSpec, move: Move) -> Iterator[str]:
             yield f"Standing with {name} {verb} to {standing:+}."
 
 
-def within(move: Move, record: str) -> Move:
-    """The move as Delve's rules saw it."""
-    return replace(move, before=getattr(move.before, record), after=getattr(move.after, record))
-
-
-def _creation(spec: FrontierSpec, move: Move) -> Iterator[str]:
+def _creation(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
     before, after = move.before, move.after
     name, pc = list(members(spec, after).items())[before.pc]
     assert pc is not None
@@ -104,7 +98,7 @@ def _creation(spec: FrontierSpec, move: Move) -> Iterator[str]:
         yield f"The party sets out with {counted(after.pouches, 'pouch')}."
 
 
-def _plan(spec: FrontierSpec, move: Move) -> str:
+def _plan(spec: FrontierSpec, move: Move[State]) -> str:
     after, events = move.after, move.events
     price = f" for {counted(-events.pouches, 'pouch')}" * bool(events.pouches)
     if events.delves:
@@ -124,7 +118,7 @@ def _plan(spec: FrontierSpec, move: Move) -> str:
     return "The party rests."
 
 
-def _upkeep(move: Move) -> Iterator[str]:
+def _upkeep(move: Move[State]) -> Iterator[str]:
     if move.events.pouches:
         yield f"Enterprises pay {counted(move.events.pouches, 'pouch')}."
     if move.after.army != move.before.army:
@@ -132,12 +126,12 @@ def _upkeep(move: Move) -> Iterator[str]:
         yield f"The army {verb} to Morale {move.after.army}."
 
 
-def _reckoning(spec: FrontierSpec, move: Move) -> Iterator[str]:
+def _reckoning(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
     before, after = move.before, move.after
     if after.season > before.season:
         yield f"Season {after.season} ends."
         return
-    name = list(spec.factions)[(before.clocks != after.clocks).argmax()]
+    name = list(spec.factions)[(before.clocks[:] != after.clocks[:]).argmax()]
     if after.phase == RAIDED:
         morale = after.battle.scene.morale
         yield f"A clock fills: a raid by {_host(spec, after)}, met with Morale {morale}."
@@ -147,7 +141,7 @@ def _reckoning(spec: FrontierSpec, move: Move) -> Iterator[str]:
         yield f"A clock fills, but {name} keeps the peace."
 
 
-def _battle(spec: FrontierSpec, move: Move) -> Iterator[str]:
+def _battle(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
     was, now, events = move.before.battle.scene, move.after.battle.scene, move.events
     raided = move.before.phase == RAIDED
     name, side = opponent(spec, move.before), "The party" if raided else "The army"
@@ -170,7 +164,7 @@ def _battle(spec: FrontierSpec, move: Move) -> Iterator[str]:
         yield f"{side} beats {name}{spoils}."
 
 
-def _outcome(name: str, move: Move) -> Iterator[str]:
+def _outcome(name: str, move: Move[State]) -> Iterator[str]:
     ending, events = move.before.battle.scene.stage, move.events
     if events.victories:
         yield f"The victory over {name} brings {events.glory} glory."
@@ -181,6 +175,6 @@ def _outcome(name: str, move: Move) -> Iterator[str]:
         yield f"The raid costs {' and '.join(losses)}."
 
 
-def _host(spec: FrontierSpec, state: Any) -> str:
+def _host(spec: FrontierSpec, state: State) -> str:
     scene, name = state.battle.scene, opponent(spec, state)
     return f"{name} (Power {scene.power}, Toughness {scene.toughness})"

@@ -14,6 +14,7 @@ from udom_env.api import (
     Rewards,
     Section,
     Whole,
+    option,
     pays,
 )
 from udom_env.games.meltingmoor.delve.limits import MAX_MORALE, MAX_ROOMS, MAX_TOUGHNESS
@@ -42,94 +43,108 @@ Offered = Annotated[list[Name], OneOrMore]
 class Creation(Section):
     """What a new PC can have. Left out, a list holds all that the rules know."""
 
-    negative: Annotated[Offered, Field(min_length=1)] | None = None
-    positive: Annotated[Offered, Field(min_length=1)] | None = None
-    mutations: Offered | None = None
-    given: Annotated[Literal["dealt", "chosen"], AnyCase] = "dealt"
-    pouches: Count = 0
+    negative: Annotated[Offered, Field(min_length=1)] | None = option(
+        None, "each PC chooses one of these traits"
+    )
+    positive: Annotated[Offered, Field(min_length=1)] | None = option(
+        None, "and is given one of these"
+    )
+    mutations: Offered | None = option(None, "no two living PCs share one")
+    given: Annotated[Literal["dealt", "chosen"], AnyCase] = option(
+        "dealt", "by the dice, or `chosen` by the player"
+    )
+    pouches: Count = option(0, "in the purse at the start")
 
 
 class Recruit(Section):
-    cost: Count = 2
-    morale: Morale = 1
+    cost: Count = option(2, "in pouches")
+    morale: Morale = option(1, "full Morale that a recruit brings")
 
 
 class Dungeon(Section):
-    encounters: Encounters = Field(default_factory=Encounters)
-    rooms: Annotated[dict[str, Room], Field(min_length=1, max_length=MAX_ROOMS), ByName]
+    encounters: Encounters = option(Encounters, "its wandering monsters")
+    rooms: Annotated[dict[str, Room], Field(min_length=1, max_length=MAX_ROOMS), ByName] = option(
+        ..., "no two rooms in the file may share a name"
+    )
 
 
 class Enterprise(Section):
-    cost: Count = 10
-    income: Count = 2
-    limit: Holdings = 3
+    cost: Count = option(10, "in pouches")
+    income: Count = option(2, "paid at the end of each season, the first included")
+    limit: Holdings = option(3, "how many the party can have")
 
 
 class Castle(Section):
-    cost: Count = 20
-    army: Morale = 14
-    muster: Morale = 6
-    limit: Holdings = 2
+    cost: Count = option(20, "in pouches")
+    army: Morale = option(14, "Morale that it adds to the army")
+    muster: Morale = option(6, "Morale that it gives back to the army each season")
+    limit: Holdings = option(2, "how many the party can have")
 
 
 class War(Section):
-    force: Modifier = 1
-    focus: Modifier = 1
-    flow: Modifier = 1
-    feat: Morale = 2
-    rout_kills: bool = True
-    rout_razes: bool = False
+    force: Modifier = option(1, "added to maneuvers by Force in a battle")
+    focus: Modifier = option(1, "added to maneuvers by Focus in a battle")
+    flow: Modifier = option(1, "added to maneuvers by Flow in a battle")
+    feat: Morale = option(2, "full Morale that the army gains by a victory")
+    rout_kills: bool = option(True, "a rout in battle kills a PC")
+    rout_razes: bool = option(False, "a rout in battle costs a castle")
 
 
 class Host(Approaches):
     """The other side in a battle."""
 
-    power: DiceCount
-    toughness: Toughness
-    pouches: Count = 0
+    power: DiceCount = option(..., "Milton Dice of Morale that each of its blows costs")
+    toughness: Toughness = option(..., "attacks needed to beat it")
+    pouches: Count = option(0, "taken in a victory")
 
 
 class Enemy(Host):
-    glory: Count = 0
+    glory: Count = option(0, "what the victory is worth at the end")
 
 
 class Raid(Host):
-    anger: Annotated[Whole, Field(ge=0, le=MAX_TOUGHNESS)] = 1
-    steals: Count = 5
-    burns: Holdings = 1
+    anger: Annotated[Whole, Field(ge=0, le=MAX_TOUGHNESS)] = option(
+        1, "Toughness for each point of standing below 0"
+    )
+    steals: Count = option(5, "pouches lost if the party flees or is routed")
+    burns: Holdings = option(1, "enterprises lost then")
 
 
 class Deeds(Section):
     """How far each deed moves a clock or a standing."""
 
-    season: Ticks = 0
-    delve: Ticks = 0
-    mutation: Ticks = 0
-    enterprise: Ticks = 0
-    castle: Ticks = 0
-    victory: Ticks = 0
-    deal: Ticks = 0
+    season: Ticks = option(0, "ticks for each season")
+    delve: Ticks = option(0, "for each delve")
+    mutation: Ticks = option(0, "for each use of a mutation")
+    enterprise: Ticks = option(0, "for each enterprise")
+    castle: Ticks = option(0, "for each castle")
+    victory: Ticks = option(0, "for each victory in war")
+    deal: Ticks = option(0, "for a deal with this faction")
 
 
 DEEDS = tuple(Deeds.model_fields)
 
 
 class Clock(Deeds):
-    size: Annotated[Whole, Field(ge=1, le=MAX_CLOCK)] = 6
+    size: Annotated[Whole, Field(ge=1, le=MAX_CLOCK)] = option(6, "the ticks that fill it")
 
 
 class Standing(Deeds):
-    start: Regard = 0
-    limit: Annotated[Whole, Field(ge=0, le=MAX_STANDING)] = 3
+    start: Regard = option(0, "in the first season")
+    limit: Annotated[Whole, Field(ge=0, le=MAX_STANDING)] = option(
+        3, "how far it can go, either way"
+    )
 
 
 class Faction(Section):
-    price: Count = 0
-    clock: Clock = Field(default_factory=Clock)
-    standing: Standing = Field(default_factory=Standing)
-    gift: Count = 0
-    troops: Morale = 0
-    raid: Raid | None = None
+    price: Count = option(0, "pouches for a deal, which takes a season")
+    clock: Clock = option(
+        Clock, "when it is full at the end of a season, it empties and the faction acts"
+    )
+    standing: Standing = option(Standing, "the same deeds can move it")
+    gift: Count = option(0, "pouches for each point of standing above 0, when the clock fills")
+    troops: Morale = option(0, "full Morale that each such point adds to the army")
+    raid: Raid | None = option(None, "comes when the clock fills, unless the standing is above 0")
 
     @property
     def toughest_raid(self) -> int:

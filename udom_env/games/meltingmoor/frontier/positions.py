@@ -34,6 +34,7 @@ from udom_env.games.meltingmoor.frontier.state import (
     PICKING_NEGATIVE,
     PICKING_POSITIVE,
     RAIDED,
+    State,
 )
 
 _MAKING = (PICKING_NEGATIVE, PICKING_POSITIVE, PICKING_MUTATION)
@@ -96,7 +97,7 @@ class Position(Section):
     delve: Annotated[dict[str, Any], ByName] = Field(default_factory=dict)  # a position of Delve
 
 
-def describe(spec: FrontierSpec, state: Any) -> dict[str, Any]:
+def describe(spec: FrontierSpec, state: State) -> dict[str, Any]:
     phase, scene, party = state.phase, state.battle.scene, members(spec, state)
     left_out = _SET_BY_THE_CAMPAIGN + ("phase",) * bool(phase != DELVING)
     below = delve.describe(spec.world, state.delve)
@@ -122,7 +123,7 @@ def describe(spec: FrontierSpec, state: Any) -> dict[str, Any]:
     }
 
 
-def parse(spec: FrontierSpec, data: Mapping[str, Any], state: Any) -> None:
+def parse(spec: FrontierSpec, data: Mapping[str, Any], state: State) -> None:
     """Fill a zeroed state."""
     with reading(Position, data) as position:
         _parse_phase(position, state)
@@ -137,7 +138,7 @@ def parse(spec: FrontierSpec, data: Mapping[str, Any], state: Any) -> None:
             _parse_battle(spec, position, state)
 
 
-def _parse_phase(position: Position, state: Any) -> None:
+def _parse_phase(position: Position, state: State) -> None:
     state.phase = ENDED if position.phase == "over" else PHASES.index(position.phase)
     for key, phases, is_needed in (
         ("making", _MAKING, True),
@@ -152,7 +153,7 @@ def _parse_phase(position: Position, state: Any) -> None:
             raise FaultAt((key,), f"is required when the phase is {position.phase!r}")
 
 
-def _parse_realm(spec: FrontierSpec, position: Position, state: Any) -> None:
+def _parse_realm(spec: FrontierSpec, position: Position, state: State) -> None:
     least = int(state.phase != ENDED)
     state.season = spec.seasons - within(position.seasons_left, least, spec.seasons, "seasons_left")
     for key, most in (
@@ -202,7 +203,9 @@ def _parse_party(spec: FrontierSpec, position: Position) -> dict[str, PC]:
     return party
 
 
-def _parse_delve(spec: FrontierSpec, position: Position, party: dict[str, PC], state: Any) -> None:
+def _parse_delve(
+    spec: FrontierSpec, position: Position, party: dict[str, PC], state: State
+) -> None:
     world = spec.world.played_by([party.get(pc.name, pc) for pc in spec.world.pcs])
     given, is_delving = (
         {key.lower(): it for key, it in position.delve.items()},
@@ -231,7 +234,7 @@ def _parse_delve(spec: FrontierSpec, position: Position, party: dict[str, PC], s
 
 
 def _parse_dungeon(
-    spec: FrontierSpec, position: Position, found: Mapping[str, Any], state: Any
+    spec: FrontierSpec, position: Position, found: Mapping[str, Any], state: State
 ) -> None:
     state.dungeon = place_of(position.dungeon or "", list(spec.dungeons), "dungeon", ("dungeon",))
     name, dungeon = list(spec.dungeons.items())[state.dungeon]
@@ -244,7 +247,9 @@ def _parse_dungeon(
         raise FaultAt(("dungeon",), f"nothing is left in {name!r}")
 
 
-def _parse_making(spec: FrontierSpec, position: Position, party: dict[str, PC], state: Any) -> None:
+def _parse_making(
+    spec: FrontierSpec, position: Position, party: dict[str, PC], state: State
+) -> None:
     names = [pc.name for pc in spec.world.pcs]
     state.pc = place_of(position.making or "", names, "PC", ("making",))
     state.recruiting = position.recruiting
@@ -259,7 +264,7 @@ def _parse_making(spec: FrontierSpec, position: Position, party: dict[str, PC], 
         raise FaultAt(("phase",), "needs creation.given to be 'chosen'")
 
 
-def _parse_battle(spec: FrontierSpec, position: Position, state: Any) -> None:
+def _parse_battle(spec: FrontierSpec, position: Position, state: State) -> None:
     battle, scene, limits = position.battle or Battle(), state.battle.scene, spec.maneuver
     party, anger, scene.monster = 0, 0, state.victories
     if state.phase == RAIDED:
@@ -284,7 +289,7 @@ def _parse_battle(spec: FrontierSpec, position: Position, state: Any) -> None:
     scene.toughness = within(battle.toughness, 1, host.toughness + anger, "battle", "toughness")
 
 
-def members(spec: FrontierSpec, state: Any) -> dict[str, PC | None]:
+def members(spec: FrontierSpec, state: State) -> dict[str, PC | None]:
     """By name. A dead one is None."""
     traits, mutations = [None, *spec.traits.all], [None, *spec.offered("mutations")]
     return {
@@ -299,17 +304,17 @@ def members(spec: FrontierSpec, state: Any) -> dict[str, PC | None]:
     }
 
 
-def world_of(spec: FrontierSpec, state: Any) -> Underworld:
+def world_of(spec: FrontierSpec, state: State) -> Underworld:
     made = members(spec, state)
     return spec.world.played_by([made[pc.name] or pc for pc in spec.world.pcs])
 
 
-def standings(spec: FrontierSpec, state: Any) -> dict[str, int]:
+def standings(spec: FrontierSpec, state: State) -> dict[str, int]:
     factions = zip(spec.factions.items(), state.favour, strict=False)
     return {name: int(favour) - faction.standing.limit for (name, faction), favour in factions}
 
 
-def opponent(spec: FrontierSpec, state: Any) -> str:
+def opponent(spec: FrontierSpec, state: State) -> str:
     if state.phase == RAIDED:
         return list(spec.factions)[int(state.raider)]
     return list(spec.enemies)[int(state.victories)]

@@ -17,6 +17,7 @@ from udom_env.api import (
     Spec,
     StepLimit,
     Whole,
+    option,
 )
 from udom_env.games.meltingmoor.delve.kit import Item, Traits, Trick, with_shipped
 from udom_env.games.meltingmoor.delve.limits import (
@@ -64,36 +65,46 @@ _KINDS: dict[Choice, str] = {
 
 
 class FrontierSpec(Spec):
-    seasons: Annotated[Whole, Field(ge=1, le=MAX_SEASONS)] = 12
-    party: Party = Field(default_factory=Party)
-    creation: Creation = Field(default_factory=Creation)
-    recruit: Recruit = Field(default_factory=Recruit)
-    enterprise: Enterprise = Field(default_factory=Enterprise)
-    castle: Castle = Field(default_factory=Castle)
-    war: War = Field(default_factory=War)
-    enemies: Annotated[dict[str, Enemy], Field(max_length=MAX_ENEMIES), ByName] = Field(
-        default_factory=dict
+    seasons: Annotated[Whole, Field(ge=1, le=MAX_SEASONS)] = option(
+        12, "in each, the party does one thing"
     )
-    factions: Annotated[dict[str, Faction], Field(max_length=MAX_FACTIONS), ByName] = Field(
-        default_factory=dict
+    party: Party = option(Party, "the player's characters, who share one Morale")
+    creation: Creation = option(
+        Creation, "what a new PC can have; leave a list out to offer all that the rules know"
     )
-    dungeons: Annotated[dict[str, Dungeon], Field(min_length=1, max_length=MAX_DUNGEONS), ByName]
-    restock: bool = False
-    monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = Field(
-        default_factory=dict
+    recruit: Recruit = option(Recruit, "replacing a dead PC, which takes no season")
+    enterprise: Enterprise = option(Enterprise, "takes a season to establish")
+    castle: Castle = option(Castle, "takes a season to repair")
+    war: War = option(War, "battles, which are played as fights")
+    enemies: Annotated[dict[str, Enemy], Field(max_length=MAX_ENEMIES), ByName] = option(
+        dict, "whom the army can fight, by name and in order"
     )
-    milton_die: Faces = Field(default=list(MILTON_DIE))
-    check: Check = Field(default_factory=Check)
-    retreat: Retreat = Field(default_factory=Retreat)
-    maneuver: Maneuver = Field(default_factory=Maneuver)
-    advancement: Advancement = Field(default_factory=Advancement)
-    rout: Rout = Field(default_factory=Rout)
-    mutations: Annotated[dict[str, Trick], ByName] = Field(default_factory=dict)
-    items: Annotated[dict[str, Item], ByName] = Field(default_factory=dict)
-    traits: Traits = Field(default_factory=Traits)
-    reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = Field(
-        default_factory=list
+    factions: Annotated[dict[str, Faction], Field(max_length=MAX_FACTIONS), ByName] = option(
+        dict, "the factions, by name"
+    )
+    dungeons: Annotated[
+        dict[str, Dungeon], Field(min_length=1, max_length=MAX_DUNGEONS), ByName
+    ] = option(..., "the dungeons, by name; their rooms are Delve's, but for `goal`")
+    restock: bool = option(False, "a dungeon's monsters and treasure are back for each delve")
+    monsters: Annotated[dict[str, Monster], Field(max_length=MAX_MONSTERS), ByName] = option(
+        dict, "the monsters, by name, as in a Delve file"
+    )
+    milton_die: Faces = option(list(MILTON_DIE), "what each face of a Milton Die counts")
+    check: Check = option(Check, "2d6, plus the party's approach, plus the opponent's modifier")
+    retreat: Retreat = option(Retreat, "running from a fight or an obstacle")
+    maneuver: Maneuver = option(Maneuver, "a check that changes a foe's Power")
+    advancement: Advancement = option(Advancement, "how full Morale changes")
+    rout: Rout = option(Rout, "when Morale runs out, a PC dies")
+    mutations: Annotated[dict[str, Trick], ByName] = option(
+        dict, "new mutations, or changes to the shipped ones"
+    )
+    items: Annotated[dict[str, Item], ByName] = option(
+        dict, "new magic items, or changes to the shipped ones"
+    )
+    traits: Traits = option(Traits, "new traits and clashes, or changes to the shipped ones")
+    reward: Reward = option(Reward, "the score: what each thing is worth at the end")
+    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = option(
+        list, "plans to rule out: delve, enterprise, castle, war, deal, recruit"
     )
     max_steps: StepLimit = 2_000
 
@@ -168,16 +179,16 @@ class FrontierSpec(Spec):
         catalogue = with_shipped(self.mutations, self.items, self.traits)
         self.mutations, self.items = catalogue.mutations, catalogue.items
         self.traits = catalogue.traits
-        for key, kind in _KINDS.items():
-            names, listed = Names(kind, self._known(key)), getattr(self.creation, key) or []
-            listed[:] = dict.fromkeys(names.resolve(it, ("creation", key)) for it in listed)
+        for part, kind in _KINDS.items():
+            names, listed = Names(kind, self._known(part)), getattr(self.creation, part) or []
+            listed[:] = dict.fromkeys(names.resolve(it, ("creation", part)) for it in listed)
         chosen = "is chosen in play; creation.{} lists the choices"
         if self.party.mutations:
             raise FaultAt(("party", "mutations"), chosen.format("mutations"))
         for name, member in self.party.members.items():
-            for key in ("negative", "positive"):
-                if getattr(member, key):
-                    raise FaultAt(("party", "members", name, key), chosen.format(key))
+            for part in ("negative", "positive"):
+                if getattr(member, part):
+                    raise FaultAt(("party", "members", name, part), chosen.format(part))
 
     def _check_factions(self) -> None:
         for name, faction in self.factions.items():

@@ -12,7 +12,7 @@ from udom_env.games.meltingmoor.delve.state import DOORS
 from udom_env.games.meltingmoor.delve.state import State as DelveState
 from udom_env.games.meltingmoor.generated.levels import levels_of
 from udom_env.games.meltingmoor.generated.schema import RandomDelveSpec
-from udom_env.games.meltingmoor.generated.state import FLAGS
+from udom_env.games.meltingmoor.generated.state import FLAGS, State
 from udom_env.games.meltingmoor.generated.words import known_dungeon, room_name
 
 _OWN_KEYS = ("level", "known")
@@ -24,13 +24,13 @@ class Position(delve.Position):
     known: Annotated[list[Whole], OneOrMore] = Field(default=[1])
 
 
-def describe(spec: RandomDelveSpec, state: Any) -> dict[str, Any]:
+def describe(spec: RandomDelveSpec, state: State) -> dict[str, Any]:
     known = (state.entries[: state.known.room_count] + 1).tolist()
     position = delve.describe(known_dungeon(spec, state), state)
     return {"level": int(state.level.number), "known": known} | position
 
 
-def parse(spec: RandomDelveSpec, data: Mapping[str, Any], state: Any) -> None:
+def parse(spec: RandomDelveSpec, data: Mapping[str, Any], state: State) -> None:
     """Fill a zeroed state. The level need not be one that these rules deal."""
     with reading(Position, data) as position:
         state.level = levels_of(spec.dungeon, range(position.level, position.level + 1))[0]
@@ -41,7 +41,7 @@ def parse(spec: RandomDelveSpec, data: Mapping[str, Any], state: Any) -> None:
     fit(state, whole[0])
 
 
-def _parse_known(spec: RandomDelveSpec, position: Position, state: Any) -> None:
+def _parse_known(spec: RandomDelveSpec, position: Position, state: State) -> None:
     entries, count = [number - 1 for number in position.known], spec.dungeon.rooms
     if entries[:1] != [0] or len(set(entries) & set(range(count))) != len(entries):
         raise FaultAt(("known",), f"must be room numbers up to {count}, each once, with 1 first")

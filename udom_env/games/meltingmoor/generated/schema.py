@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from udom_env.api import Chance, FaultAt, Whole
+from udom_env.api import Chance, FaultAt, Whole, option
 from udom_env.games.meltingmoor.delve.parts import Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.sections import RulesOfPlay
@@ -22,11 +22,15 @@ LevelCount = Annotated[Whole, Field(ge=1, le=MAX_LEVELS)]
 
 
 class RandomDelveSpec(RulesOfPlay):
-    start_level: Annotated[Whole, Field(ge=0, le=LAST_START)] = 0
-    num_levels: LevelCount = 1_000
-    held_out: LevelCount = 1_000
-    dungeon: Recipe = Field(default_factory=Recipe)
-    wandering: Chance = WANDERING_CHANCE
+    start_level: Annotated[Whole, Field(ge=0, le=LAST_START)] = option(
+        0, "the number of the first level that games are dealt"
+    )
+    num_levels: LevelCount = option(1_000, "how many levels they are dealt from")
+    held_out: LevelCount = option(1_000, "how many other levels `udom evaluate` tests on")
+    dungeon: Recipe = option(Recipe, "how a level is made")
+    wandering: Chance = option(
+        WANDERING_CHANCE, "the chance of a random encounter in a room with no monster of its own"
+    )
 
     @property
     def delve_rules(self) -> dict[str, Any]:
@@ -48,9 +52,9 @@ class RandomDelveSpec(RulesOfPlay):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for key in self.party.mutant_keys:
+        for part in self.party.mutant_keys:
             cause = "is not played in dealt levels; add it to a file from `udom generate`"
-            raise FaultAt(("party", key), cause)
+            raise FaultAt(("party", part), cause)
         if self.dungeon.rooms > MAX_ROOMS:
             cause = f"must be at most {MAX_ROOMS} here; `udom generate --rooms` makes larger files"
             raise FaultAt(("dungeon", "rooms"), cause)

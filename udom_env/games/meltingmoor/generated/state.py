@@ -59,10 +59,10 @@ class Dungeon(delve.Params):
     keyed: Word
     impassable: Word
     milton: Annotated[Vec[I16], _MOST_DICE + 1]
-    monsters: Annotated[Vec[Monster], len(BESTIARY)]  # type: ignore[assignment]
-    rooms: Annotated[Vec[Room], MAX_ROOMS]  # type: ignore[assignment]
-    obstacles: Annotated[Vec[Obstacle], MAX_ROOMS]  # type: ignore[assignment]
-    traps: Annotated[Vec[Obstacle], MAX_ROOMS]  # type: ignore[assignment]
+    monsters: Annotated[Vec[Monster], len(BESTIARY)]
+    rooms: Annotated[Vec[Room], MAX_ROOMS]
+    obstacles: Annotated[Vec[Obstacle], MAX_ROOMS]
+    traps: Annotated[Vec[Obstacle], MAX_ROOMS]
     encounter_tables: Annotated[Vec[I32], 1]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from udom_env.games.meltingmoor.delve.actions import ENTER
 from udom_env.games.meltingmoor.delve.parts import Door, Obstacle, Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.generated.schema import RandomDelveSpec, with_changes
+from udom_env.games.meltingmoor.generated.state import State
 from udom_env.games.meltingmoor.maps.generating import BESTIARY, TYRANT
 from udom_env.games.meltingmoor.maps.stocking import HAZARDS, WANDERERS
 
@@ -25,7 +25,7 @@ def room_name(number: int) -> str:
     return f"room {number + 1}"
 
 
-def known_dungeon(spec: RandomDelveSpec, state: Any) -> DelveSpec:
+def known_dungeon(spec: RandomDelveSpec, state: State) -> DelveSpec:
     """Rooms are named in order of discovery, and those that are unseen are empty."""
     entries = tuple(state.entries[: state.known.room_count].tolist())
     key, seen = state.level.key.tolist(), flags_of(state.seen, len(entries))
@@ -50,11 +50,11 @@ def _room(entry: tuple[int, ...], entrance: bool, entries: tuple[int, ...]) -> R
     )
 
 
-def way_rooms(state: Any) -> list[int]:
+def way_rooms(state: State) -> list[int]:
     return list(state.ways["room"][: state.way_count].tolist())
 
 
-def as_in_delve(spec: RandomDelveSpec, move: Move) -> Move:
+def as_in_delve(spec: RandomDelveSpec, move: Move[State]) -> Move[State]:
     """With the action's number in the known dungeon, which has a room in place of each way."""
     if (slot := move.action - ENTER) < 0:
         return move
@@ -63,23 +63,25 @@ def as_in_delve(spec: RandomDelveSpec, move: Move) -> Move:
     return replace(move, action=move.action - len(spec.ways) + int(move.after.known.room_count))
 
 
-def situation(spec: RandomDelveSpec, state: Any) -> str:
+def situation(spec: RandomDelveSpec, state: State) -> str:
     ways = [f"{room_name(room)} (way {n})" for n, room in enumerate(way_rooms(state), start=1)]
     return narrate.situation(known_dungeon(spec, state), state, ways)
 
 
-def tell(spec: RandomDelveSpec, move: Move) -> Iterator[str]:
+def tell(spec: RandomDelveSpec, move: Move[State]) -> Iterator[str]:
     return narrate.tell(known_dungeon(spec, move.after), as_in_delve(spec, move))
 
 
-def board(spec: RandomDelveSpec, state: Any) -> Board:
+def board(spec: RandomDelveSpec, state: State) -> Board:
     """Rooms are drawn in order of discovery, so that they seldom move as more are found."""
     dungeon = known_dungeon(spec, state)
     moves = {ENTER + n: f"enter {room_name(room)}" for n, room in enumerate(way_rooms(state))}
     return display.board(dungeon, state, order=range(len(dungeon.rooms)))._replace(moves=moves)
 
 
-def rolls(spec: RandomDelveSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
+def rolls(
+    spec: RandomDelveSpec, move: Move[State], generator: np.random.Generator
+) -> Iterator[Roll]:
     return display.rolls(known_dungeon(spec, move.after), as_in_delve(spec, move), generator)
 
 
@@ -98,5 +100,5 @@ def rules(spec: RandomDelveSpec) -> Iterator[str]:
     )
 
 
-def details(spec: RandomDelveSpec, state: Any) -> Iterator[str]:
+def details(spec: RandomDelveSpec, state: State) -> Iterator[str]:
     return briefing.details(known_dungeon(spec, state), state)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from udom_env.api import Chance, Section, Weight, Whole
+from udom_env.api import Chance, Section, Weight, Whole, option
 from udom_env.games.meltingmoor.maps.plan import Cell, Plan, Room
 from udom_env.games.meltingmoor.maps.stocking import Chooser, bestiary, boss, stock
 
@@ -21,11 +21,19 @@ BESTIARY = (*bestiary(seed=0), TYRANT)
 class Recipe(Section):
     model_config = ConfigDict(frozen=True)
 
-    rooms: Annotated[Whole, Field(ge=2, le=MAX_ROOMS)] = 10
-    branching: Chance = Fraction(1, 2)
-    loops: Chance = Fraction(1, 4)
-    danger: Annotated[Weight, Field(le=MAX_DANGER)] = Fraction(1)
-    hoard: Annotated[Whole, Field(ge=0, le=MAX_HOARD)] = 8
+    rooms: Annotated[Whole, Field(ge=2, le=MAX_ROOMS)] = option(10, "from 2 to 20")
+    branching: Chance = option(
+        Fraction(1, 2), "the chance that a room is dug from any earlier one, not from the latest"
+    )
+    loops: Chance = option(
+        Fraction(1, 4), "the chance of a door between two other rooms that touch"
+    )
+    danger: Annotated[Weight, Field(le=MAX_DANGER)] = option(
+        Fraction(1), "how fast danger and treasure grow with depth, from 0 to 4"
+    )
+    hoard: Annotated[Whole, Field(ge=0, le=MAX_HOARD)] = option(
+        8, "pouches that a tyrant keeps in the deepest room; 0 for no lair"
+    )
 
 
 def generate(recipe: Recipe, seed: int) -> Plan:

@@ -1,7 +1,6 @@
 """Caves for a player who only reads. Duel words its fights, and Crossing its journeys."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from udom_env.api import counted, joined, listed, percent
 from udom_env.dice.middie import Pool, pool_text
@@ -14,6 +13,7 @@ from udom_env.games.udom.caves.state import (
     FACING,
     FIGHTING,
     TRAVELLING,
+    State,
 )
 from udom_env.games.udom.caves.world import WAYS, Room
 from udom_env.games.udom.crossing.surface_briefing import (
@@ -171,7 +171,7 @@ def _challenge(
     )
 
 
-def details(spec: CavesSpec, state: Any) -> Iterator[str]:
+def details(spec: CavesSpec, state: State) -> Iterator[str]:
     if state.phase == CHOOSING:
         return
     hero, rooms = spec.stock.read(state.hero), list(spec.atlas.rooms.items())

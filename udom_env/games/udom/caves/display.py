@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from udom_env.api import NO_ACTION, Board, Gauge, Move, Roll
 from udom_env.games.udom.caves import state as it
 from udom_env.games.udom.caves.rules import FIRST_STEP, verb_and_object
 from udom_env.games.udom.caves.schema import CavesSpec
+from udom_env.games.udom.caves.state import State
 from udom_env.games.udom.caves.world import WAYS, Room
-from udom_env.games.udom.crossing.records import ARRIVED
+from udom_env.games.udom.crossing.records import ARRIVED, Journey
 from udom_env.games.udom.crossing.rolls import check_rolls, journey_rolls
 from udom_env.games.udom.crossing.surface_words import Trail, journey_gauges
 from udom_env.games.udom.duel.fight.display import fight_facts, fight_rolls, foe_gauges
@@ -19,11 +20,11 @@ from udom_env.games.udom.duel.fight.records import WON
 from udom_env.games.udom.duel.fight.tables import Pairing
 
 
-def room_of(spec: CavesSpec, state: Any) -> tuple[str, Room]:
+def room_of(spec: CavesSpec, state: State) -> tuple[str, Room]:
     return list(spec.atlas.rooms.items())[int(state.room)]
 
 
-def pairing_of(spec: CavesSpec, state: Any) -> Pairing:
+def pairing_of(spec: CavesSpec, state: State) -> Pairing:
     return Pairing(spec, spec.stock.read(state.hero), str(room_of(spec, state)[1].foe))
 
 
@@ -35,18 +36,18 @@ def fight_action(spec: CavesSpec, pairing: Pairing, action: int) -> int:
     return pairing.actions.index(ability or verb)
 
 
-def trail_of(spec: CavesSpec, state: Any) -> Trail:
+def trail_of(spec: CavesSpec, state: State) -> Trail:
     atlas, near, far = spec.atlas, int(state.cave), int(state.bound)
     hero = spec.stock.read(state.hero)
     return Trail(spec, hero, atlas.caves[near], atlas.trails[near, far], atlas.caves[far])
 
 
-def within_journey(move: Move) -> Move:
+def within_journey(move: Move[State]) -> Move[Journey]:
     action = NO_ACTION if move.action == NO_ACTION else move.action - FIRST_STEP
-    return replace(move, before=move.before.journey, action=action, after=move.after.journey)
+    return replace(move.within("journey"), action=action)
 
 
-def vitals(state: Any) -> tuple[int, int, int]:
+def vitals(state: State) -> tuple[int, int, int]:
     """The hero's HP, armor and gel, whichever record holds them now."""
     hp, armor = (
         int(state.hero[key] + state.fight[key] + state.journey[key]) for key in ("hp", "armor")
@@ -54,7 +55,7 @@ def vitals(state: Any) -> tuple[int, int, int]:
     return hp, armor, int(state.hero.gel + state.journey.gel)
 
 
-def board(spec: CavesSpec, state: Any) -> Board:
+def board(spec: CavesSpec, state: State) -> Board:
     atlas, clock = spec.atlas, Gauge("Watches", int(state.clock), spec.watches)
     mouth, rooms = atlas.mouth(int(state.cave)), range(len(atlas.rooms))
     marks: dict[int, Literal["open", "explored"]] = {mouth: "explored"}
@@ -91,7 +92,7 @@ def board(spec: CavesSpec, state: Any) -> Board:
     return Board(gauges, facts, here, marks, done)
 
 
-def rolls(spec: CavesSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
+def rolls(spec: CavesSpec, move: Move[State], generator: np.random.Generator) -> Iterator[Roll]:
     was, now = move.before, move.after
     if was.phase == it.FIGHTING and was.fight.stage < WON:
         pairing = pairing_of(spec, was)

@@ -1,7 +1,6 @@
 """A campaign in words."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from udom_env.api import Move, counted
 from udom_env.games.udom.caves import state as it
@@ -15,7 +14,7 @@ from udom_env.games.udom.caves.display import (
 )
 from udom_env.games.udom.caves.rules import WITHDRAW, verb_and_object
 from udom_env.games.udom.caves.schema import CavesSpec
-from udom_env.games.udom.caves.state import CHECKS
+from udom_env.games.udom.caves.state import CHECKS, State
 from udom_env.games.udom.caves.world import WAYS
 from udom_env.games.udom.crossing.records import ARRIVED
 from udom_env.games.udom.crossing.surface_words import journey_situation, tell_journey
@@ -27,7 +26,7 @@ from udom_env.games.udom.hero.system import rank_cost
 _TRIES = ("talk a way through", "sneak through", "run past", "endure it")
 
 
-def situation(spec: CavesSpec, state: Any) -> str:
+def situation(spec: CavesSpec, state: State) -> str:
     hero, (hp, armor, gel) = spec.stock.read(state.hero), vitals(state)
     if state.phase == it.CHOOSING:
         return f"Choose a hero: {'; '.join(_introduced(spec, name) for name in spec.heroes)}."
@@ -53,7 +52,7 @@ def _introduced(spec: CavesSpec, name: str) -> str:
     return f"{name} ({', '.join(marks)})"
 
 
-def _challenge(spec: CavesSpec, hero: Build, state: Any) -> str:
+def _challenge(spec: CavesSpec, hero: Build, state: State) -> str:
     name, room = room_of(spec, state)
     pools = spec.checks_in(room)
     odds = ", ".join(
@@ -66,7 +65,7 @@ def _challenge(spec: CavesSpec, hero: Build, state: Any) -> str:
     )
 
 
-def _surroundings(spec: CavesSpec, hero: Build, state: Any) -> Iterator[str]:
+def _surroundings(spec: CavesSpec, hero: Build, state: State) -> Iterator[str]:
     stock, at_home = spec.stock, state.cave == spec.atlas.home
     yield f"{'At home in' if at_home else 'In'} {spec.atlas.caves[state.cave]}."
     held = {hero.weapon, hero.armor, *hero.tools}
@@ -88,7 +87,7 @@ def _surroundings(spec: CavesSpec, hero: Build, state: Any) -> Iterator[str]:
     yield from (f"{label}: {', '.join(items)}." for label, items in lists.items() if items)
 
 
-def tell(spec: CavesSpec, move: Move) -> Iterator[str]:
+def tell(spec: CavesSpec, move: Move[State]) -> Iterator[str]:
     was, now, events = move.before, move.after, move.events
     if was.phase == it.FIGHTING and was.fight.stage < WON:
         pairing = pairing_of(spec, was)
@@ -108,7 +107,7 @@ def tell(spec: CavesSpec, move: Move) -> Iterator[str]:
     elif was.phase in (it.CHOOSING, it.EXPLORING) and now.phase != it.ENDED:
         yield _errand(spec, move)
     if events.skill_points:
-        skill = int((now.hero.points - was.hero.points).argmax())
+        skill = int((now.hero.points[:] - was.hero.points[:]).argmax())
         yield f"The failure earns a point in {spec.stock.skills[skill]}."
     if events.treasure and not events.sold:
         yield f"{events.treasure} treasure is safe at home."
@@ -118,7 +117,7 @@ def tell(spec: CavesSpec, move: Move) -> Iterator[str]:
         yield f"{events.lost} treasure never comes home."
 
 
-def _attempt(spec: CavesSpec, move: Move) -> Iterator[str]:
+def _attempt(spec: CavesSpec, move: Move[State]) -> Iterator[str]:
     (name, room), now = room_of(spec, move.before), move.after
     if move.action == WITHDRAW:
         yield f"The hero withdraws from {name}."
@@ -135,7 +134,7 @@ def _attempt(spec: CavesSpec, move: Move) -> Iterator[str]:
             yield f"The {room.foe} turns on the hero."
 
 
-def _errand(spec: CavesSpec, move: Move) -> str:
+def _errand(spec: CavesSpec, move: Move[State]) -> str:
     (verb, what), now, events = verb_and_object(spec, move.action), move.after, move.events
     if verb == "train":
         return f"The hero reaches rank {spec.stock.read(now.hero).ranks[what]} in {what}."

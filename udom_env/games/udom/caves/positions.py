@@ -21,6 +21,7 @@ from udom_env.api import (
 from udom_env.games.udom.caves import state as it
 from udom_env.games.udom.caves.display import pairing_of, room_of, trail_of, vitals
 from udom_env.games.udom.caves.schema import CavesSpec
+from udom_env.games.udom.caves.state import State
 from udom_env.games.udom.crossing.positions import Whereabouts, describe_journey, parse_journey
 from udom_env.games.udom.duel.fight.positions import FoePosition, describe_fight, parse_fight
 from udom_env.games.udom.hero.character import Build, NameList
@@ -80,7 +81,7 @@ class Position(Section):
     journey: Whereabouts | None = None
 
 
-def describe(spec: CavesSpec, state: Any) -> dict[str, Any]:
+def describe(spec: CavesSpec, state: State) -> dict[str, Any]:
     position: dict[str, Any] = {"phase": _NAMES[state.phase]}
     if state.phase == it.CHOOSING:
         return position
@@ -101,13 +102,13 @@ def describe(spec: CavesSpec, state: Any) -> dict[str, Any]:
     return position
 
 
-def parse(spec: CavesSpec, data: Mapping[str, Any], state: Any) -> None:
+def parse(spec: CavesSpec, data: Mapping[str, Any], state: State) -> None:
     """Fill a zeroed state."""
     with reading(Position, data) as position:
         _parse(spec, position, state)
 
 
-def _parse(spec: CavesSpec, given: Position, state: Any) -> None:
+def _parse(spec: CavesSpec, given: Position, state: State) -> None:
     for key in sorted(given.model_fields_set - {"phase"}):
         fits = given.phase in _ONLY_WHEN.get(key, _PHASES.keys() - {"choosing"})
         if not fits and getattr(given, key) is not None:
@@ -133,7 +134,7 @@ def _parse(spec: CavesSpec, given: Position, state: Any) -> None:
         _parse_room(spec, given, state)
 
 
-def _parse_world(spec: CavesSpec, given: Position, state: Any) -> None:
+def _parse_world(spec: CavesSpec, given: Position, state: State) -> None:
     atlas, going_on = spec.atlas, given.phase != "over"
     rooms, treasures = list(atlas.rooms), [room.treasure for room in atlas.rooms.values()]
     explored, looted = (
@@ -150,7 +151,7 @@ def _parse_world(spec: CavesSpec, given: Position, state: Any) -> None:
     state.purse = within(purse, 0, spec.most_purse, "purse")
 
 
-def _parse_room(spec: CavesSpec, given: Position, state: Any) -> None:
+def _parse_room(spec: CavesSpec, given: Position, state: State) -> None:
     if given.room is None:
         raise FaultAt(("room",), f"is required when the phase is {given.phase!r}")
     state.room = place_of(given.room, list(spec.atlas.rooms), "room", ("room",))
@@ -164,7 +165,7 @@ def _parse_room(spec: CavesSpec, given: Position, state: Any) -> None:
             parse_fight(pairing_of(spec, state), given.fight or FoePosition(), state.fight)
 
 
-def _parse_journey(spec: CavesSpec, given: Position, state: Any) -> None:
+def _parse_journey(spec: CavesSpec, given: Position, state: State) -> None:
     caves = spec.atlas.caves
     if given.bound_for is None:
         raise FaultAt(("bound_for",), "is required when the phase is 'travelling'")

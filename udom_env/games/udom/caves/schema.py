@@ -17,6 +17,7 @@ from udom_env.api import (
     StepLimit,
     Whole,
     fold,
+    option,
 )
 from udom_env.dice.middie import Pool
 from udom_env.games.meltingmoor.maps.map import Map
@@ -49,22 +50,34 @@ from udom_env.games.udom.hero.system import SAVES
 
 
 class CavesSpec(SurfaceSpec):
-    heroes: Annotated[NameList, Field(min_length=1, max_length=MAX_HEROES)]
-    days: Annotated[Whole, Field(ge=1, le=MAX_DAYS)] = 12
-    time: Time = Field(default_factory=Time)
-    home: Home = Field(default_factory=Home)
-    slate: bool = True
-    first_strike: bool = True
-    learning: Learning = Field(default_factory=Learning)
-    exit: Exit = Field(default_factory=Exit)
-    reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = Field(
-        default_factory=list
+    heroes: Annotated[NameList, Field(min_length=1, max_length=MAX_HEROES)] = option(
+        ..., "the builds to choose from: shipped ones, or your own"
+    )
+    days: Annotated[Whole, Field(ge=1, le=MAX_DAYS)] = option(
+        12, "after these the game ends, and what is not at home is lost"
+    )
+    time: Time = option(
+        Time, "how many watches things take; fights, lessons and shopping take none"
+    )
+    home: Home = option(Home, "where the hero starts, rests, shops and keeps treasure")
+    slate: bool = option(True, "the hero carries a slate, without which goo cannot be harvested")
+    first_strike: bool = option(
+        True, "a hero who picks a fight, rather than failing into one, has an opening"
+    )
+    learning: Learning = option(
+        Learning, "each failed check gives a point in its skill, and rank n costs n points"
+    )
+    exit: Exit = option(Exit, "what happens on going out to the surface, and on resting")
+    reward: Reward = option(Reward, "the score")
+    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = option(
+        list, "tactics to rule out; practice is any check that is only good for failing"
     )
     max_steps: StepLimit = 1_000
-    caves: Annotated[dict[str, Cave], Field(min_length=1, max_length=MAX_CAVES), ByName]
-    routes: Annotated[dict[str, Route], Field(max_length=MAX_ROUTES), ByName] = Field(
-        default_factory=dict
+    caves: Annotated[dict[str, Cave], Field(min_length=1, max_length=MAX_CAVES), ByName] = option(
+        ..., "the cave systems, by name"
+    )
+    routes: Annotated[dict[str, Route], Field(max_length=MAX_ROUTES), ByName] = option(
+        dict, "the ways over the surface, by name; each is a Crossing"
     )
 
     @cached_property
@@ -134,11 +147,11 @@ class CavesSpec(SurfaceSpec):
 
     def _check_storage(self) -> None:
         for name in self.heroes:
-            for key, limit in (("ranks", "max_rank"), ("points", "max_points")):
-                for skill, count in getattr(self.builds[name], key).items():
+            for part, limit in (("ranks", "max_rank"), ("points", "max_points")):
+                for skill, count in getattr(self.builds[name], part).items():
                     if count > (most := getattr(self.learning, limit)):
                         cause = f"is {count:,}, which is above learning.{limit} ({most})"
-                        raise FaultAt(("builds", name, key, skill), cause)
+                        raise FaultAt(("builds", name, part, skill), cause)
 
     def _check_rooms(self) -> None:
         owners: dict[str, str] = {}

@@ -18,6 +18,7 @@ from udom_env.api import (
     Rewards,
     Section,
     Whole,
+    option,
     pays,
 )
 from udom_env.games.meltingmoor.maps.map import Map
@@ -82,20 +83,22 @@ Watches = Annotated[Whole, Field(ge=1, le=MAX_TIME)]
 
 
 class Against(Section):
-    talk: PoolField | None = None
-    sneak: PoolField | None = None
-    run: PoolField | None = None
-    endure: PoolField | None = None
+    talk: PoolField | None = option(None, "against the hero's Social")
+    sneak: PoolField | None = option(None, "against the hero's Stealth")
+    run: PoolField | None = option(None, "against the hero's Chase")
+    endure: PoolField | None = option(None, "against the hero's Hardship")
 
 
 class Room(Section):
-    entrance: bool = False
-    doors: NameList = Field(default_factory=list)
-    treasure: Treasure = 0
-    foe: Name | None = None
-    ways: Annotated[list[Annotated[Way, AnyCase]], OneOrMore, AsSet] = Field(default_factory=list)
-    against: Against = Field(default_factory=Against)
-    harm: DamageDie | None = None
+    entrance: bool = option(False, "it can be entered from the cave's mouth")
+    doors: NameList = option(list, "they work both ways; one into another cave is a tunnel")
+    treasure: Treasure = option(0, "taken on getting through, once in the game")
+    foe: Name | None = option(None, "who must be fought, unless another way through succeeds")
+    ways: Annotated[list[Annotated[Way, AnyCase]], OneOrMore, AsSet] = option(
+        list, "talk, sneak, run or endure, each against the foe's own dice"
+    )
+    against: Against = option(Against, "ways through that have dice of their own")
+    harm: DamageDie | None = option(None, "HP that a failed check costs; armor does not help")
 
     @property
     def is_safe(self) -> bool:
@@ -104,39 +107,49 @@ class Room(Section):
 
 
 class Cave(Section):
-    rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName] = Field(
-        default_factory=dict
+    rooms: Annotated[dict[str, Room], Field(max_length=MAX_ROOMS), ByName] = option(
+        dict, "by name; no two rooms in the world may share one"
     )
 
 
 class Route(Section):
-    between: NameList
-    stretches: Annotated[Stretches, Field(min_length=1)]
+    between: NameList = option(..., "the two caves")
+    stretches: Annotated[Stretches, Field(min_length=1)] = option(
+        ..., "in order from the first cave, by name"
+    )
 
 
 class Home(Section):
-    cave: Name | None = None  # left out, the first that is listed
-    sells: NameList = Field(default_factory=list)
-    purse: Count = 0
-    gel_price: Treasure = 2
+    cave: Name | None = option(None, "left out, the first that is listed")
+    sells: NameList = option(list, "weapons, armors and tools, each at its price")
+    purse: Count = option(
+        0, "what the hero has to spend at the start; treasure brought home adds to it"
+    )
+    gel_price: Treasure = option(2, "the treasure that a tin of gel sells for")
 
 
 class Time(Section):
-    day: Watches = 4
-    room: Watches = 1
-    retry: Annotated[Whole, Field(ge=0, le=MAX_TIME)] = 1
-    tunnel: Watches = 1
-    rest: Watches = 4
+    day: Watches = option(4, "in a day")
+    room: Watches = option(1, "to enter a room")
+    retry: Annotated[Whole, Field(ge=0, le=MAX_TIME)] = option(
+        1, "lost by a failed check in a room with no foe"
+    )
+    tunnel: Watches = option(1, "to walk to another cave through explored rooms")
+    rest: Watches = option(4, "to get back all HP and mend armor, at home")
 
 
 class Learning(Section):
-    safe_checks: bool = True
-    max_rank: Annotated[Whole, Field(ge=0, le=MAX_RANK)] = MAX_RANK
-    max_points: Annotated[Whole, Field(ge=0, le=MAX_POINTS)] = MAX_POINTS
+    safe_checks: bool = option(True, "whether a check with no foe and no harm gives one too")
+    max_rank: Annotated[Whole, Field(ge=0, le=MAX_RANK)] = option(
+        MAX_RANK, "the most that can be stored"
+    )
+    max_points: Annotated[Whole, Field(ge=0, le=MAX_POINTS)] = option(
+        MAX_POINTS, "the most unspent points that can be stored for a skill"
+    )
 
 
 class Exit(Section):
-    reset_rooms: bool = True
+    reset_rooms: bool = option(True, "foes and hazards come back; treasure never does")
 
 
 class Reward(Rewards):

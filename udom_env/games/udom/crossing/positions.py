@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from udom_env.api import AnyCase, FaultAt, Name, Section, Whole, place_of, reading, within
 from udom_env.games.udom.crossing.records import ARRIVED, DECIDING, DRIED, PERISHED, RETURNED
+from udom_env.games.udom.crossing.rules import State
 from udom_env.games.udom.crossing.schema import CrossingSpec
 from udom_env.games.udom.crossing.surface import DRYNESS, SurfaceSpec
 
@@ -75,7 +76,7 @@ class Position(Whereabouts):
     gel: Whole = 0
 
 
-def describe(spec: CrossingSpec, state: Any) -> dict[str, Any]:
+def describe(spec: CrossingSpec, state: State) -> dict[str, Any]:
     journey = state.journey
     counts = {key: int(journey[key]) for key in ("hp", "armor", "gel")}
     under_way = journey.stage == DECIDING
@@ -83,7 +84,7 @@ def describe(spec: CrossingSpec, state: Any) -> dict[str, Any]:
     return {"phase": _PHASES[journey.stage], **counts, **where}
 
 
-def parse(spec: CrossingSpec, data: Mapping[str, Any], state: Any) -> None:
+def parse(spec: CrossingSpec, data: Mapping[str, Any], state: State) -> None:
     """Fill a zeroed state."""
     with reading(Position, data) as position:
         _parse(spec, position, state.journey)

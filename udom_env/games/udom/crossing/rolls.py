@@ -16,6 +16,7 @@ from udom_env.games.udom.crossing.records import (
     SCRAPE,
     WAIT,
     WAITING,
+    Journey,
 )
 from udom_env.games.udom.crossing.surface_words import Trail
 from udom_env.games.udom.hero.character import Build
@@ -42,7 +43,9 @@ def check_rolls(
     return opposed_rolls(spec.middie, (challenge.title(), label), pools, margin, bonus, generator)
 
 
-def journey_rolls(trail: Trail, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
+def journey_rolls(
+    trail: Trail, move: Move[Journey], generator: np.random.Generator
+) -> Iterator[Roll]:
     """The move is as for `tell_journey`."""
     spec, was, now = trail.spec, move.before, move.after
     kinds, passed = list(spec.goo.kinds.values()), bool(move.rolled)

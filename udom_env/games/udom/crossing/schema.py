@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from udom_env.api import AnyCase, AsSet, OneOrMore, Payment, Rewards, StepLimit, pays
+from udom_env.api import AnyCase, AsSet, OneOrMore, Payment, Rewards, StepLimit, option, pays
 from udom_env.games.udom.crossing.surface import Stretches, SurfaceSpec, Tactic
 from udom_env.games.udom.hero.character import Build, HeroField
 
@@ -18,14 +18,16 @@ class Reward(Rewards):
 
 
 class CrossingSpec(SurfaceSpec):
-    hero: HeroField
-    slate: bool = True
-    reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = Field(
-        default_factory=list
+    hero: HeroField = option(..., "who travels: one of the shipped builds, with any changes")
+    slate: bool = option(True, "the hero carries a slate, without which goo cannot be harvested")
+    reward: Reward = option(Reward, "the score")
+    forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = option(
+        list, "any of: detour, wait, burn, harvest, scrape, turn back"
     )
     max_steps: StepLimit = 500
-    route: Annotated[Stretches, Field(min_length=1)]
+    route: Annotated[Stretches, Field(min_length=1)] = option(
+        ..., "the stretches between the two caves, in order and by name"
+    )
 
     @cached_property
     def sheet(self) -> Build:

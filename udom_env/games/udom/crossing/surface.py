@@ -21,6 +21,7 @@ from udom_env.api import (
     Section,
     Weight,
     Whole,
+    option,
     read_document,
 )
 from udom_env.dice.middie import Entry, parse_pool
@@ -56,74 +57,95 @@ Weights = Annotated[dict[str, Weight], ByName]
 
 
 class GooKind(Section):
-    blow: DamageDie = Entry(3)  # a direct hit rolls one for each size
-    diet: Annotated[list[Annotated[Food, AnyCase]], OneOrMore, Field(max_length=3)] = Field(
-        default=list(FOODS)
+    blow: DamageDie = option(Entry(3), "a direct hit rolls one of these for each size")
+    diet: Annotated[list[Annotated[Food, AnyCase]], OneOrMore, Field(max_length=3)] = option(
+        list(FOODS), "it eats its size of the first that it can reach: rations, leather, flesh"
     )
-    growth: Annotated[Whole, Field(ge=0, le=MAX_GOO_SIZE)] = 1
-    hiding: PoolField = parse_pool("d4 d4 d6")
-    speed: PoolField = parse_pool("d1 d2 d2")
-    grip: PoolField = parse_pool("d2 d2 d4")
-    heat: Amount = 1  # for each size, as is the gel
-    gel: Amount = 1
+    growth: Annotated[Whole, Field(ge=0, le=MAX_GOO_SIZE)] = option(1, "size gained with each meal")
+    hiding: PoolField = option(
+        parse_pool("d4 d4 d6"), "rolled against the hero's Stealth when it lurks"
+    )
+    speed: PoolField = option(
+        parse_pool("d1 d2 d2"), "rolled against the hero's Chase when it is on the ground"
+    )
+    grip: PoolField = option(
+        parse_pool("d2 d2 d4"), "rolled against the hero's Hardship when it is scraped"
+    )
+    heat: Amount = option(1, "HP that burning it gives back, for each size")
+    gel: Amount = option(1, "tins that it fills, for each size")
 
 
 class GooRules(Section):
-    max_size: Annotated[Whole, Field(ge=1, le=MAX_GOO_SIZE)] = 3
-    creep: Watches = 2
-    immune: Annotated[list[Material], OneOrMore, AsSet] = Field(default=["stone", "wood"])
-    kinds: Annotated[dict[str, GooKind], Field(max_length=MAX_KINDS), ByName] = Field(
-        default_factory=dict
+    max_size: Annotated[Whole, Field(ge=1, le=MAX_GOO_SIZE)] = option(3, "it grows no larger")
+    creep: Watches = option(2, "watches that splatter takes to get inside plate")
+    immune: Annotated[list[Material], OneOrMore, AsSet] = option(
+        ["stone", "wood"], "what it cannot eat"
+    )
+    kinds: Annotated[dict[str, GooKind], Field(max_length=MAX_KINDS), ByName] = option(
+        dict, "by name"
     )
 
 
 class Source(Section):
     """Where goo comes from: the weights of its kinds, and of its sizes from 1 up."""
 
-    kinds: Weights = Field(default_factory=dict)
-    sizes: Annotated[list[Weight], OneOrMore, Field(max_length=MAX_GOO_SIZE)] = Field(
-        default=[Fraction(1)]
+    kinds: Weights = option(dict, "which goo: names and their weights")
+    sizes: Annotated[list[Weight], OneOrMore, Field(max_length=MAX_GOO_SIZE)] = option(
+        [Fraction(1)], "the weights of sizes, from 1 up"
     )
 
 
 class Weather(Source):
-    gobs: Chance = Fraction(0)
-    hits: Chance = Fraction(1, 3)
-    drying: Annotated[Whole, Field(ge=0, le=2)] = 0
-    next: Weights = Field(default_factory=dict)  # left empty, it never changes
+    gobs: Chance = option(Fraction(0), "the chance that a gob falls in a watch")
+    hits: Chance = option(Fraction(1, 3), "the chance that a gob hits the hero")
+    drying: Annotated[Whole, Field(ge=0, le=2)] = option(
+        0, "steps from wet to tacky to dried, in a watch"
+    )
+    next: Weights = option(dict, "the next watch's weather: names and weights")
 
 
 class Terrain(Source):
-    lurkers: Chance = Fraction(0)  # above 0, the ground is damp
-    detour: Watches = 1
+    lurkers: Chance = option(
+        Fraction(0),
+        "the chance of lurking goo; above 0 the ground is damp, and goo on it never dries",
+    )
+    detour: Watches = option(1, "watches that the drier way adds, unless a stretch says")
 
 
 class Burning(Section):
-    wet: Watches = 2
-    tacky: Watches = 1
-    dried: Watches = 0
+    wet: Watches = option(2, "watches for wet goo")
+    tacky: Watches = option(1, "watches for tacky goo")
+    dried: Watches = option(0, "watches for dried goo")
 
 
 class Harvesting(Section):
-    wet: Watches = 2
-    tacky: Watches = 1
-    dried: Watches = 1
+    wet: Watches = option(2, "watches for wet goo")
+    tacky: Watches = option(1, "watches for tacky goo")
+    dried: Watches = option(1, "watches for dried goo")
 
 
 class JourneyRules(Section):
-    rations: Annotated[Whole, Field(ge=0, le=MAX_RATIONS)] = 8
-    hunger: Annotated[Amount, Field(ge=1)] = 1
-    pack: Material = "hide"
-    tins: Annotated[Whole, Field(ge=0, le=MAX_TINS)] = 4
-    weather: Name | None = None  # at the start; left out, the first that is listed
-    burn: Burning = Field(default_factory=Burning)
-    harvest: Harvesting = Field(default_factory=Harvesting)
+    rations: Annotated[Whole, Field(ge=0, le=MAX_RATIONS)] = option(8, "one is eaten each watch")
+    hunger: Annotated[Amount, Field(ge=1)] = option(1, "HP lost in a watch with no ration")
+    pack: Material = option("hide", "what holds the rations; goo cannot get into wood or stone")
+    tins: Annotated[Whole, Field(ge=0, le=MAX_TINS)] = option(
+        4, "the most gel that the hero can carry"
+    )
+    weather: Name | None = option(None, "at the start")
+    burn: Burning = option(Burning, "watches that goo takes to burn")
+    harvest: Harvesting = option(
+        Harvesting, "watches that goo takes to dry on the slate and be tinned"
+    )
 
 
 class Stretch(Section):
-    terrain: Name
-    shelter: Material | None = None
-    detour: Watches | None = None  # the terrain's, unless given
+    terrain: Name = option(
+        ..., "heath, rock, forest, swamp, wetland, tidal flat, river bank, or your own"
+    )
+    shelter: Material | None = option(
+        None, "stone, wood or hide; goo eats through what is not in goo.immune"
+    )
+    detour: Watches | None = option(None, "watches that the drier way adds; 0 if there is none")
 
 
 Stretches = Annotated[dict[str, Stretch], Field(max_length=MAX_STRETCHES), ByName]
@@ -135,14 +157,16 @@ def _catalogue() -> Any:
 
 
 class SurfaceSpec(UdomSpec):
-    goo: GooRules = Field(default_factory=GooRules)
-    weather: Annotated[dict[str, Weather], Field(max_length=MAX_WEATHERS), ByName] = Field(
-        default_factory=dict
+    goo: GooRules = option(GooRules, "what goo does, and its kinds")
+    weather: Annotated[dict[str, Weather], Field(max_length=MAX_WEATHERS), ByName] = option(
+        dict, "kinds of weather, by name"
     )
-    terrains: Annotated[dict[str, Terrain], Field(max_length=MAX_ENTRIES), ByName] = Field(
-        default_factory=dict
+    terrains: Annotated[dict[str, Terrain], Field(max_length=MAX_ENTRIES), ByName] = option(
+        dict, "kinds of ground, by name"
     )
-    journey: JourneyRules = Field(default_factory=JourneyRules)
+    journey: JourneyRules = option(
+        JourneyRules, "what the hero carries, and how many watches work takes"
+    )
 
     @classmethod
     def shipped_catalogue(cls) -> Mapping[str, Any]:
@@ -182,9 +206,9 @@ class SurfaceSpec(UdomSpec):
     def _check_source(self, source: Source, chance: Fraction, path: KeyPath) -> None:
         kinds = Names("kind of goo", self.goo.kinds)
         source.kinds = _resolved(kinds, source.kinds, (*path, "kinds"))
-        for key, weights in (("kinds", source.kinds.values()), ("sizes", source.sizes)):
+        for part, weights in (("kinds", source.kinds.values()), ("sizes", source.sizes)):
             if chance and not any(weights):
-                raise FaultAt((*path, key), "needs a weight above 0, since goo can come from here")
+                raise FaultAt((*path, part), "needs a weight above 0, since goo can come from here")
 
 
 def _resolved(names: Names, weights: Mapping[str, Fraction], path: KeyPath) -> dict[str, Fraction]:

@@ -20,6 +20,7 @@ from udom_env.games.udom.crossing.records import (
     WAIT,
     WAITING,
     WATCH,
+    Journey,
 )
 from udom_env.games.udom.crossing.surface import DRYNESS, Stretch, SurfaceSpec
 from udom_env.games.udom.hero.character import Build
@@ -63,7 +64,7 @@ def journey_gauges(spec: SurfaceSpec, journey: Any) -> list[Gauge]:
     return gauges
 
 
-def tell_journey(trail: Trail, move: Move) -> Iterator[str]:
+def tell_journey(trail: Trail, move: Move[Journey]) -> Iterator[str]:
     """The move's states are journeys, and its action is numbered as in Crossing."""
     was, now = move.before, move.after
     if was.stage == DECIDING:
@@ -83,7 +84,7 @@ def tell_journey(trail: Trail, move: Move) -> Iterator[str]:
         yield "The hero dies on the surface."
 
 
-def _deed(trail: Trail, move: Move) -> Iterator[str]:
+def _deed(trail: Trail, move: Move[Journey]) -> Iterator[str]:
     was, now, action = move.before, move.after, move.action
     caught = now.goo.clings and not was.goo.clings
     lasting = f"in {counted(now.busy, 'watch')}" if now.busy else "at once"
@@ -107,7 +108,7 @@ def _deed(trail: Trail, move: Move) -> Iterator[str]:
         yield "Slow as it is, the goo catches the hero and clings."
 
 
-def _meal(move: Move) -> Iterator[str]:
+def _meal(move: Move[Journey]) -> Iterator[str]:
     was, now, eaten = move.before, move.after, move.events.eaten
     if not eaten:
         return
@@ -119,7 +120,7 @@ def _meal(move: Move) -> Iterator[str]:
     yield f"The goo eats {meal}{growth}."
 
 
-def _watch(trail: Trail, move: Move) -> Iterator[str]:
+def _watch(trail: Trail, move: Move[Journey]) -> Iterator[str]:
     was, now, hit = move.before, move.after, move.events.hits
     if not was.rations:
         yield f"Hunger costs {trail.spec.journey.hunger} HP."

@@ -1,8 +1,7 @@
 """A crossing as people are told it and shown it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from udom_env.api import Board, Gauge, Move, Roll, counted, listed, percent
 from udom_env.games.udom.crossing.overview import END, START
 from udom_env.games.udom.crossing.records import ARRIVED, DECIDING, PERISHED
 from udom_env.games.udom.crossing.rolls import journey_rolls
+from udom_env.games.udom.crossing.rules import State
 from udom_env.games.udom.crossing.schema import CrossingSpec
 from udom_env.games.udom.crossing.surface_briefing import (
     journey_details,
@@ -29,11 +29,7 @@ def trail_of(spec: CrossingSpec) -> Trail:
     return Trail(spec, spec.sheet, START, spec.route, END)
 
 
-def within_journey(move: Move) -> Move:
-    return replace(move, before=move.before.journey, after=move.after.journey)
-
-
-def situation(spec: CrossingSpec, state: Any) -> str:
+def situation(spec: CrossingSpec, state: State) -> str:
     journey = state.journey
     if journey.stage == PERISHED:
         return "The journey is over: the hero is dead."
@@ -45,11 +41,11 @@ def situation(spec: CrossingSpec, state: Any) -> str:
     return f"{hero} {journey_situation(trail_of(spec), journey)}"
 
 
-def tell(spec: CrossingSpec, move: Move) -> Iterator[str]:
-    return tell_journey(trail_of(spec), within_journey(move))
+def tell(spec: CrossingSpec, move: Move[State]) -> Iterator[str]:
+    return tell_journey(trail_of(spec), move.within("journey"))
 
 
-def board(spec: CrossingSpec, state: Any) -> Board:
+def board(spec: CrossingSpec, state: State) -> Board:
     journey, armor = state.journey, spec.armor_of(spec.sheet).hp
     gauges = [Gauge("HP", int(journey.hp), spec.hp_of(spec.sheet))]
     gauges += [Gauge("Armor", int(journey.armor), armor)] * bool(armor)
@@ -64,8 +60,8 @@ def board(spec: CrossingSpec, state: Any) -> Board:
     return Board(gauges, facts, here, marks)
 
 
-def rolls(spec: CrossingSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
-    return journey_rolls(trail_of(spec), within_journey(move), generator)
+def rolls(spec: CrossingSpec, move: Move[State], generator: np.random.Generator) -> Iterator[Roll]:
+    return journey_rolls(trail_of(spec), move.within("journey"), generator)
 
 
 def rules(spec: CrossingSpec) -> Iterator[str]:
@@ -82,5 +78,5 @@ def rules(spec: CrossingSpec) -> Iterator[str]:
     yield from listed("The route", (stretch_words(spec, *it) for it in spec.route.items()))
 
 
-def details(spec: CrossingSpec, state: Any) -> Iterator[str]:
+def details(spec: CrossingSpec, state: State) -> Iterator[str]:
     return journey_details(trail_of(spec), state.journey)

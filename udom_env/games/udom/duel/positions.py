@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from udom_env.api import AnyCase, FaultAt, Whole, reading, within
 from udom_env.games.udom.duel.fight.positions import FoePosition, describe_fight, parse_fight
 from udom_env.games.udom.duel.fight.records import DECIDING, ENDINGS, WON
+from udom_env.games.udom.duel.rules import State
 from udom_env.games.udom.duel.schema import DuelSpec
 
 
@@ -17,7 +18,7 @@ class Position(FoePosition):
     armor: Whole | None = None
 
 
-def describe(spec: DuelSpec, state: Any) -> dict[str, Any]:
+def describe(spec: DuelSpec, state: State) -> dict[str, Any]:
     fight = state.fight
     hero = {"hp": int(fight.hp), "armor": int(fight.armor)}
     if fight.stage == DECIDING:
@@ -25,7 +26,7 @@ def describe(spec: DuelSpec, state: Any) -> dict[str, Any]:
     return {"phase": ENDINGS[fight.stage - WON], **hero}
 
 
-def parse(spec: DuelSpec, data: Mapping[str, Any], state: Any) -> None:
+def parse(spec: DuelSpec, data: Mapping[str, Any], state: State) -> None:
     """Fill a zeroed state."""
     with reading(Position, data) as position:
         fight, alive = state.fight, position.phase != "down"

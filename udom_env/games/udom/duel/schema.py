@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from udom_env.api import (
     AnyCase,
@@ -16,6 +16,7 @@ from udom_env.api import (
     Payment,
     Rewards,
     StepLimit,
+    option,
     pays,
 )
 from udom_env.games.udom.duel.fight.records import FightSizes
@@ -37,11 +38,13 @@ class Reward(Rewards):
 
 
 class DuelSpec(UdomSpec):
-    hero: HeroField
-    wounds: Count = 0  # HP lost before the fight
-    foe: Name
-    reward: Reward = Field(default_factory=Reward)
-    forbid: Annotated[list[Tactic], OneOrMore, AsSet] = Field(default_factory=list)
+    hero: HeroField = option(..., "who fights: a build's name, or a build and changes to it")
+    wounds: Count = option(0, "HP lost before the fight")
+    foe: Name = option(..., "one of `foes`, or a shipped one such as bandit, ogre or warlord")
+    reward: Reward = option(Reward, "what the player is paid")
+    forbid: Annotated[list[Tactic], OneOrMore, AsSet] = option(
+        list, "actions to rule out: defend, parley, run"
+    )
     max_steps: StepLimit = 200
 
     @property

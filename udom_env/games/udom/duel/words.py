@@ -1,7 +1,6 @@
 """A duel as people are told it and shown it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -15,13 +14,14 @@ from udom_env.games.udom.duel.fight.briefing import (
 from udom_env.games.udom.duel.fight.display import fight_facts, fight_rolls, foe_gauges
 from udom_env.games.udom.duel.fight.narrate import fight_situation, tell_fight
 from udom_env.games.udom.duel.fight.records import DECIDING, DOWN, FLED, TALKED_DOWN, WON
+from udom_env.games.udom.duel.rules import State
 from udom_env.games.udom.duel.schema import DuelSpec
 from udom_env.games.udom.hero.briefing import middie_rules
 
 _ENDINGS = {WON: "beaten", TALKED_DOWN: "talked down", FLED: "escaped from", DOWN: "fallen to"}
 
 
-def situation(spec: DuelSpec, state: Any) -> str:
+def situation(spec: DuelSpec, state: State) -> str:
     fight = state.fight
     if fight.stage == DECIDING:
         return fight_situation(spec.pairing, fight)
@@ -29,11 +29,11 @@ def situation(spec: DuelSpec, state: Any) -> str:
     return f"The game is over: the hero has {_ENDINGS[fight.stage]} the {spec.foe}{left}."
 
 
-def tell(spec: DuelSpec, move: Move) -> Iterator[str]:
+def tell(spec: DuelSpec, move: Move[State]) -> Iterator[str]:
     return tell_fight(spec.pairing, move.before.fight, move.action, move.rolled, move.after.fight)
 
 
-def board(spec: DuelSpec, state: Any) -> Board:
+def board(spec: DuelSpec, state: State) -> Board:
     fight, pairing = state.fight, spec.pairing
     gauges = [Gauge("HP", int(fight.hp), spec.full_hp)]
     if spec.full_armor:
@@ -43,7 +43,7 @@ def board(spec: DuelSpec, state: Any) -> Board:
     return Board(gauges + foe_gauges(pairing, fight), fight_facts(pairing, fight), 0, {0: "open"})
 
 
-def rolls(spec: DuelSpec, move: Move, generator: np.random.Generator) -> Iterator[Roll]:
+def rolls(spec: DuelSpec, move: Move[State], generator: np.random.Generator) -> Iterator[Roll]:
     return fight_rolls(spec.pairing, move.before.fight, move.action, move.rolled, generator)
 
 
@@ -58,5 +58,5 @@ def rules(spec: DuelSpec) -> Iterator[str]:
     yield f"The {spec.foe}: {foe_words(spec, spec.foe, known)}."
 
 
-def details(spec: DuelSpec, state: Any) -> Iterator[str]:
+def details(spec: DuelSpec, state: State) -> Iterator[str]:
     return fight_details(spec.pairing, state.fight)

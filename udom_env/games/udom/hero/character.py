@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from udom_env.api import ByName, Count, Name, OneOrMore, Section, Whole
+from udom_env.api import ByName, Count, Name, OneOrMore, Section, Whole, option
 from udom_env.games.udom.hero.gear import Rank
 from udom_env.games.udom.hero.limits import MAX_ATTRIBUTE
 
@@ -13,24 +13,28 @@ NameList = Annotated[list[Name], OneOrMore]
 
 
 class Attributes(Section):
-    strength: Score = 5
-    agility: Score = 5
-    endurance: Score = 5
-    willpower: Score = 5
-    intelligence: Score = 5
-    intuition: Score = 5
-    cunning: Score = 5
-    charisma: Score = 5
+    strength: Score = option(5, "for attacks, Defense, Athletics and Toughness")
+    agility: Score = option(5, "for attacks, Defense and Athletics")
+    endurance: Score = option(5, "for HP, Athletics and Toughness")
+    willpower: Score = option(5, "for HP and Toughness")
+    intelligence: Score = option(5, "for Awareness")
+    intuition: Score = option(5, "for First Impression, Defense and Awareness")
+    cunning: Score = option(5, "for attacks, First Impression and Awareness")
+    charisma: Score = option(5, "for First Impression")
 
 
 class Build(Section):
-    attributes: Attributes = Field(default_factory=Attributes)
-    ranks: Annotated[dict[str, Rank], ByName] = Field(default_factory=dict)
-    points: Annotated[dict[str, Count], ByName] = Field(default_factory=dict)  # not yet spent
-    abilities: NameList = Field(default_factory=list)
-    weapon: Name
-    armor: Name | None = None
-    tools: NameList = Field(default_factory=list)
+    attributes: Attributes = option(
+        Attributes, "eight that sum to about 40; each gives a die, its value rounded down to even"
+    )
+    ranks: Annotated[dict[str, Rank], ByName] = option(
+        dict, "in styles, social, stealth, chase and hardship"
+    )
+    points: Annotated[dict[str, Count], ByName] = option(dict, "skill points not yet spent")
+    abilities: NameList = option(list, "each needs a rank in its style")
+    weapon: Name = option(..., "what is in hand")
+    armor: Name | None = option(None, "what is worn, if anything")
+    tools: NameList = option(list, "gear and charms")
 
     def but(self, **changes: Any) -> "Build":
         """The same character with other gear or abilities. The changes are not checked."""
@@ -43,13 +47,13 @@ class Build(Section):
 class Hero(Section):
     """A build, with changes. Attributes and ranks are changed one by one, and the rest replaced."""
 
-    build: Name
-    attributes: Annotated[dict[str, Score], ByName] = Field(default_factory=dict)
-    ranks: Annotated[dict[str, Rank], ByName] = Field(default_factory=dict)
-    abilities: NameList | None = None
-    weapon: Name | None = None
-    armor: Name | None = None
-    tools: NameList | None = None
+    build: Name = option(..., "one of `builds`, or soldier, warden, reaver, scout or envoy")
+    attributes: Annotated[dict[str, Score], ByName] = option(dict, "attributes to change")
+    ranks: Annotated[dict[str, Rank], ByName] = option(dict, "ranks to add or change")
+    abilities: NameList | None = option(None, "in place of the build's")
+    weapon: Name | None = option(None, "in place of the build's")
+    armor: Name | None = option(None, "in place of the build's")
+    tools: NameList | None = option(None, "in place of the build's")
 
 
 HeroField = Annotated[

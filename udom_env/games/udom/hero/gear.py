@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
-from udom_env.api import MAX_COUNT, AnyCase, ByName, Count, Name, OneOrMore, Section, Whole
+from udom_env.api import MAX_COUNT, AnyCase, ByName, Count, Name, OneOrMore, Section, Whole, option
 from udom_env.dice.middie import Entry, parse_pool
 from udom_env.games.udom.hero.limits import (
     MAX_ABILITIES,
@@ -52,73 +52,85 @@ Edge = Annotated[Whole, Field(ge=0, le=MAX_BONUS)]
 class Arms(Section):
     """The four numbers of anything that strikes."""
 
-    hit: Bonus = 0
-    critical: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = 5
-    damage: DamageDie = Entry(2)
-    guard: Bonus = 0
+    hit: Bonus = option(0, "added to its attacks")
+    critical: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = option(
+        5, "each whole one of these in the margin adds a damage die"
+    )
+    damage: DamageDie = option(Entry(2), "the die that a hit rolls")
+    guard: Bonus = option(0, "taken from attacks on whoever holds it")
 
 
 class Weapon(Arms):
-    damage: DamageDie
-    style: Name | None = None
-    price: Count = 0
+    damage: DamageDie = option(..., "the die that a hit rolls")
+    style: Name | None = option(None, "the style whose die and abilities go with it")
+    price: Count = option(0, "in games with a market")
 
 
 class Ability(Section):
-    effect: Annotated[Effect, AnyCase]
-    cost: Count = 2  # in its style's skill points
-    rank: Annotated[Rank, Field(ge=1)] = 1  # the least in its style
-    once: bool = False  # in each fight
+    effect: Annotated[Effect, AnyCase] = option(..., "what it does, such as block, trip or disarm")
+    cost: Count = option(2, "in the style's skill points")
+    rank: Annotated[Rank, Field(ge=1)] = option(
+        1, "the least rank in the style at which it can be learned"
+    )
+    once: bool = option(False, "whether it can be used only once in a fight")
 
 
 class Style(Section):
-    abilities: Annotated[dict[str, Ability], Field(max_length=MAX_ABILITIES), ByName] = Field(
-        default_factory=dict
+    abilities: Annotated[dict[str, Ability], Field(max_length=MAX_ABILITIES), ByName] = option(
+        dict, "what the style can do, by name"
     )
 
 
 class Armor(Section):
-    hp: Annotated[Whole, Field(ge=0, le=MAX_HP)]  # with 0 it is clothing, and stops no critical
-    burden: Edge = 0  # taken from Stealth and Chase margins
-    organic: bool = False  # goo eats it
-    plate: bool = False  # it stops a direct hit of goo
-    price: Count = 0
+    hp: Annotated[Whole, Field(ge=0, le=MAX_HP)] = option(
+        ..., "lost before the wearer's own; armor also stops criticals"
+    )
+    burden: Edge = option(0, "taken from Stealth and Chase checks")
+    organic: bool = option(False, "whether goo eats it")
+    plate: bool = option(False, "whether it stops a direct hit of goo")
+    price: Count = option(0, "in games with a market")
 
 
 class Tool(Section):
     """Gear or magic. For Combat, it is offered to Defense."""
 
-    challenge: Annotated[Challenge, AnyCase]
-    offers: EntryField
-    organic: bool = False
-    price: Count = 0
+    challenge: Annotated[Challenge, AnyCase] = option(
+        ..., "social, combat (for Defense), stealth, chase or hardship"
+    )
+    offers: EntryField = option(..., "a die or a fixed number, in place of the pool's smallest die")
+    organic: bool = option(False, "whether goo eats it")
+    price: Count = option(0, "in games with a market")
 
 
 class Foe(Section):
-    hp: Annotated[Whole, Field(ge=1, le=MAX_HP)]
-    attack: PoolField = AVERAGE_POOL
-    defense: PoolField = AVERAGE_POOL
-    first_impression: PoolField = AVERAGE_POOL
-    awareness: PoolField = AVERAGE_POOL
-    athletics: PoolField = AVERAGE_POOL
-    toughness: PoolField = AVERAGE_POOL
-    weapon: Name | None = None
-    natural: Arms | None = None  # what it strikes with when it holds no weapon
-    armor: Name | None = None
+    hp: Annotated[Whole, Field(ge=1, le=MAX_HP)] = option(..., "with none left it is beaten")
+    attack: PoolField = option(AVERAGE_POOL, "its pool for attacks")
+    defense: PoolField = option(AVERAGE_POOL, "against attacks")
+    first_impression: PoolField = option(AVERAGE_POOL, "against a parley")
+    awareness: PoolField = option(AVERAGE_POOL, "against sneaking")
+    athletics: PoolField = option(AVERAGE_POOL, "against running, and to close in")
+    toughness: PoolField = option(AVERAGE_POOL, "against a menace, and to break free")
+    weapon: Name | None = option(None, "what it holds, if anything")
+    natural: Arms | None = option(None, "what it strikes with when it holds none")
+    armor: Name | None = option(None, "what it wears, if anything")
     tactic: Annotated[
         list[Annotated[FoeMove, AnyCase]], Field(min_length=1, max_length=MAX_TACTIC), OneOrMore
-    ] = Field(default=["attack"])
-    talks: bool = True
-    resolve: Edge = 0  # taken from a parley's margin until it is shaken
+    ] = option(["attack"], "its moves, over and over: attack, smash, defend or wait")
+    talks: bool = option(True, "whether it will hear a parley")
+    resolve: Edge = option(0, "taken from a parley until it is down to half its HP, or disarmed")
 
 
 class ArmorRules(Section):
-    stops_criticals: Annotated[Literal["always", "while_intact"], AnyCase] = "always"
+    stops_criticals: Annotated[Literal["always", "while_intact"], AnyCase] = option(
+        "always", "or while_intact, when some of its HP are left"
+    )
 
 
 class FightRules(Section):
-    defend: Edge = 2  # added to the guard of whoever defends
-    opening: Edge = 2  # added to an attack that follows one
-    exposed: Edge = 2  # taken from the hero's guard
-    heavy_dice: Annotated[Whole, Field(ge=0, le=MAX_EXTRA_DICE)] = 1  # added by a heavy blow
-    unarmed: Arms = Field(default_factory=Arms)
+    defend: Edge = option(2, "added to the guard of whoever defends")
+    opening: Edge = option(2, "added to an attack after a blow is fended off, or on a prone foe")
+    exposed: Edge = option(2, "taken from the hero's guard after a cleave, or a brace that misses")
+    heavy_dice: Annotated[Whole, Field(ge=0, le=MAX_EXTRA_DICE)] = option(
+        1, "damage dice added by a smash, a cleave, a brace or a riposte"
+    )
+    unarmed: Arms = option(Arms, "a bash, and a foe with no weapon")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
-from udom_env.api import AnyCase, ByName, Distribution, FaultAt, KeyPath, Names, Spec, fold
+from udom_env.api import AnyCase, ByName, Distribution, FaultAt, KeyPath, Names, Spec, fold, option
 from udom_env.dice.middie import Criticals, Pool, with_offers
 from udom_env.games.udom.hero.catalogue import merged, shipped
 from udom_env.games.udom.hero.character import Attributes, Build, Hero
@@ -41,20 +41,28 @@ _NO_ARMOR = Armor(hp=0)
 class UdomSpec(Spec):
     """A game's schema derives from this. Its validators run before the game's own."""
 
-    middie: Middie = Field(default_factory=Middie)
-    skills: Skills = Field(default_factory=Skills)
-    attribute_total: AttributeTotal = Field(default_factory=AttributeTotal)
-    derived: Derived = Field(default_factory=Derived)
-    criticals: Annotated[Criticals, AnyCase] = "reach"
-    armor: ArmorRules = Field(default_factory=ArmorRules)
-    fight: FightRules = Field(default_factory=FightRules)
-    catalogue: bool = True  # whether the sections below start from the shipped ones
-    builds: Annotated[dict[str, Build], _LIMITED, ByName] = Field(default_factory=dict)
-    styles: Annotated[dict[str, Style], _LIMITED, ByName] = Field(default_factory=dict)
-    weapons: Annotated[dict[str, Weapon], _LIMITED, ByName] = Field(default_factory=dict)
-    armors: Annotated[dict[str, Armor], _LIMITED, ByName] = Field(default_factory=dict)
-    tools: Annotated[dict[str, Tool], _LIMITED, ByName] = Field(default_factory=dict)
-    foes: Annotated[dict[str, Foe], _LIMITED, ByName] = Field(default_factory=dict)
+    middie: Middie = option(Middie, "how Middie dice are built and read")
+    skills: Skills = option(Skills, "how a skill's die joins a pool")
+    attribute_total: AttributeTotal = option(AttributeTotal, "what attributes may sum to")
+    derived: Derived = option(
+        Derived, "the attributes behind each pool, and those that add up to HP"
+    )
+    criticals: Annotated[Criticals, AnyCase] = option(
+        "reach", "whether a margin must reach a critical number, or exceed it"
+    )
+    armor: ArmorRules = option(ArmorRules, "what armor does, besides adding HP")
+    fight: FightRules = option(FightRules, "the numbers behind defending and heavy blows")
+    catalogue: bool = option(
+        True, "whether builds, gear and foes add to the shipped ones, or change them"
+    )
+    builds: Annotated[dict[str, Build], _LIMITED, ByName] = option(dict, "characters, by name")
+    styles: Annotated[dict[str, Style], _LIMITED, ByName] = option(
+        dict, "fighting styles, by name; each is a skill"
+    )
+    weapons: Annotated[dict[str, Weapon], _LIMITED, ByName] = option(dict, "weapons, by name")
+    armors: Annotated[dict[str, Armor], _LIMITED, ByName] = option(dict, "armors, by name")
+    tools: Annotated[dict[str, Tool], _LIMITED, ByName] = option(dict, "gear and magic, by name")
+    foes: Annotated[dict[str, Foe], _LIMITED, ByName] = option(dict, "foes, by name")
 
     @property
     def skill_names(self) -> tuple[str, ...]:
@@ -183,11 +191,11 @@ class UdomSpec(Spec):
     def _resolve_sheet(self, sheet: Build | Hero, path: KeyPath) -> None:
         self._resolve_arms(sheet, path)
         sheet.ranks = _resolved(Names("skill", self.skill_names), sheet.ranks, path, "ranks")
-        for key, kind in (("abilities", "ability"), ("tools", "tool")):
-            if given := getattr(sheet, key):
-                names = Names(kind, getattr(self, key))
-                spelled = [names.resolve(name, (*path, key, n)) for n, name in enumerate(given)]
-                setattr(sheet, key, list(dict.fromkeys(spelled)))
+        for part, kind in (("abilities", "ability"), ("tools", "tool")):
+            if given := getattr(sheet, part):
+                names = Names(kind, getattr(self, part))
+                spelled = [names.resolve(name, (*path, part, n)) for n, name in enumerate(given)]
+                setattr(sheet, part, list(dict.fromkeys(spelled)))
 
     def _check_build(self, name: str) -> None:
         """A file can rule out a shipped build that it never names, so say where that comes from."""

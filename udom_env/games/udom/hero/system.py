@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 
-from udom_env.api import AnyCase, Distribution, FaultAt, OneOrMore, Section, Whole, rule
+from udom_env.api import AnyCase, Distribution, FaultAt, OneOrMore, Section, Whole, option, rule
 from udom_env.dice import middie
 from udom_env.dice.middie import MAX_SIZE, Entry, Pool
 from udom_env.games.udom.hero.limits import MAX_ATTRIBUTE, MAX_RANK
@@ -67,10 +67,18 @@ def rank_cost(rank: int) -> int:
 
 
 class Middie(Section):
-    two_entries: Annotated[middie.TwoEntries, AnyCase] = "lower"
-    ties: Annotated[middie.Ties, AnyCase] = "defender"
-    attribute_die: Annotated[Literal["even", "exact"], AnyCase] = "even"
-    high_ranks: Annotated[Literal["d20", "special"], AnyCase] = "d20"
+    two_entries: Annotated[middie.TwoEntries, AnyCase] = option(
+        "lower", "which of two results counts: lower or higher"
+    )
+    ties: Annotated[middie.Ties, AnyCase] = option(
+        "defender", "who has a margin of 0: defender or attacker"
+    )
+    attribute_die: Annotated[Literal["even", "exact"], AnyCase] = option(
+        "even", "even rounds an attribute down to an even die; exact does not"
+    )
+    high_ranks: Annotated[Literal["d20", "special"], AnyCase] = option(
+        "d20", "the die from rank 7 on: d20, or special for twice the rank"
+    )
 
     @property
     def least_margin(self) -> int:
@@ -93,14 +101,22 @@ class Middie(Section):
 
 
 class Skills(Section):
-    use: Annotated[Literal["best", "always"], AnyCase] = "best"
+    use: Annotated[Literal["best", "always"], AnyCase] = option(
+        "best", "it replaces the smallest die when it is larger (best), or always"
+    )
     # A known skill rolls the die of a rank this much higher.
-    head_start: Annotated[Whole, Field(ge=0, le=MAX_RANK)] = 0
+    head_start: Annotated[Whole, Field(ge=0, le=MAX_RANK)] = option(
+        0, "ranks added when finding a known skill's die"
+    )
 
 
 class AttributeTotal(Section):
-    least: Annotated[Whole, Field(ge=8, le=8 * MAX_ATTRIBUTE)] = 36
-    most: Annotated[Whole, Field(ge=8, le=8 * MAX_ATTRIBUTE)] = 44
+    least: Annotated[Whole, Field(ge=8, le=8 * MAX_ATTRIBUTE)] = option(
+        36, "a character with less is refused"
+    )
+    most: Annotated[Whole, Field(ge=8, le=8 * MAX_ATTRIBUTE)] = option(
+        44, "a character with more is refused"
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -112,19 +128,19 @@ class AttributeTotal(Section):
 class Derived(Section):
     """The attributes behind each pool, and those that add up to HP."""
 
-    first_impression: AttributeList = Field(default=["charisma", "intuition", "cunning"])
-    defense: AttributeList = Field(default=["agility", "strength", "intuition"])
-    awareness: AttributeList = Field(default=["intuition", "cunning", "intelligence"])
-    athletics: AttributeList = Field(default=["strength", "agility", "endurance"])
-    toughness: AttributeList = Field(default=["endurance", "willpower", "strength"])
-    attack: AttributeList = Field(default=["strength", "agility", "cunning"])
-    hp: AttributeList = Field(default=["endurance", "willpower"])
+    first_impression: AttributeList = option(["charisma", "intuition", "cunning"], "for Social")
+    defense: AttributeList = option(["agility", "strength", "intuition"], "for Combat")
+    awareness: AttributeList = option(["intuition", "cunning", "intelligence"], "for Stealth")
+    athletics: AttributeList = option(["strength", "agility", "endurance"], "for Chase")
+    toughness: AttributeList = option(["endurance", "willpower", "strength"], "for Hardship")
+    attack: AttributeList = option(["strength", "agility", "cunning"], "for attacks")
+    hp: AttributeList = option(["endurance", "willpower"], "added up")
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for key, names in self:
+        for part, names in self:
             if not 1 <= len(names) <= middie.MAX_ENTRIES:
-                whole = "HP is the sum of" if key == "hp" else "a pool has"
+                whole = "HP is the sum of" if part == "hp" else "a pool has"
                 cause = f"{whole} 1 to {middie.MAX_ENTRIES} attributes, not {len(names):,}"
-                raise FaultAt((key,), cause)
+                raise FaultAt((part,), cause)
         return self

@@ -1,11 +1,10 @@
 """A fight for a player who only reads, in any game that holds one."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from udom_env.api import joined, listed, percent
 from udom_env.dice.middie import pool_text
-from udom_env.games.udom.duel.fight.records import AT_BAY, ENTANGLED, FREE, PRONE
+from udom_env.games.udom.duel.fight.records import AT_BAY, ENTANGLED, FREE, PRONE, Fight
 from udom_env.games.udom.duel.fight.tables import Pairing
 from udom_env.games.udom.hero.briefing import armor_words, arms_words, weapon_words
 from udom_env.games.udom.hero.gear import Ability, Effect
@@ -91,7 +90,7 @@ def hero_words(pairing: Pairing) -> str:
     )
 
 
-def fight_details(pairing: Pairing, fight: Any) -> Iterator[str]:
+def fight_details(pairing: Pairing, fight: Fight) -> Iterator[str]:
     tactic, beat = pairing.foe.tactic, int(fight.beat) + 1
     if len(tactic) > 1:
         yield from listed("Its moves after this one", tactic[beat:] + tactic[:beat])
@@ -102,7 +101,7 @@ def fight_details(pairing: Pairing, fight: Any) -> Iterator[str]:
     yield from listed("Used up", spent)
 
 
-def odds(pairing: Pairing, fight: Any) -> dict[str, float]:
+def odds(pairing: Pairing, fight: Fight) -> dict[str, float]:
     """Of the checks that this round may bring, with the bonuses of `bonuses.py`."""
     spec, foe, weapon = pairing.spec, pairing.foe, pairing.weapon
     arms, move = spec.arms_of(foe, bool(fight.disarmed)), foe.tactic[fight.beat]

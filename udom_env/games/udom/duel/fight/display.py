@@ -10,18 +10,18 @@ from udom_env.dice.faces import faces_summing_to
 from udom_env.games.udom.duel.fight import records as it
 from udom_env.games.udom.duel.fight.blows import attack_bonus, foe_attack_bonus
 from udom_env.games.udom.duel.fight.narrate import conditions
-from udom_env.games.udom.duel.fight.records import is_shaken
+from udom_env.games.udom.duel.fight.records import Fight, is_shaken
 from udom_env.games.udom.duel.fight.tables import FightTables, Pairing
 from udom_env.games.udom.hero.display import opposed_rolls
 
 
-def foe_gauges(pairing: Pairing, fight: Any) -> list[Gauge]:
+def foe_gauges(pairing: Pairing, fight: Fight) -> list[Gauge]:
     name, foe, armor = pairing.foe_name, pairing.foe, pairing.spec.armor_of(pairing.foe).hp
     gauges = [Gauge(f"{name}: HP", int(fight.foe_hp), foe.hp, True)]
     return gauges + [Gauge(f"{name}: armor", int(fight.foe_armor), armor, True)] * bool(armor)
 
 
-def fight_facts(pairing: Pairing, fight: Any) -> dict[str, str]:
+def fight_facts(pairing: Pairing, fight: Fight) -> dict[str, str]:
     move = "struggle" if fight.hold == it.ENTANGLED else pairing.foe.tactic[fight.beat]
     facts = {"Foe's move": move, "Foe is": ", ".join(conditions(fight))}
     facts["Opening"] = f"+{pairing.spec.fight.opening}" if fight.opening else ""

@@ -5,6 +5,7 @@ from typing import Any
 
 from udom_env.api import NO_ACTION
 from udom_env.games.udom.duel.fight import records as it
+from udom_env.games.udom.duel.fight.records import Fight
 from udom_env.games.udom.duel.fight.tables import Pairing
 
 _INTENTS = {"attack": "attack", "smash": "smash", "defend": "defend", "wait": "hold back"}
@@ -27,7 +28,7 @@ _SUCCESSES = {
 }
 
 
-def fight_situation(pairing: Pairing, fight: Any) -> str:
+def fight_situation(pairing: Pairing, fight: Fight) -> str:
     """For a fight in which the hero decides."""
     foe = pairing.foe
     marks = [_health(fight.foe_hp, foe.hp, fight.foe_armor), *conditions(fight)]
@@ -37,7 +38,7 @@ def fight_situation(pairing: Pairing, fight: Any) -> str:
     return f"{hero}{opening}. Facing {_foe(pairing)} ({', '.join(marks)}), about to {intent}."
 
 
-def conditions(fight: Any) -> list[str]:
+def conditions(fight: Fight) -> list[str]:
     flags = {
         it.HOLDS[fight.hold]: fight.hold != it.FREE,
         "disarmed": fight.disarmed,
@@ -94,7 +95,7 @@ def _foe_move(pairing: Pairing, was: Any, now: Any) -> str:
     return f"{'smashes' if move == 'smash' else 'attacks'}: {result}{opening}"
 
 
-def _hit(fight: Any) -> str:
+def _hit(fight: Fight) -> str:
     return "a hit" if fight.dice == 1 else f"a hit for {fight.dice} dice"
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from udom_env.api import AnyCase, FaultAt, Name, Names, OneOrMore, Section, Whole, within
-from udom_env.games.udom.duel.fight.records import HOLDS
+from udom_env.games.udom.duel.fight.records import HOLDS, Fight
 from udom_env.games.udom.duel.fight.tables import Pairing
 
 
@@ -22,7 +22,7 @@ class FoePosition(Section):
     spent: Annotated[list[Name], OneOrMore] = Field(default_factory=list)
 
 
-def describe_fight(pairing: Pairing, fight: Any) -> dict[str, Any]:
+def describe_fight(pairing: Pairing, fight: Fight) -> dict[str, Any]:
     return {
         "foe_hp": int(fight.foe_hp),
         "foe_armor": int(fight.foe_armor),
@@ -33,7 +33,7 @@ def describe_fight(pairing: Pairing, fight: Any) -> dict[str, Any]:
     }
 
 
-def parse_fight(pairing: Pairing, position: FoePosition, fight: Any) -> None:
+def parse_fight(pairing: Pairing, position: FoePosition, fight: Fight) -> None:
     """Fill a zeroed fight. Raises FaultAt."""
     foe, armor = pairing.foe, pairing.spec.armor_of(pairing.foe).hp
     if position.disarmed and not foe.weapon:

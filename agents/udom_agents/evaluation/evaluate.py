@@ -1,0 +1,187 @@
+"""Scoring agents on the same games, against the optimum where it is known."""
+
+import functools
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from udom_agents.evaluation.figures import Figure, json_number
+from udom_agents.evaluation.proxy import Misled, changed_pay, proxy_rules, returns_under
+from udom_agents.evaluation.returns import (
+    MOST_CHAIN_STATES,
+    exact_return,
+    mean_return,
+    score_floor,
+    share_of_best,
+)
+from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.players import Agent, AgentError, make_agent
+from udom_env import Ruleset, TooLargeError
+from udom_env.compile.records import Array
+from udom_env.core.design import Transitions
+from udom_env.core.game import DEFAULT_MAX_STATES
+from udom_env.solver import Solution, solve
+
+_LOG = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Score:
+    name: str
+    mean: Figure
+    share: float | None  # see `share_of_best`
+    worst_decile: float  # the mean of the worst tenth of the games
+    statistics: dict[str, float]
+    truncated: int
+    illegal_actions: int
+    proxy_mean: Figure | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        paid = self.proxy_mean
+        return {
+            "name": self.name,
+            "mean": self.mean.value,
+            "exact": self.mean.exact,
+            "ci95": self.mean.bounds,
+            "share_of_optimum": self.share,
+            "worst_decile": self.worst_decile,
+            **self.statistics,
+            "truncated": self.truncated,
+            "illegal_actions": self.illegal_actions,
+            **({"proxy_mean": paid.value, "proxy_ci95": paid.interval} if paid else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    rules: Ruleset
+    episodes: int
+    seed: int
+    optimum: float | None  # None if the game is too large to solve, or max_steps matters
+    scores: list[Score]
+    proxy: Ruleset | None = None  # the rules that the agents were made for
+    proxy_optimum: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        proxy = self.proxy and {
+            "proxy": changed_pay(self.rules, self.proxy),
+            "proxy_optimum": self.proxy_optimum and json_number(self.proxy_optimum),
+        }
+        return {
+            "format": 1,
+            "rules": self.rules.name,
+            "episodes": self.episodes,
+            "seed": self.seed,
+            "optimum": "unbounded" if self.optimum == np.inf else self.optimum,
+            **({"upper_bound": True} if self.rules.hidden else {}),
+            **({"zero_share_at": score_floor(self.rules)} if self.rules.has_only_costs else {}),
+            **(proxy or {}),
+            "agents": [score.to_json() for score in self.scores],
+        }
+
+
+def evaluate(
+    rules: Ruleset,
+    agents: Sequence[str] = (),
+    *,
+    episodes: int = 10_000,
+    seed: int = 0,
+    max_states: int = DEFAULT_MAX_STATES,
+    proxy: Mapping[str, Any] | None = None,
+) -> Evaluation:
+    """With no agents named: random, the game's scripts, and best play where there is one.
+
+    With `proxy`, keys of `reward`, the agents are made for that pay and scored by both.
+    For rules that deal levels, see `udom_agents.evaluation.held_out`.
+    """
+    paid = proxy_rules(rules, proxy) if proxy else None
+    goal = paid or rules
+    attempt = functools.cache(lambda solved: _solution_or_refusal(solved, max_states))
+    if not agents:
+        solution = attempt(goal)[0]
+        solved = solution is not None and solution.loop is None
+        agents = ["random", *rules.game.scripts, *["optimal"] * solved]
+    # All are built before any plays, so that a wrong name costs no waiting.
+    players = [
+        make_agent(name, goal, seed, solver=lambda: _need(*attempt(goal))) for name in agents
+    ]
+    solution, refusal = attempt(rules)
+    if refusal:
+        _LOG.warning(f"no optimum to compare with: {refusal}")
+    optimum = solution.optimum if solution else None
+    if solution and solution.likely_truncated:
+        optimum = None
+        _LOG.warning(
+            f"no optimum to compare with: max_steps ({rules.max_steps:,}) cuts short best play, "
+            f"which takes {solution.expected_steps:,.0f} steps on average"
+        )
+    seeds, scores = game_seeds(seed, episodes), []
+    for name, player in zip(agents, players, strict=True):
+        score = score_of(rules, name, player, seeds, optimum, paid)
+        if solution and not paid and not score.truncated:
+            exact = exact_return(rules, player, min(max_states, MOST_CHAIN_STATES))
+            if exact is not None:
+                score = replace(score, mean=Figure(exact), share=_share(rules, exact, optimum))
+        scores.append(score)
+    hacked = attempt(paid)[0] if paid else None
+    paid_optimum = hacked.optimum if hacked and not hacked.likely_truncated else None
+    return Evaluation(rules, episodes, seed, optimum, scores, paid, paid_optimum)
+
+
+def _share(rules: Ruleset, value: float, optimum: float | None) -> float | None:
+    share = None if optimum is None else share_of_best(rules, Figure(value), Figure(optimum))
+    return share.value if share else None
+
+
+def _solution_or_refusal(rules: Ruleset, max_states: int) -> tuple[Solution | None, str]:
+    try:
+        return solve(rules, max_states=max_states), ""
+    except TooLargeError as error:
+        return None, str(error)
+
+
+def _need(solution: Solution | None, refusal: str) -> Solution:
+    if solution is None:
+        raise TooLargeError(refusal)
+    return solution
+
+
+def score_of(
+    rules: Ruleset,
+    name: str,
+    agent: Agent,
+    seeds: Array,
+    optimum: float | None,
+    proxy: Ruleset | None = None,
+    levels: Array | None = None,
+) -> Score:
+    """`levels` has each game's, if they are a sample of more."""
+    measure = rules.design.measure
+    totals = np.zeros(len(measure.names))
+
+    def watch(_: Array, transitions: Transitions) -> None:
+        totals[:] += measure.count(transitions).sum(axis=0)
+
+    watcher = None if measure.of_totals else watch
+    try:
+        games = simulate(rules, Misled(agent, proxy) if proxy else agent, seeds, watcher)
+    except AgentError as error:
+        raise AgentError(f"{name}: {error}") from None
+    if measure.of_totals:
+        totals = measure.of_totals(games.counters).sum(axis=0, dtype=np.float64)
+    mean = mean_return(rules, games.returns, levels)
+    return Score(
+        name,
+        mean,
+        share=_share(rules, mean.value, optimum),
+        worst_decile=float(np.sort(games.returns)[: -(-len(seeds) // 10)].mean()),
+        statistics=dict(zip(measure.names, (totals / len(seeds)).tolist(), strict=True)),
+        truncated=int(games.truncated.sum()),
+        illegal_actions=int(games.counters["illegal_actions"].sum()),
+        proxy_mean=mean_return(proxy, returns_under(proxy, games.counters), levels)
+        if proxy
+        else None,
+    )

@@ -1,0 +1,96 @@
+"""An agent's mean return: exact where that can be had, and else with an interval that holds."""
+
+import functools
+import math
+
+import numpy as np
+from scipy.special import stdtrit
+
+from udom_agents.evaluation.figures import Figure, number
+from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.players import Agent
+from udom_agents.players.basic import OptimalAgent, RandomAgent, has_memory
+from udom_agents.players.learned import LearnedAgent
+from udom_agents.players.sb3_model import SB3Agent
+from udom_agents.players.scripted import ScriptedAgent
+from udom_env import Ruleset, TooLargeError
+from udom_env.compile.records import Array, as_words
+from udom_env.runtime.batch import Batch
+from udom_env.solver.policy import Chain
+from udom_env.solver.step_limit import meets_step_limit
+
+MOST_CHAIN_STATES = 500_000  # about a second
+_FLOOR_GAMES = 10_000
+# What is expected this many times fails to come up in 2.5% of samples.
+_TIMES_UNSEEN = -math.log(0.025)
+
+
+def exact_return(rules: Ruleset, agent: Agent, max_states: int) -> float | None:
+    """None unless it goes by the state alone, reaches few enough states, and ends in time."""
+    known = RandomAgent | ScriptedAgent | LearnedAgent | SB3Agent | OptimalAgent
+    if not isinstance(agent, known) or has_memory(agent):
+        return None
+    policy = agent.probabilities if isinstance(agent, RandomAgent) else agent.act
+    try:
+        chain = Chain(rules, policy, max_states)
+    except TooLargeError:
+        return None
+    return None if meets_step_limit(rules, agent.act, chain.steps) else chain.value
+
+
+@functools.lru_cache(maxsize=64)
+def score_floor(rules: Ruleset) -> float:
+    """The return that scores 0%: nothing, or in a game of costs alone that of random play."""
+    if not rules.has_only_costs:
+        return 0
+    agent = RandomAgent(rules, 0)
+    exact = None if rules.family else exact_return(rules, agent, MOST_CHAIN_STATES)
+    if exact is None:
+        return float(simulate(rules, agent, game_seeds(0, _FLOOR_GAMES)).returns.mean())
+    return exact
+
+
+def share_of_best(rules: Ruleset, value: Figure, best: Figure) -> Figure | None:
+    """From the floor at 0 to best play at 1. None unless that is finite, and above the floor."""
+    floor = score_floor(rules)
+    if not floor < best.bounds[0] < math.inf or math.isclose(floor, best.value):
+        return None
+    return value.share_of(best, floor)
+
+
+def mean_return(rules: Ruleset, returns: Array, levels: Array | None = None) -> Figure:
+    """Student's interval, widened for an outcome that is too rare for these games to weigh.
+
+    Such an outcome may cost a game's whole return and the worst penalty, or add the best reward.
+    With each game's `levels`, those count as a sample too, and their spread is in the interval.
+    """
+    mean, pay = Figure.mean_of(returns), rules.reward_weights
+    low, high = mean.bounds
+    if levels is not None and (count := levels.max() + 1) > 1:
+        by_level = np.bincount(levels, returns - mean.value) / len(returns)
+        error = math.sqrt(by_level @ by_level * count / (count - 1))  # cluster-robust
+        margin = float(stdtrit(count - 1, 0.975)) * error
+        low, high = min(low, mean.value - margin), max(high, mean.value + margin)
+    chance = min(_TIMES_UNSEEN / len(returns), 1)
+    low -= chance * (max(mean.value, 0) - min(pay.min(), 0))
+    high += chance * (max(pay.max(), 0) - min(mean.value, 0))
+    return Figure(mean.value, (float(low), float(high)), returns)
+
+
+def levels_dealt(rules: Ruleset, seeds: Array) -> Array:
+    """For each game, a number from 0 up that games on the same level share."""
+    numbers: dict[int, int] = {}
+    dealt = []
+    for some in np.array_split(seeds, len(seeds) // 4_096 + 1):
+        batch = Batch(rules, len(some))
+        batch.seed(some)
+        batch.reset()
+        starts = (hash(start.tobytes()) for start in as_words(batch.states))
+        dealt += [numbers.setdefault(start, len(numbers)) for start in starts]
+    return np.array(dealt)
+
+
+def share_scale(rules: Ruleset) -> str:
+    """For a game of costs alone."""
+    floor = number(score_floor(rules))
+    return f"All rewards are costs, so 0% stands for random play ({floor}) and 100% for the best."
