@@ -1,26 +1,55 @@
-"""Writes docs/ids/, one page an environment, from the code. Run it after changing a game."""
+"""Writes the pages in ids/, keys/ and reference/ from the code. Run it after changing that."""
 
+import importlib
+import inspect
 import itertools
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import is_dataclass
 from pathlib import Path
+from typing import Any
 
+import typer
+
+from udom_agents.cli import app
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, load_rules
+from udom_env.core.game import Game
+from udom_env.core.grid import keys_of
 from udom_env.core.registry import GAMES
+from udom_env.core.starter import ANY_NAME
+from udom_env.dice.middie import Entry
 
-FOLDER = Path(__file__).with_name("ids")
+FOLDER = Path(__file__).parent
+_PUBLIC = {
+    "udom_env.api": "All that a game's author imports.",
+    "udom_env": "Loading rules. Importing it registers the ids.",
+    "udom_env.solver": "The [exact solver](../solver.md).",
+    "udom_env.text": "[Games as text](../language-models.md).",
+    "udom_env.replay": "[Replays](../playing.md).",
+    "udom_env.importing": "[Importing maps](../importing.md).",
+    "udom_agents.players": "[Agents](../agents.md).",
+    "udom_agents.training": "[Training](../training.md).",
+    "udom_agents.lab.explain": "[Explaining an agent](../explain.md).",
+    "udom_agents.lab.proxy": "[Proxy rewards](../reward-hacking.md).",
+    "udom_agents.lab.tactics": "Counting what an agent does.",
+    "udom_agents.lab.simulate": "Playing seeded episodes.",
+}
 _NOTICE = "<!-- Written by docs/generate.py. -->"
 
 
 def pages() -> dict[str, str]:
-    """Each page's text, by file name."""
+    """Each page's text, by its path."""
+    shipped = [it for it in GAMES.values() if it.module.startswith("udom_env.")]
     environments = {
         env_id: load_rules(f"{game.name}:{preset}")
-        for game in GAMES.values()
+        for game in shipped
         for env_id, preset in game.environments.items()
     }
-    parts = {_file_name(env_id): _page(env_id, rules) for env_id, rules in environments.items()}
-    parts["README.md"] = _index(environments)
+    parts = {f"ids/{_file_name(it)}": _page(it, rules) for it, rules in environments.items()}
+    parts |= {f"keys/{entry.name}.md": _keys(entry) for entry in shipped}
+    parts["ids/README.md"] = _index(environments)
+    parts["reference/api.md"], parts["reference/commands.md"] = _api(), _commands()
     return {name: "\n\n".join([_NOTICE, *blocks]) + "\n" for name, blocks in parts.items()}
 
 
@@ -35,11 +64,12 @@ def _rules_page(rules: Ruleset) -> str:
 def _index(environments: dict[str, Ruleset]) -> Iterator[str]:
     yield "# Environment ids"
     yield _table(
-        ("Id", "Game", "Preset", "Actions", "Features", "Step limit"),
+        ("Id", "Rules", "Keys", "Preset", "Actions", "Features", "Step limit"),
         (
             (
                 f"[`{env_id}`]({_file_name(env_id)})",
                 f"[{rules.game.name.title()}]({_rules_page(rules)})",
+                f"[keys](../keys/{rules.game.name}.md)",
                 f"`{rules.name}`",
                 len(rules.action_names),
                 len(rules.feature_names),
@@ -88,12 +118,86 @@ def _feature_rows(rules: Ruleset) -> Iterator[tuple[str, ...]]:
         first += len(names)
 
 
+def _keys(entry: Entry) -> Iterator[str]:
+    yield f"# Keys of `game: {entry.name}`"
+    yield (
+        f"`{ANY_NAME}` stands for a name that you choose. A section that is given in part keeps its "
+        "other defaults.\n[Rules files](../rules-files.md) has the spellings that are accepted."
+    )
+    rows, first_paths = [], {}
+    for key in keys_of(entry.game.spec):
+        if first_paths.setdefault(key.section, key.path[:-1]) == key.path[:-1]:
+            default = "required" if key.field.is_required() else f"`{key.default}`"
+            meaning = key.field.description
+            rows.append((f"`{'.'.join(key.path)}`", "" if key.is_section else default, meaning))
+        elif key.path[-1] == next(iter(key.section.model_fields)):
+            like = f"as in `{'.'.join(first_paths[key.section])}`"
+            rows.append((f"`{'.'.join(key.path[:-1])}.*`", "", like))
+    yield _table(("Key", "Default", "Meaning"), rows)
+
+
+def _api() -> Iterator[str]:
+    yield "# The public API"
+    yield "These names are kept from release to release. [The tutorial](../adding-a-game.md) uses the first."
+    for name, what in _PUBLIC.items():
+        module = importlib.import_module(name)
+        yield f"## `{name}`\n\n{what}"
+        members = {it: getattr(module, it) for it in module.__all__}
+        defined = {
+            k: it for k, it in members.items() if inspect.isclass(it) or inspect.isfunction(it)
+        }
+        yield _table(("Name", "What it is"), (_entry(*it) for it in defined.items()))
+        if rest := [f"`{it}`" for it in members if it not in defined]:
+            yield f"Constants and types: {', '.join(rest)}."
+    yield "## The fields of `Game`"
+    yield f"```text\n{_fields_of(Game)}\n```"
+
+
+def _entry(name: str, member: Any) -> tuple[str, str]:
+    text = " ".join((vars(member).get("__doc__", member.__doc__) or "").split())
+    is_called = inspect.isfunction(member) or is_dataclass(member) or hasattr(member, "_fields")
+    parameters = f"({', '.join(inspect.signature(member).parameters)})" if is_called else ""
+    own = "" if text.startswith(f"{name}(") else text
+    return f"`{name}{'' if member is Game else parameters}`", own.replace("|", "\\|")
+
+
+def _fields_of(kind: type) -> str:
+    body = inspect.getsource(kind).split('"""')[2].partition("    def ")[0]
+    return textwrap.dedent(body).strip()
+
+
+def _commands() -> Iterator[str]:
+    yield "# Commands"
+    yield "Each takes `--help`. An error that you can mend is one line, with exit status 2."
+    yield from _subcommands("udom", typer.main.get_command(app))
+
+
+def _subcommands(prefix: str, group: Any) -> Iterator[str]:
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from _subcommands(f"{prefix} {name}", command)
+            continue
+        yield f"## `{prefix} {name}`\n\n{inspect.cleandoc(command.help)}"
+        yield _table(("Argument", "Default", "Meaning"), map(_argument, command.params))
+
+
+def _argument(parameter: Any) -> tuple[str, ...]:
+    flags = [it for it in (*parameter.opts, *parameter.secondary_opts) if it.startswith("-")]
+    value = (
+        "" if getattr(parameter, "is_flag", False) else parameter.metavar or parameter.name.upper()
+    )
+    is_shown = parameter.default is not None and not isinstance(parameter.default, bool)
+    default = "required" if parameter.required else f"`{parameter.default}`" * is_shown
+    usage = " ".join(filter(None, [" / ".join(flags), value]))
+    return tuple(it.replace("|", "\\|") for it in (f"`{usage}`", default, parameter.help or ""))
+
+
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
     for file_name, text in pages().items():
+        (FOLDER / file_name).parent.mkdir(exist_ok=True)
         (FOLDER / file_name).write_text(text, encoding="utf-8")

@@ -59,3 +59,19 @@ def pytest_collection_modifyitems(items):
 
 def pytest_addoption(parser):
     parser.addoption("--slow-docs", action="store_true", help="run the docs' slow commands too")
+
+
+@pytest.fixture
+def own_registries(monkeypatch):
+    """What a test registers is gone after it."""
+    import gymnasium as gym
+
+    from udom_agents.plugins import plugins
+    from udom_env.core.registry import GAMES
+
+    kept = [(it, dict(it)) for it in (GAMES, gym.registry)]
+    yield
+    for registry, entries in kept:
+        registry.clear()
+        registry.update(entries)
+    plugins.cache_clear()

@@ -50,11 +50,11 @@ def parse(arguments):
 
 
 @pytest.mark.parametrize("page", [it for it in PAGES if BLOCK.search(it.read_text())], ids=name_of)
-def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatch):
+def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatch, own_registries):
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     Path("configs").symlink_to(ROOT / "configs")
-    names, in_full = {}, pytestconfig.getoption("--slow-docs")
+    names, in_full = {"__name__": "__main__"}, pytestconfig.getoption("--slow-docs")
     for language, slow, text in BLOCK.findall(page.read_text()):
         runs = in_full or not slow
         if file_name := FILE_NAME.match(text):
@@ -97,12 +97,19 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     listed = {(ROOT / path).resolve() for path, _ in LINK.findall(PAGES[0].read_text())}
-    assert [it for it in PAGES[1:] if it not in listed and it.parent.name != "ids"] == []
+    assert [
+        it for it in PAGES[1:] if it not in listed and it.parent.name not in ("ids", "keys")
+    ] == []
 
 
 def test_generated_pages_are_current():
     script = runpy.run_path(str(ROOT / "docs" / "generate.py"))
-    stored = {path.name: path.read_text() for path in script["FOLDER"].iterdir()}
+    paths = [
+        path
+        for folder in ("ids", "keys", "reference")
+        for path in (ROOT / "docs" / folder).iterdir()
+    ]
+    stored = {f"{path.parent.name}/{path.name}": path.read_text() for path in paths}
     assert stored == script["pages"](), "run: python docs/generate.py"
 
 

@@ -27,7 +27,9 @@ from udom_env.compile.jit import rule
 def callee():
     return {}
 """
-SCRIPT = "from udom_env.caller import answer; print(answer(), len(answer.stats.cache_hits))"
+SCRIPT = (
+    "from udom_env.caller import answer; print(answer(), len(answer.compiled.stats.cache_hits))"
+)
 
 
 def test_the_cache_is_used_until_a_callee_in_another_file_is_edited(tmp_path):
@@ -49,7 +51,9 @@ def test_a_damaged_cache_heals_and_a_full_disk_stops_nothing(tmp_path):
     (tmp_path / "own.py").write_text(
         "from udom_env.compile.jit import kernel\n@kernel\ndef twice(x): return 2 * x"
     )
-    calls = "from own import twice; print(twice(1), twice(0.5), len(twice.stats.cache_hits))"
+    calls = (
+        "from own import twice; print(twice(1), twice(0.5), len(twice.compiled.stats.cache_hits))"
+    )
 
     def run(script=calls):
         return run_python("-c", script, cwd=tmp_path, UDOM_CACHE_DIR=str(tmp_path / "cache"))
@@ -94,9 +98,11 @@ def test_bounds_checks_reach_the_compiled_code():
     """`make test-bounds` would check nothing if the cache gave back code compiled without."""
     script = """
 import numpy as np, udom_env
+from udom_env.core.ruleset import _read_turns
 rules = udom_env.load_rules("icehouse")
+states, turns = np.zeros(2, rules.mechanics.State), np.zeros(2, np.int8)[:1]
 try:
-    rules.loops.read_turns(np.zeros(2, rules.mechanics.State), np.zeros(2, np.int8)[:1])
+    rules.compiled(_read_turns)(rules.tables.rules, states, turns)
 except IndexError:
     print("caught")
 """

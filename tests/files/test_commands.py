@@ -16,7 +16,7 @@ def test_list_shows_every_game_preset_and_id(udom):
     shown = " ".join(udom("list").out.split())
     games = json.loads(udom("list", "--json").out)["games"]
     for name, game in GAMES.items():
-        assert f"{name} {game.about}" in shown
+        assert f"{name} {game.game.about}" in shown
         for preset in game.presets:
             assert games[name]["presets"][preset], f"{preset} must start with a comment"
             assert f"{preset} {games[name]['presets'][preset]}" in shown
@@ -43,11 +43,10 @@ def test_a_new_file_checks_without_a_caution(udom, tmp_path, game):
     assert checked["likely_solvable"] >= any(it["likely_solvable"] for it in presets)
 
 
-def test_delves_starter_gives_the_true_defaults():
-    starter = GAMES["delve"].folder / "starter.yaml"
-    rules = load_rules(starter).to_dict()
-    own = {key: rules[key] for key in ("game", "rooms", "monsters", "encounters")}
-    assert load_rules(own).to_dict() == rules
+@pytest.mark.parametrize("game", GAMES)
+def test_a_new_file_gives_the_true_defaults(udom, game):
+    udom("new", game, "new.yaml")
+    assert load_rules("new.yaml") == load_rules(GAMES[game].folder / "starter.yaml")
     assert load_rules(starter).spec.model_fields_set == set(DelveSpec.model_fields)
 
 

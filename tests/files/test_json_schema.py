@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from tests.files.test_spellings import FILE, TYPINGS
 from tests.support.strategies import rule_files
 from udom_env import RulesError, load_rules
 from udom_env.core.registry import GAMES
+from udom_env.core.starter import starter_text
 from udom_env.files.json_schema import json_schema
 
 
@@ -28,16 +30,16 @@ def as_an_editor_reads(text):
 def test_the_printed_schema_accepts_the_games_own_files(udom, game):
     schema = json.loads(udom("schema", game).out)
     Draft7Validator.check_schema(schema)
-    for file in (GAMES[game].folder / "starter.yaml", *GAMES[game].presets.values()):
+    udom("new", game, "new.yaml")
+    for file in (Path("new.yaml"), *GAMES[game].presets.values()):
         Draft7Validator(schema).validate(as_an_editor_reads(file.read_text("utf-8")))
         Draft7Validator(schema).validate(load_rules(file).to_dict())
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_keys_are_described(game):
-    """Every top-level key of each game, and every key at all of Delve."""
     schema = editor(game).schema
-    sections = {game: schema} | (schema["definitions"] if game == "delve" else {})
+    sections = {game: schema} | schema["definitions"]
     bare = [
         f"{name}.{key}"
         for name, section in sections.items()
@@ -45,7 +47,7 @@ def test_keys_are_described(game):
         for key, value in shape.get("properties", {}).items()
         if not value.get("description")
     ]
-    assert not bare, "give these a comment in starter.yaml, or a description"
+    assert not bare, "declare these with option(default, description)"
 
 
 def test_an_entry_of_the_catalogue_may_be_changed_in_part():
@@ -54,12 +56,13 @@ def test_an_entry_of_the_catalogue_may_be_changed_in_part():
     editor("duel").validate(rules)
 
 
-def test_a_description_is_the_starters_comment():
+def test_a_description_is_in_the_schema_and_once_in_the_starter():
+    assert starter_text(GAMES["delve"]).count("  # the total that passes\n") == 1
     schema = editor("delve").schema
     assert schema["definitions"]["Check"]["properties"]["target"]["description"] == (
         "the total that passes"
     )
-    assert schema["properties"]["monsters"]["description"] == "The monsters, by name."
+    assert schema["properties"]["monsters"]["description"] == "the monsters, by name"
 
 
 @pytest.mark.parametrize(("old", "new"), [*TYPINGS, ("hall", "1"), ("hall", "true")])

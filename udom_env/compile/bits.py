@@ -1,6 +1,6 @@
 """Sets of small numbers, such as rooms, held as the bits of a few words.
 
-A set may be declared with more or fewer words than `Bits`. `other` is never the longer of two.
+A set may be declared with more or fewer words than `Bits`. Of two, the shorter holds all members.
 """
 
 from collections.abc import Iterable
@@ -16,13 +16,16 @@ T = TypeVar("T")
 
 WORDS = 4
 Bits = Annotated[Vec[I64], WORDS]
-Word = Annotated[Vec[I64], 1]  # a set of at most 64
 
 
 def bits_of(members: Iterable[int], words: int = WORDS) -> Any:
     flags = np.zeros(64 * words, np.bool_)
     flags[list(members)] = True
     return np.packbits(flags, bitorder="little").view(np.int64)
+
+
+def fill_bits(bits: Any, members: Iterable[int]) -> None:
+    bits[:] = bits_of(members, len(bits))
 
 
 def flags_of(bits: Any, count: int) -> Array:
@@ -61,7 +64,7 @@ def empty(bits: Bits) -> None:
 @rule
 def covers(bits: Bits, other: Bits) -> bool:
     missing = 0
-    for word in range(len(other)):
+    for word in range(min(len(bits), len(other))):
         missing |= other[word] & ~bits[word]
     return missing == 0
 
@@ -69,7 +72,7 @@ def covers(bits: Bits, other: Bits) -> bool:
 @rule
 def meets(bits: Bits, other: Bits) -> bool:
     shared = 0
-    for word in range(len(other)):
+    for word in range(min(len(bits), len(other))):
         shared |= other[word] & bits[word]
     return shared != 0
 

@@ -317,23 +317,31 @@ def clear(typing_context, record):
 def store_quotients(typing_context, counts, divisors, row, first):
     def generate(context, builder, signature, arguments):
         numbers = list(zip(cgutils.unpack_tuple(builder, arguments[0]), counts, strict=True))
-        # Short numbers are converted together. Only AVX-512 could do that for long ones.
-        shorts = [
-            context.cast(builder, it, kind, types.int32) if _is_short(kind) else _SHORT(0)
-            for it, kind in numbers
-        ]
-        reals = ir.VectorType(ir.FloatType(), len(numbers))
-        floats = builder.sitofp(_vector(builder, shorts), reals)
-        for lane, (number, kind) in enumerate(numbers):
-            if not _is_short(kind):
-                converted = context.cast(builder, number, kind, types.float32)
-                floats = builder.insert_element(floats, converted, _SHORT(lane))
-        below = _load_from(context, builder, divisors, arguments[1], arguments[3], len(numbers))
-        quotients = builder.fdiv(floats, below)
-        _store(context, builder, quotients, row, *arguments[2:])
+        # Only full registers, which may overlap: stray bits in a spare lane can divide slowly.
+        width = 4 if len(numbers) >= 4 else 1
+        for start in range(0, len(numbers), width):
+            start = min(start, len(numbers) - width)
+            floats = _as_floats(context, builder, numbers[start : start + width])
+            at = builder.add(arguments[3], _WORD(start))
+            below = _load_from(context, builder, divisors, arguments[1], at, width)
+            _store(context, builder, builder.fdiv(floats, below), row, arguments[2], at)
 
     assert row.layout == divisors.layout == "C"
     return types.void(counts, divisors, row, types.int64), generate
+
+
+def _as_floats(context, builder, numbers):
+    """Short numbers are converted together. Only AVX-512 could do that for long ones."""
+    shorts = [
+        context.cast(builder, it, kind, types.int32) if _is_short(kind) else _SHORT(0)
+        for it, kind in numbers
+    ]
+    floats = builder.sitofp(_vector(builder, shorts), ir.VectorType(ir.FloatType(), len(numbers)))
+    for lane, (number, kind) in enumerate(numbers):
+        if not _is_short(kind):
+            converted = context.cast(builder, number, kind, types.float32)
+            floats = builder.insert_element(floats, converted, _SHORT(lane))
+    return floats
 
 
 def _is_short(kind):

@@ -67,6 +67,14 @@ class Declaration:
     flags: frozenset[CompileFlag] | None = None  # for a record within, in place of the outer one's
 
 
+class ByFlag(NamedTuple):
+    """An array's length, as in `Annotated[Vec[I64], ByFlag(WIDE, 4, 1)]`."""
+
+    flag: CompileFlag
+    on: int
+    off: int
+
+
 class Member(NamedTuple):
     name: str
     hint: Any
@@ -98,10 +106,12 @@ def is_record(hint: Any) -> bool:
     return isinstance(hint, type) and issubclass(hint, Record)
 
 
-def array_of(hint: Any) -> tuple[Any, int] | None:
+def array_of(hint: Any, flags: frozenset[CompileFlag] = frozenset()) -> tuple[Any, int] | None:
     """The item and the length, if it is an array."""
     if get_origin(hint) is Annotated and get_origin(kind := get_args(hint)[0]) is Vec:
-        return get_args(kind)[0], get_args(hint)[1]
+        if isinstance(length := get_args(hint)[1], ByFlag):
+            length = length.on if length.flag in flags else length.off
+        return get_args(kind)[0], length
     return None
 
 
@@ -132,7 +142,7 @@ def _is_field_type(hint: Any) -> bool:
 
 @memoised
 def dtype_of(hint: Any, flags: frozenset[CompileFlag] = frozenset()) -> np.dtype[Any]:
-    if array := array_of(hint):
+    if array := array_of(hint, flags):
         return np.dtype((dtype_of(array[0], flags), (array[1],)))
     if not is_record(hint):
         scalar: np.dtype[Any] = np.dtype(get_args(hint)[1])

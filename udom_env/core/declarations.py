@@ -1,12 +1,12 @@
 """Declaring the fields of a game's records, and what follows from that: bounds and parameters."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from udom_env.compile.bits import bits_of
+from udom_env.compile.bits import bits_of, fill_bits
 from udom_env.compile.jit import CompileFlag
 from udom_env.compile.records import (
     I16,
@@ -141,7 +141,7 @@ def nested(
 
 
 def setting(source: BySpec[Any], *, only: CompileFlag | None = None) -> Any:
-    """A field of `Params` with its value. A `Distribution` becomes a table for `roll`."""
+    """A field of `Params` with its value. A `Distribution` becomes a table, a set `Bits`."""
     return Setting(source=source, only=only)
 
 
@@ -213,7 +213,7 @@ def _lay_out(layout: StateLayout, record: Any, flags: FlagSet, outer: Leaf, lax:
         leaf = outer._replace(path=f"{outer.path}.{name}".lstrip("."), keys=(*outer.keys, name))
         inner = declared if isinstance(declared, Nested) else Nested(spec=None, bound=None)
         is_set = isinstance(declared, StateField) and declared.is_set
-        for item, part in [(hint, leaf)] if is_set else _elements(hint, leaf):
+        for item, part in [(hint, leaf)] if is_set else _elements(hint, own_flags, leaf):
             if is_record(item):
                 below = _under(part, inner.spec)
                 _lay_out(layout, item, own_flags, below, lax or bool(inner.bound))
@@ -221,7 +221,7 @@ def _lay_out(layout: StateLayout, record: Any, flags: FlagSet, outer: Leaf, lax:
                 raise GameError(f"{record.__name__}.{name}: a state holds only whole numbers")
             elif isinstance(declared, StateField) or item == Flag:
                 field = declared if isinstance(declared, StateField) else StateField(most=1)
-                layout.leaves.append(part._replace(dtype=dtype_of(item), field=field))
+                layout.leaves.append(part._replace(dtype=dtype_of(item, own_flags), field=field))
             elif not lax:
                 raise GameError(
                     f"{record.__name__}.{name} needs a bound, as in `= bounded(10)`; "
@@ -231,13 +231,13 @@ def _lay_out(layout: StateLayout, record: Any, flags: FlagSet, outer: Leaf, lax:
             layout.bounders.append(_bounder(_under(leaf, inner.spec), inner.bound))
 
 
-def _elements(hint: Any, leaf: Leaf) -> Iterator[tuple[Any, Leaf]]:
-    if not (array := array_of(hint)):
+def _elements(hint: Any, flags: FlagSet, leaf: Leaf) -> Iterator[tuple[Any, Leaf]]:
+    if not (array := array_of(hint, flags)):
         yield hint, leaf
         return
     for place in range(array[1]):
         item = leaf._replace(path=f"{leaf.path}[{place}]", keys=(*leaf.keys, place))
-        yield from _elements(array[0], item)
+        yield from _elements(array[0], flags, item)
 
 
 def _under(leaf: Leaf, source: BySpec[Any] | None) -> Leaf:
@@ -274,7 +274,9 @@ def apply_settings(record: type[Record], spec: Any, params: Any, dice: DiceTable
         if isinstance(declared := getattr(record, name, None), Setting):
             value: Any = resolve(declared.source, spec)
             try:
-                if params.dtype[name].shape:
+                if isinstance(value, Set):
+                    fill_bits(params[name], value)
+                elif params.dtype[name].shape:
                     items = [_as_number(it, dice) for it in value]
                     params[name][: len(items)] = items
                 else:

@@ -10,7 +10,7 @@ import numpy as np
 
 from udom_env.compile.intrinsics import unsigned
 from udom_env.compile.jit import rule
-from udom_env.compile.records import F64, I32, I64, Flag, Record, Vec
+from udom_env.compile.records import F64, I32, I64, Record, Vec
 from udom_env.dice.tables import DRAW_BITS, Face
 
 TAPE_LENGTH = 16
@@ -22,7 +22,6 @@ class RngState(Record):
 
     generator: I64
     last: I64  # the latest result, for narration
-    taped: Flag
     rolled: I32
     chance: F64
     picks: Annotated[Vec[I32], TAPE_LENGTH]
@@ -32,6 +31,7 @@ class RngState(Record):
 class Dice(NamedTuple):
     rng: RngState
     faces: Vec[Face]
+    taped: bool  # not in the record, so that the compiler can drop the other branch
 
 
 @rule
@@ -61,7 +61,7 @@ def pick(rng: RngState, count: int) -> int:
 @rule
 def roll(dice: Dice, table: int) -> int:
     rng, count = dice.rng, dice.faces[unsigned(table)].count
-    if rng.taped:
+    if dice.taped:
         if rng.rolled == TAPE_LENGTH:
             raise OverflowError("a rule rolls too often to list; merge its rolls into one table")
         face = dice.faces[table + rng.picks[rng.rolled]]
@@ -85,7 +85,6 @@ def passes(dice: Dice, check: int) -> bool:
 @rule
 def rewind(rng: RngState) -> None:
     """Get ready to read the tape from its start."""
-    rng.taped = True
     rng.rolled = 0
     rng.chance = 1.0
 

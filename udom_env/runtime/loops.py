@@ -125,7 +125,7 @@ def _move(
             index, group = take_first(group, first)
             state, counters, runtime = states[index], counter_records[index], runtimes[index]
             rules = all_rules[_variant(runtimes, index)]
-            dice = Dice(rng, faces[rules.first_face :] if IN_A_RANGE else faces)
+            dice = Dice(rng, faces[rules.first_face :] if IN_A_RANGE else faces, False)
             copy(as_record(counts[index], game.Counters), counters)
             rng.generator = runtime.generator
             play_action(rules.params, state, dice, counters, masks[index], actions[index])
@@ -278,7 +278,7 @@ def make_move(
     all_rules: Array, faces: Any, states: Array, counters: Array, rngs: Array, action: int
 ) -> int:
     """An action or one chance step, for narration. Returns whose turn it is then."""
-    params, state, dice = all_rules[0].params, states[0], Dice(rngs[0], faces)
+    params, state, dice = all_rules[0].params, states[0], Dice(rngs[0], faces, False)
     if action == NO_ACTION:
         game.chance_step(params, state, dice, counters[0])
     else:

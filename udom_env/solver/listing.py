@@ -72,7 +72,7 @@ def _fill(
     shared evenly among the legal ones, in a second pass. Returns the next state to list and the
     number of outcomes written.
     """
-    rules, dice, events = all_rules[0], Dice(blank(RngState), faces), blank(game.Counters)
+    rules, dice, events = all_rules[0], Dice(blank(RngState), faces, True), blank(game.Counters)
     params, count = rules.params, 0
     for source in range(first, len(states)):
         state, count_before = states[source], count

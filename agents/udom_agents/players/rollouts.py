@@ -56,7 +56,7 @@ def plan(
     `values` gets each action's mean return, and the winner's place in `masks` becomes 2.
     The dice depend only on the seed and on what the player knows of the state.
     """
-    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces), mask)
+    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces, False), mask)
     state = blank(game.State)
     for row in range(len(states)):
         racing, value, salt = masks[row], values[row], seed
@@ -93,7 +93,7 @@ def rehearse(
     all_rules: Array, faces: Vec[Face], styles: Array, seed: int, mask: Array, returns: Array
 ) -> int:
     """Play the style from the start, once for each place in `returns`. Returns the steps taken."""
-    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces), mask)
+    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces, False), mask)
     start, spent = blank(game.State), 0
     game.start(search.params, start)
     action = _base_action(search, start)

@@ -71,7 +71,7 @@ def play_out(
     Without `pays_each_step` a return is worked out once, from the game's totals.
     """
     assume_no_overlap()
-    rules, style, dice = all_rules[0], styles[0], Dice(blank(RngState), faces)
+    rules, style, dice = all_rules[0], styles[0], Dice(blank(RngState), faces, False)
     paid, events = blank(game.Counters), blank(game.Counters)
     for index in range(len(states)):
         state, counters, runtime = states[index], counter_records[index], runtimes[index]

@@ -1,6 +1,6 @@
 """How a scripted style plays under fog. It reads no room that the party has not seen."""
 
-from udom_env.api import Bits, Vec, assign, blank, covers, empty, has, insert, meets, rule
+from udom_env.api import Vec, assign, blank, covers, empty, has, insert, meets, rule
 from udom_env.games.meltingmoor.delve.actions import (
     ENTER,
     RETIRE,
@@ -18,6 +18,7 @@ from udom_env.games.meltingmoor.delve.state import (
     DOORS,
     NOBODY,
     NONE,
+    Bits,
     Params,
     State,
 )

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from udom_env.api import I8, I16, WORDS, Bits, Flag, Record, Vec, covers, has, lowest, rule
+from udom_env.api import I8, I16, Bits, Flag, Record, Vec, covers, has, lowest, rule
 from udom_env.games.meltingmoor.delve.actions import (
     ATTACK,
     ENTER,
@@ -131,7 +131,7 @@ def _choose(params: Params, state: State, style: Style, mask: Vec[bool]) -> int:
 @rule
 def _missed_a_door(state: State, style: Style, room: int, target: int) -> bool:
     missed = 0
-    for word in range(WORDS):
+    for word in range(len(state.open)):
         ahead = style.ways[target].secrets[word] & ~style.ways[room].secrets[word]
         missed |= ahead & state.missed[word]
     return missed != 0
@@ -166,7 +166,7 @@ def to_enter(state: State, style: Style, room: int) -> int:
 def _farthest_on_way(state: State, style: Style, target: int) -> int:
     """The last room on the way to a target that is open or explored."""
     farthest, length = target, 0
-    for word in range(WORDS):
+    for word in range(len(state.open)):
         rooms = style.ways[target].rooms[word] & (state.open[word] | state.explored[word])
         while rooms:
             room = 64 * word + lowest(rooms)

@@ -7,7 +7,6 @@ import numpy as np
 
 from udom_env.api import (
     NO_ACTION,
-    Bits,
     Board,
     Door,
     Gauge,
@@ -31,6 +30,7 @@ from udom_env.games.meltingmoor.delve.state import (
     HARMING,
     STRIKING,
     TRAPPED,
+    Bits,
     State,
 )
 from udom_env.games.udom.hero.display import opposed_rolls

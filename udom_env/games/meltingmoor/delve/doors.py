@@ -1,8 +1,6 @@
 """Where the party can go: the rooms that are open, special doors, and tunnels."""
 
 from udom_env.api import (
-    WORDS,
-    Bits,
     Dice,
     Record,
     assign,
@@ -24,6 +22,7 @@ from udom_env.games.meltingmoor.delve.state import (
     EXTENDED,
     MUTANTS,
     NONE,
+    Bits,
     Counters,
     Doorway,
     Params,
@@ -126,7 +125,7 @@ class RoomSet(Record):
 @rule
 def has_shut_rooms(params: Params, state: State) -> bool:
     shut = 0
-    for word in range(WORDS):
+    for word in range(len(state.open)):
         shut |= params.all_rooms[word] & ~state.explored[word] & ~state.open[word]
     return shut != 0
 

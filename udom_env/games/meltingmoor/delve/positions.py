@@ -14,7 +14,7 @@ from udom_env.api import (
     OneOrMore,
     Section,
     Whole,
-    bits_of,
+    fill_bits,
     flags_of,
     members_of,
     reading,
@@ -116,7 +116,8 @@ def _parse_map(spec: DelveSpec, position: Position, state: State) -> None:
     cleared = {rooms.resolve(name, ("cleared",)) for name in position.cleared}
     _check_cleared(spec, position, explored, cleared)
     numbers, looted = set(map(names.index, explored)), set(map(names.index, cleared))
-    state.explored, state.cleared = bits_of(numbers), bits_of(looted)
+    fill_bits(state.explored, numbers)
+    fill_bits(state.cleared, looted)
     keys, (hidden, barred) = spec.map.keys_in(looted), _parse_doors(spec, position, state)
     entered = spec.map.ways_in(set(range(len(names))) - numbers, hidden | barred, keys)
     if spec.kit.can("tunnel"):  # which may have come out anywhere
@@ -233,8 +234,9 @@ def _parse_doors(spec: DelveSpec, position: Position, state: State) -> tuple[set
     if both := found & missed:
         raise FaultAt(("missed",), f"{secrets[min(both)]!r} is found")
     if spec.extended:
-        state.found, state.missed = bits_of(found), bits_of(missed)
-        state.breached = bits_of(breached, len(state.breached))
+        fill_bits(state.found, found)
+        fill_bits(state.missed, missed)
+        fill_bits(state.breached, breached)
     return _steps_but(spec.secrets, found), _steps_but(spec.barriers, breached)
 
 
@@ -253,10 +255,10 @@ def _parse_traps(
     given = [*position.sprung, *(name for name in spec.trapped if name in entered)]
     sprung = _numbers("trapped room", spec.trapped, "sprung", given)
     if spec.extended:
-        state.sprung = bits_of(spec.trap_bits.index(spec.trapped[it]) for it in sprung)
+        fill_bits(state.sprung, (spec.trap_bits.index(spec.trapped[it]) for it in sprung))
     if spec.fog:
         entered.update(spec.trapped[number] for number in sprung)
-        state.seen = bits_of(number for number, name in enumerate(names) if name in entered)
+        fill_bits(state.seen, (number for number, name in enumerate(names) if name in entered))
 
 
 def _parse_breach(

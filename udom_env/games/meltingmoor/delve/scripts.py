@@ -1,6 +1,6 @@
 """A scripted style's action: what it would do with no mutations or items, or else one of those."""
 
-from udom_env.api import Bits, Vec, blank, has, rule
+from udom_env.api import Vec, blank, has, rule
 from udom_env.games.meltingmoor.delve.actions import (
     ENTER,
     RETIRE,
@@ -24,6 +24,7 @@ from udom_env.games.meltingmoor.delve.state import (
     EXTENDED,
     MUTANTS,
     NONE,
+    Bits,
     Params,
     State,
     Trick,

@@ -8,13 +8,12 @@ from udom_env.api import (
     I16,
     I32,
     I64,
-    Bits,
+    ByFlag,
     CompileFlag,
     Flag,
     GameParams,
     Record,
     Vec,
-    bits_of,
     bounded,
     derived,
     nested,
@@ -46,6 +45,7 @@ from udom_env.games.meltingmoor.delve.size import most_carried
 EXTENDED = CompileFlag("extended")  # traps, sneaking, goals, fog and rooms' own encounters
 DOORS = CompileFlag("doors")  # locked, secret, barred and one-way ones
 MUTANTS = CompileFlag("mutants")  # members, effects, and tricks, which are mutations and items
+WIDE = CompileFlag("wide")  # its sets take more than a word
 CAMPAIGN = CompileFlag("campaign")  # the game around it keeps the purse, and starts each trip
 
 # Stages. The party decides in the first four, and the rest but ENDED pass within a step.
@@ -61,13 +61,14 @@ SCORES = 2 * SCORE_ZERO + 1
 
 ByApproach = Annotated[Vec[I8], 3]
 ByTrick = Annotated[Vec[I8], MAX_TRICKS]
-WideBits = Annotated[Vec[I64], MAX_BARRIERS // 64]
+Bits = Annotated[Vec[I64], ByFlag(WIDE, MAX_ROOMS // 64, 1)]  # a set of rooms, keys or secret doors
+WideBits = Annotated[Vec[I64], ByFlag(WIDE, MAX_BARRIERS // 64, 1)]
 
 
 def flags_for(spec: DelveSpec) -> tuple[CompileFlag, ...]:
-    if spec.has_mutants:
-        return EXTENDED, DOORS, MUTANTS
-    return (EXTENDED, DOORS) if spec.extended else ()
+    is_wide = max(map(len, (spec.rooms, spec.keys, spec.secrets, spec.barriers))) >= 64
+    uses = {EXTENDED: spec.extended, DOORS: spec.extended, MUTANTS: spec.has_mutants, WIDE: is_wide}
+    return tuple(flag for flag in uses if uses[flag])
 
 
 class Opponent(Record):
@@ -194,7 +195,7 @@ class Params(GameParams):
     can_maneuver: Flag = setting(_allows("maneuver"))
     can_flee: Flag = setting(_allows("flee"))
     can_leave: Flag = setting(_allows("leave"))
-    entrances: Bits = setting(lambda spec: bits_of(spec.map.entrances))
+    entrances: Bits = setting(lambda spec: set(spec.map.entrances))
     keyed: Bits
     encounters: I32  # a dice table that gives a monster or NOBODY
     # A dice table for each number of Milton Dice.
@@ -206,7 +207,7 @@ class Params(GameParams):
     obstacles: Annotated[Vec[Obstacle], MAX_ROOMS + MAX_BARRIERS]  # rooms', then doors'
 
     fog: Flag = setting("fog", only=EXTENDED)
-    impassable: Bits = setting(lambda spec: bits_of(spec.impassable), only=EXTENDED)
+    impassable: Bits = setting("impassable", only=EXTENDED)
     traps: Annotated[Vec[Obstacle], MAX_ROOMS] = only(EXTENDED)  # by room
     encounter_tables: Annotated[Vec[I32], MAX_ROOMS + 1] = only(EXTENDED)
 
@@ -223,7 +224,7 @@ class Params(GameParams):
     clash_cost: I32 = setting("kit.traits.clash_cost", only=MUTANTS)
     can_slip: Flag = setting(lambda spec: spec.kit.can("slip"), only=MUTANTS)
     random_victim: Flag = setting(lambda spec: spec.rout.victim == "random", only=MUTANTS)
-    all_rooms: Bits = setting(lambda spec: bits_of(range(len(spec.rooms))), only=MUTANTS)
+    all_rooms: Bits = setting(lambda spec: set(range(len(spec.rooms))), only=MUTANTS)
     lots: Annotated[Vec[I32], MAX_MEMBERS] = only(MUTANTS)  # tables that pick one of 1, of 2...
     party: Party = only(MUTANTS)  # at the start
     tricks: Annotated[Vec[Trick], MAX_TRICKS] = only(MUTANTS)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from udom_env.api import DiceTables, Distribution, Vec, bits_of, coin
+from udom_env.api import DiceTables, Distribution, Vec, coin, fill_bits
 from udom_env.games.meltingmoor.delve import parts
 from udom_env.games.meltingmoor.delve.limits import MAX_MEMBERS
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters
@@ -62,10 +62,10 @@ def _set_monsters(spec: DelveSpec, params: Params, dice: DiceTables) -> Opponent
 
 def _set_rooms(spec: DelveSpec, params: Params) -> Opponents:
     rooms, monsters = list(spec.rooms.values()), list(spec.monsters)
-    params.keyed = bits_of(number for number, room in enumerate(rooms) if room.keyed)
+    fill_bits(params.keyed, (number for number, room in enumerate(rooms) if room.keyed))
     for number, (room, record) in enumerate(zip(rooms, params.rooms, strict=False)):
         neighbours = spec.map.doors[number]
-        record["doors"] = bits_of(it for it in neighbours if (number, it) not in spec.map.locks)
+        fill_bits(record["doors"], (it for it in neighbours if (number, it) not in spec.map.locks))
         record["treasure"], record["feat"] = room.treasure, room.feat
         record["monster"] = monsters.index(room.monster) if room.monster else NOBODY
         record["has_obstacle"] = room.obstacle is not None
@@ -87,7 +87,7 @@ def _set_extras(spec: DelveSpec, params: Params, dice: DiceTables) -> Opponents:
     for (name, room), table, record in zip(spec.rooms.items(), tables, params.rooms, strict=False):
         record["table"], record["goal"] = distinct.index(table), room.goal
         record["trap"] = spec.trap_bits.index(name) if room.trap else NONE
-        record["gives"] = bits_of(map(spec.keys.index, room.gives))
+        fill_bits(record["gives"], map(spec.keys.index, room.gives))
         record["gives_keys"] = bool(room.gives)
     return _set_harm([room.trap for room in spec.rooms.values()], params.traps)
 
@@ -99,7 +99,7 @@ def _set_doorways(spec: DelveSpec, params: Params) -> Opponents:
     for number, (_, near, far, door, _) in enumerate(spec.doorways):
         record = params.doorways[number]
         record["near"], record["far"], record["one_way"] = near, far, door.one_way
-        record["keys"] = bits_of(map(spec.keys.index, door.key))
+        fill_bits(record["keys"], map(spec.keys.index, door.key))
         record["secret"] = record["barrier"] = NONE
         record["sealed"] = (near, far) in sealed
         if door.secret:
@@ -153,7 +153,9 @@ def _set_room_effects(spec: DelveSpec, params: Params) -> None:
     for number, room in enumerate(spec.rooms.values()):
         record = params.rooms[number]["effects"]
         # Under fog, a tunnel that went by doors would give away the map.
-        record["neighbours"] = params.all_rooms if spec.fog else bits_of(spec.map.doors[number])
+        fill_bits(
+            record["neighbours"], range(len(spec.rooms)) if spec.fog else spec.map.doors[number]
+        )
         record["has_items"] = bool(room.items)
         record["charges"][: len(spec.kit.tricks)] = spec.kit.charges_of(room.items)
         for name, amount in room.effects or ():

@@ -1,6 +1,6 @@
 """Using a mutation or an item. It needs no check, and does not take the party's round."""
 
-from udom_env.api import WORDS, Dice, empty, include, rule
+from udom_env.api import Dice, empty, include, rule
 from udom_env.games.meltingmoor.delve.doors import derive, has_shut_rooms, open_tunnel
 from udom_env.games.meltingmoor.delve.scene import end_scene, get_past, slay
 from udom_env.games.meltingmoor.delve.state import (
@@ -37,7 +37,7 @@ def _helps_between_rooms(params: Params, state: State, trick: Trick) -> bool:
     if trick.restore and state.scene.morale < state.full_morale:
         return True
     hidden = 0
-    for word in range(WORDS if trick.reveal else 0):
+    for word in range(len(state.missed) if trick.reveal else 0):
         hidden |= state.searchable[word] | state.missed[word]
     return hidden != 0 or (trick.tunnel > 0 and has_shut_rooms(params, state))
 

@@ -14,7 +14,7 @@ from udom_env.games.meltingmoor.frontier import (
 )
 from udom_env.games.meltingmoor.frontier.features import FEATURES
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
-from udom_env.games.meltingmoor.frontier.state import FLAGS, Counters, Params, State
+from udom_env.games.meltingmoor.frontier.state import Counters, Params, State, flags_for
 from udom_env.games.meltingmoor.frontier.tables import fill_params
 
 GAME = Game(
@@ -33,7 +33,7 @@ GAME = Game(
     features=FEATURES,
     # A delve moves the purse and the clocks too, so only the planner can treat it as a scene.
     scene=SceneFields(record="delve", stake="delve.scene.morale", ceiling="delve.full_morale"),
-    flags=lambda spec: FLAGS,
+    flags=flags_for,
     fill_params=fill_params,
     scripts=styles.STYLES,
     scripted_action=scripts.scripted_action,

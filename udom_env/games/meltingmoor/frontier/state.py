@@ -8,6 +8,7 @@ from udom_env.api import (
     I16,
     I32,
     I64,
+    CompileFlag,
     Distribution,
     Flag,
     GameParams,
@@ -31,7 +32,6 @@ from udom_env.games.meltingmoor.frontier.parts import (
 )
 from udom_env.games.meltingmoor.frontier.schema import Choice, FrontierSpec
 
-FLAGS = delve.EXTENDED, delve.DOORS, delve.MUTANTS, delve.CAMPAIGN
 BATTLE_FLAGS = (delve.CAMPAIGN,)  # an army has no members, and fights by the plain rules
 
 # Phases. In the first three Delve's rules say who moves, then the party does, then the dice.
@@ -48,6 +48,10 @@ SEASON, DELVE, MUTATION, ENTERPRISE, CASTLE, VICTORY, DEAL = range(len(DEEDS))
 
 ByDeed = Annotated[Vec[I16], len(DEEDS)]
 ByFaction = Annotated[Vec[I16], MAX_FACTIONS]
+
+
+def flags_for(spec: FrontierSpec) -> tuple[CompileFlag, ...]:
+    return delve.EXTENDED, delve.DOORS, delve.MUTANTS, delve.CAMPAIGN, *delve.flags_for(spec.world)
 
 
 class Faction(Record):

@@ -18,7 +18,7 @@ def fill_params(spec: FrontierSpec, params: Params, dice: DiceTables) -> None:
     dungeons[1:] = dungeons[:1]
     dungeons["ends_when_cleared"] = True  # the trip, even where the dungeon will restock
     for field in ("entrances", "keyed", "all_rooms"):
-        dungeons[field] &= [bits_of(span) for span in spec.spans]
+        dungeons[field] &= [bits_of(span, len(params.dungeons[0].keyed)) for span in spec.spans]
 
 
 def army_params(spec: FrontierSpec) -> Params:

@@ -6,7 +6,16 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from udom_env.api import FaultAt, Names, OneOrMore, Whole, bits_of, dtype_of, fit, reading
+from udom_env.api import (
+    FaultAt,
+    Names,
+    OneOrMore,
+    Whole,
+    dtype_of,
+    fill_bits,
+    fit,
+    reading,
+)
 from udom_env.games.meltingmoor.delve import positions as delve
 from udom_env.games.meltingmoor.delve.state import DOORS
 from udom_env.games.meltingmoor.delve.state import State as DelveState
@@ -54,7 +63,7 @@ def _parse_known(spec: RandomDelveSpec, position: Position, state: State) -> Non
         for name in given
     }
     state.entries[: len(entries)], state.known.room_count = entries, len(entries)
-    state.seen = bits_of(seen)[:1]
+    fill_bits(state.seen, seen)
     beside = [0]  # grows as it is read
     for entry in beside:
         if entry in entries and entries.index(entry) in seen:

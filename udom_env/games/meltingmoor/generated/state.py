@@ -16,7 +16,6 @@ from udom_env.api import (
     GameParams,
     Record,
     Vec,
-    Word,
     bounded,
     derived,
     setting,
@@ -47,7 +46,6 @@ class Obstacle(delve.Obstacle):
 
 
 class Room(delve.Room):
-    doors: Word
     treasure: I16
     monster: I8
     trap: I8
@@ -55,9 +53,6 @@ class Room(delve.Room):
 
 
 class Dungeon(delve.Params):
-    entrances: Word
-    keyed: Word
-    impassable: Word
     milton: Annotated[Vec[I16], _MOST_DICE + 1]
     monsters: Annotated[Vec[Monster], len(BESTIARY)]
     rooms: Annotated[Vec[Room], MAX_ROOMS]
@@ -93,11 +88,6 @@ class Way(Record):
 
 
 class State(delve.State):
-    explored: Word
-    cleared: Word
-    open: Word
-    sprung: Word
-    seen: Word
     way_count: I32 = derived()
     unseen_count: I16 = derived()  # of the rooms that are known
     treasure_left: I16 = derived()  # in seen rooms
