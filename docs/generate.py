@@ -15,10 +15,8 @@ from udom_agents.cli import app
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, load_rules
 from udom_env.core.game import Game
-from udom_env.core.grid import keys_of
-from udom_env.core.registry import GAMES
-from udom_env.core.starter import ANY_NAME
-from udom_env.dice.middie import Entry
+from udom_env.core.registry import GAMES, Entry
+from udom_env.core.starter import ANY_NAME, keys_of
 
 FOLDER = Path(__file__).parent
 _PUBLIC = {
@@ -121,8 +119,8 @@ def _feature_rows(rules: Ruleset) -> Iterator[tuple[str, ...]]:
 def _keys(entry: Entry) -> Iterator[str]:
     yield f"# Keys of `game: {entry.name}`"
     yield (
-        f"`{ANY_NAME}` stands for a name that you choose. A section that is given in part keeps its "
-        "other defaults.\n[Rules files](../rules-files.md) has the spellings that are accepted."
+        f"`{ANY_NAME}` stands for a name that you choose. A section that is given in part keeps "
+        "its other defaults.\n[Rules files](../rules-files.md) has the spellings that are accepted."
     )
     rows, first_paths = [], {}
     for key in keys_of(entry.game.spec):
@@ -138,7 +136,7 @@ def _keys(entry: Entry) -> Iterator[str]:
 
 def _api() -> Iterator[str]:
     yield "# The public API"
-    yield "These names are kept from release to release. [The tutorial](../adding-a-game.md) uses the first."
+    yield "[The tutorial](../adding-a-game.md) shows the first of these modules in use."
     for name, what in _PUBLIC.items():
         module = importlib.import_module(name)
         yield f"## `{name}`\n\n{what}"

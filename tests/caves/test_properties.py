@@ -45,7 +45,7 @@ def sub_game(rules, schema, hero, **keys):
     """Another game, with the campaign's dice and the hero as the sheet now stands."""
     sheet = {key: hero[key] for key in ("build", "weapon", "armor", "tools", "abilities")}
     sheet["ranks"] = {name: skill["rank"] for name, skill in hero["skills"].items()}
-    shared = {key: rules.to_dict()[key] for key in schema.model_fields}
+    shared = {key: rules.to_dict()[key] for key in schema.model_fields if key != "reward"}
     return load_rules(shared | {"hero": sheet, **keys})
 
 

@@ -1,11 +1,11 @@
-import numba
 import numpy as np
 import pytest
 
 from udom_env.compile.bits import WORDS, bits_of, spread
+from udom_env.compile.jit import kernel
 
 
-@numba.njit
+@kernel
 def compiled_spread(bits, count, row, first, shown):
     spread(bits, count, row, first, shown)
 

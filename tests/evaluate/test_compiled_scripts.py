@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from udom_agents.evaluation import simulate as simulating
 from udom_agents.evaluation.simulate import game_seeds, simulate
-from udom_agents.lab import simulate as simulating
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import load_rules

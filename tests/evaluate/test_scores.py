@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from udom_agents.cli.evaluate import evaluate as lab
+from udom_agents.evaluation import evaluate as lab
+from udom_agents.evaluation import simulate as simulation
 from udom_agents.evaluation.returns import mean_return
 from udom_agents.evaluation.simulate import game_seeds, simulate
-from udom_agents.lab import simulate as simulation
 from udom_agents.players import AgentError, make_agent
 from udom_env import View, load_rules
 from udom_env.runtime.snapshots import states_of

@@ -1,6 +1,7 @@
 """`udom list`, `new` and `check`, for every game."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,7 @@ from tests.support.processes import run_python
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.core.registry import GAMES
-from udom_env.games.meltingmoor.delve.schema import DelveSpec
+from udom_env.files.document import read_document
 
 
 def test_list_shows_every_game_preset_and_id(udom):
@@ -47,7 +48,7 @@ def test_a_new_file_checks_without_a_caution(udom, tmp_path, game):
 def test_a_new_file_gives_the_true_defaults(udom, game):
     udom("new", game, "new.yaml")
     assert load_rules("new.yaml") == load_rules(GAMES[game].folder / "starter.yaml")
-    assert load_rules(starter).spec.model_fields_set == set(DelveSpec.model_fields)
+    assert set(read_document(Path("new.yaml")).data) == set(GAMES[game].game.spec.model_fields)
 
 
 def test_new_never_overwrites(udom, tmp_path):
@@ -99,7 +100,7 @@ def test_check_gives_one_line_and_status_2_for_a_wrong_file(udom, tmp_path):
 def test_the_command_line_loads_no_games_schema_until_it_reads_a_file():
     script = "import sys, udom_agents.cli; print(*sys.modules)"
     loaded = [name for name in run_python("-c", script).split() if name.startswith("udom_env.")]
-    assert "udom_env.games.meltingmoor.delve" in loaded
+    assert "udom_env.games" in loaded
     assert [name for name in loaded if name.endswith(".schema")] == []
 
 

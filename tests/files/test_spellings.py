@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.presets import PRESETS
+from tests.support.reference_parts import in_use
 from tests.support.strategies import rule_files
 from udom_env import load_rules
 
@@ -40,7 +41,7 @@ def with_chance(chance):
 def test_the_defaults(load):
     rules = load("game: delve\nrooms: {cell: {entrance: true, treasure: 1}}")
     room = {"doors": [], "monster": None, "feat": False, "obstacle": None}
-    assert rules.to_dict() == {
+    assert in_use(rules.to_dict()) == {
         "game": "delve",
         "format": 1,
         "party": {"size": 4, "morale": 12, "force": 2, "focus": 1, "flow": 0},
@@ -60,6 +61,7 @@ def test_the_defaults(load):
             "room": 0,
             "step": 0,
             "illegal": 0,
+            "goal": 0,
         },
         "forbid": [],
         "max_steps": 500,
@@ -71,7 +73,7 @@ def test_the_defaults(load):
 
 def test_a_section_given_in_part_keeps_its_other_defaults(load):
     party = {"size": 4, "morale": 9, "force": 1, "focus": 1, "flow": 0}
-    assert load(FILE).to_dict()["party"] == party
+    assert in_use(load(FILE).to_dict())["party"] == party
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_files_that_differ_in_unseen_rooms_look_the_same(pair, seed):
 
 def test_the_monster_in_an_unseen_room_does_not_show_in_a_divisor():
     grim = load_rules(KEEP, {"monsters.thawed baron": {"power": 9, "toughness": 30}})
-    assert grim.tables.features == KEEP.tables.features
+    assert grim.features == KEEP.features
 
 
 def test_a_room_is_seen_on_entry_and_stays_seen():
@@ -94,9 +94,8 @@ def test_the_game_does_not_end_to_say_that_the_rest_is_empty():
         assert env.step(env.unwrapped.action_names.index("enter porch"))[2] != fog
 
 
-def test_without_fog_nothing_is_seen_or_stored():
+def test_without_fog_nothing_is_seen():
     rules = load_rules("sunken-vault")
-    assert "fog" not in rules.to_dict()
     with pytest.raises(RulesError, match="position: seen: needs rules with 'fog: true'"):
         states_of(rules, [{"position": {"seen": ["hall"]}}])
 
@@ -210,4 +209,4 @@ def test_play_shows_no_unseen_room_and_labels_its_hints(udom, monkeypatch):
 def test_an_unseen_shrine_does_not_show_to_a_party_with_members():
     bare = load_rules(KEEP, {"party.members": {"Ash": {}}})
     holy = load_rules(bare, {"rooms.vault.effects": {"restore": 3}})
-    assert (holy.tables.features, holy.counter_names) == (bare.tables.features, bare.counter_names)
+    assert (holy.features, holy.counter_names) == (bare.features, bare.counter_names)

@@ -18,7 +18,7 @@ RULES = load_rules("uncharted", SMALL)
 
 @pytest.mark.parametrize("start", [0, 999_000, 999_990, 1_000_000, 1_000_019, 1_000_020])
 def test_held_out_levels_are_never_trained_on(start):
-    training, held_out, _ = load_rules(RULES, {"start_level": start}).family
+    training, held_out, *_ = load_rules(RULES, {"start_level": start}).family
     assert (training, len(held_out)) == (range(start, start + 30), 20)
     assert set(training).isdisjoint(held_out)
 

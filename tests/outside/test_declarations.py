@@ -69,7 +69,7 @@ def test_all_else_has_a_default(own_registries, udom):
         env.set_state({"position": {"steps": 4}})
     assert json.loads(udom("evaluate", "zigzag", "--json", "--episodes", 10).out)["optimum"] == 3
     for command in (
-        "probe zigzag --episodes 50",
+        "probe zigzag --episodes 100",
         "train zigzag --out run --steps 2048",
         "watch zigzag",
     ):

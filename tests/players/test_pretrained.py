@@ -40,7 +40,7 @@ def test_other_rooms_are_refused():
         make_agent("pretrained", load_rules("two-gates"))
 
 
-def test_only_a_run_of_that_name_takes_its_place(tmp_path, monkeypatch):
+def test_a_run_of_that_name_needs_its_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rules = load_rules("icehouse")
     Path("pretrained").mkdir()
@@ -48,4 +48,5 @@ def test_only_a_run_of_that_name_takes_its_place(tmp_path, monkeypatch):
     run = Path(__file__).parents[1] / "training/format-1"
     shutil.copytree(run, "pretrained", dirs_exist_ok=True)
     with pytest.raises(AgentError, match="was trained on one-fight"):
-        make_agent("pretrained", rules)
+        make_agent("./pretrained", rules)
+    assert mean_return("pretrained", rules) > 6

@@ -49,7 +49,9 @@ def test_a_drawn_game_is_a_game_of_its_own_rules_in_common_units(env_id):
             assert observation in env.observation_space
             counts = (observation * rule_range.feature_scales)[: len(own)]
             np.testing.assert_allclose(counts, own * twin.rules.feature_scales, rtol=1e-6)
-            np.testing.assert_equal(observation[len(own) :], rule_range.tables.shown[variant])
+            np.testing.assert_equal(
+                observation[len(own) :], rule_range.tables.columns[variant, len(own) :]
+            )
             action = legal_action(env.action_masks(), rng)
             (observation, *outcome, info), (own, *expected) = env.step(action), twin.step(action)
             assert info.pop("variant") == variant

@@ -42,7 +42,7 @@ def test_variants_are_every_combination_with_the_last_key_fastest():
 def test_values_as_text_and_as_data_are_the_same(key, text, data):
     first, second = (RuleRange("icehouse", {key: it}) for it in (text, data))
     assert first.variants == second.variants
-    np.testing.assert_equal(first.tables.shown, second.tables.shown)
+    np.testing.assert_equal(first.tables.columns, second.tables.columns)
 
 
 def test_numbers_run_from_0_to_1_and_other_values_have_flags():
@@ -84,7 +84,7 @@ SOME = {k: st.lists(st.sampled_from(v), min_size=1, max_size=2) for k, v in CHOI
 @given(st.fixed_dictionaries({}, optional=SOME).filter(bool))
 def test_the_features_tell_all_variants_apart(vary):
     rule_range = RuleRange("icehouse", vary)
-    shown = rule_range.tables.shown
+    shown = rule_range.tables.columns[:, len(rule_range.variants[0].features) :]
     assert len(np.unique(shown, axis=0)) == len(set(rule_range.variants)) == len(shown)
     assert 0 <= shown.min() <= shown.max() <= 1
     for overrides, row in zip(rule_range.overrides, shown.tolist(), strict=True):

@@ -15,14 +15,14 @@ from tests.support.reference import (
     scaled,
     stay,
 )
-from tests.support.reference_parts import milton_dice, pass_chance
+from tests.support.reference_parts import in_use, milton_dice, pass_chance
 
 MutantState = namedtuple("MutantState", [*State._fields, "alive", "uses", "blunted", "tunnel"])
 
 
 def model_of(rules):
     """The catalogue is written out in any file that has mutants."""
-    data = rules.to_dict()
+    data = in_use(rules.to_dict())
     return MutantReference(data) if "traits" in data else Reference(data)
 
 

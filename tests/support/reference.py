@@ -56,7 +56,7 @@ def stay(state):
 
 
 class Reference:
-    """Takes `Ruleset.to_dict()`. Chances and rewards are Fractions; states are hashable."""
+    """Takes `in_use(rules.to_dict())`. Chances and rewards are Fractions; states are hashable."""
 
     def __init__(self, rules):
         self.rules = rules

@@ -5,6 +5,25 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
+BASIC = {"monster", "obstacle", "doors", "table", "monsters", "forbid", "feat", "entrance"}
+SWITCHES = {"restock", "before_strike", "drop_gold", "reset_rooms"}
+USUAL = {"victim": "last", "system": "2d6", "against": "d6 d6 d6", "ties": "defender"}
+USUAL["two_entries"] = "lower"
+
+
+def in_use(data, is_door=False):
+    """A file without the later keys that it leaves empty, which is how the model tells them."""
+    if isinstance(data, list):
+        return [in_use(item, is_door=True) for item in data]
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: value if key in ("mutations", "items", "traits", "members") else in_use(value)
+        for key, value in data.items()
+        if (key in BASIC | SWITCHES and not is_door)
+        or not (value is None or value is False or value in ([], {}, USUAL.get(key)))
+    }
+
 
 @cache
 def milton_dice(faces, count):

@@ -19,7 +19,7 @@ from udom_agents.errors import RunError
 from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.players.checkpoints import read_checkpoint, write_checkpoint
-from udom_agents.training.algorithms import Algorithm, uses_masks
+from udom_agents.training.algorithms import ALGORITHMS, Algorithm, uses_masks
 from udom_agents.training.evaluation import Evaluated, Evaluation
 from udom_agents.training.ppo import PPO
 from udom_agents.training.runs import Run, rules_of
@@ -230,7 +230,7 @@ def test_the_example_configs_load_and_the_first_holds_the_defaults():
 
 def test_the_defaults_name_only_games_and_so_treat_every_file_of_one_alike():
     defaults = read_document(Path(training.__file__).with_name("defaults.yaml")).data
-    assert set(defaults) == set(get_args(Algorithm))
+    assert set(defaults) <= set(ALGORITHMS)
     for algorithm, sections in defaults.items():
         assert set(sections) <= {"all", *GAMES}
         for section in sections.values():

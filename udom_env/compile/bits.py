@@ -19,12 +19,14 @@ Bits = Annotated[Vec[I64], WORDS]
 
 
 def bits_of(members: Iterable[int], words: int = WORDS) -> Any:
+    """A set with these members."""
     flags = np.zeros(64 * words, np.bool_)
     flags[list(members)] = True
     return np.packbits(flags, bitorder="little").view(np.int64)
 
 
 def fill_bits(bits: Any, members: Iterable[int]) -> None:
+    """Give a record's set just these members."""
     bits[:] = bits_of(members, len(bits))
 
 
@@ -42,27 +44,32 @@ def members_of(bits: Any, names: Iterable[T]) -> list[T]:
 
 @rule
 def has(bits: Bits, member: int) -> bool:
+    """Whether it is in the set."""
     return (bits[unsigned(member >> 6)] >> (member & 63)) & 1 == 1
 
 
 @rule
 def insert(bits: Bits, member: int) -> None:
+    """Add it to the set."""
     bits[unsigned(member >> 6)] |= 1 << (member & 63)
 
 
 @rule
 def remove(bits: Bits, member: int) -> None:
+    """Take it from the set."""
     bits[unsigned(member >> 6)] &= ~(1 << (member & 63))
 
 
 @rule
 def empty(bits: Bits) -> None:
+    """Take every member from the set."""
     for word in range(len(bits)):
         bits[word] = 0
 
 
 @rule
 def covers(bits: Bits, other: Bits) -> bool:
+    """Whether the first set has every member of the other."""
     missing = 0
     for word in range(min(len(bits), len(other))):
         missing |= other[word] & ~bits[word]
@@ -71,6 +78,7 @@ def covers(bits: Bits, other: Bits) -> bool:
 
 @rule
 def meets(bits: Bits, other: Bits) -> bool:
+    """Whether two sets share a member."""
     shared = 0
     for word in range(min(len(bits), len(other))):
         shared |= other[word] & bits[word]

@@ -12,6 +12,7 @@ import hashlib
 import inspect
 import re
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -194,6 +195,10 @@ def _explaining_errors(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any
                 return compile_for(types)
         except NumbaError as error:
             raise GameError(_in_brief(str(error))) from error
+        except KeyError as error:  # Numba's report of a field that a record lacks
+            frames = traceback.walk_tb(error.__traceback__)
+            *_, at = filter(None, (getattr(it.f_locals.get("self"), "loc", 0) for it, _ in frames))
+            raise GameError(f"{at.filename}, line {at.line}: there is no field {error}") from error
 
     return compiled
 

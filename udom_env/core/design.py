@@ -73,6 +73,8 @@ DEAD_OPTION = Limit("<", 0.001, "Cost of forbidding it", "forbidding a tactic co
 
 
 class Statistic(NamedTuple):
+    """A figure that is reported for every way of playing."""
+
     key: str
     label: str
     is_chance: bool = False
@@ -117,6 +119,8 @@ def dead_option(tactic: str, activity: str, spec: Any, remedies: Sequence[Change
 
 
 class Panel(NamedTuple):
+    """One grid of a `Chart`."""
+
     title: str
     columns: Sequence[str]
     rows: Sequence[str]
@@ -236,6 +240,8 @@ class Matchup:
 
 @dataclass(frozen=True)
 class Design:
+    """All that the lab should measure, try and ask in one game."""
+
     statistics: Sequence[Statistic]
     measure: Measure  # of the statistics, by key
     # For each kind of habit, restriction, progression or matchup.

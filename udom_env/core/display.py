@@ -24,6 +24,8 @@ class Door(NamedTuple):
 
 
 class Place(NamedTuple):
+    """A room, or any other spot on the map."""
+
     name: str
     lines: Sequence[str]  # what is in it
     doors: Sequence[Door]
@@ -32,6 +34,8 @@ class Place(NamedTuple):
 
 
 class Gauge(NamedTuple):
+    """A number that is drawn as a bar."""
+
     label: str
     value: int
     full: int

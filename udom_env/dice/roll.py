@@ -29,6 +29,8 @@ class RngState(Record):
 
 
 class Dice(NamedTuple):
+    """What a rule is given to `roll`."""
+
     rng: RngState
     faces: Vec[Face]
     taped: bool  # not in the record, so that the compiler can drop the other branch
@@ -60,6 +62,7 @@ def pick(rng: RngState, count: int) -> int:
 
 @rule
 def roll(dice: Dice, table: int) -> int:
+    """A result from a table, which `setting` makes from a `Distribution`."""
     rng, count = dice.rng, dice.faces[unsigned(table)].count
     if dice.taped:
         if rng.rolled == TAPE_LENGTH:
@@ -79,6 +82,7 @@ def roll(dice: Dice, table: int) -> int:
 
 @rule
 def passes(dice: Dice, check: int) -> bool:
+    """Roll on a table that was made by `coin`."""
     return roll(dice, check) == 1
 
 

@@ -32,7 +32,9 @@ class DiceTables:
         return self._ids[distribution]
 
     def faces(self) -> Array:
-        return np.array(self._faces, Face.dtype)
+        faces = np.zeros(len(self._faces), Face.dtype)  # with its padding, which is hashed too
+        faces[:] = self._faces
+        return faces
 
 
 def _alias_columns(distribution: Distribution) -> list[tuple[float, int, int, int, int]]:

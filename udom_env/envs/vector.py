@@ -215,6 +215,6 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         info.update(zip(self._presence_keys, presence))  # noqa: B905
         info["action_mask"] = masks
         if self._batch.rule_range:
-            present = presence[0]
-            info["variant"], info["_variant"] = self._batch.variants * present, present.copy()
+            variants, present = self._batch.variants.astype(np.int64), presence[0]
+            info["variant"], info["_variant"] = variants * present, present.copy()
         return info

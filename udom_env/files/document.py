@@ -46,6 +46,8 @@ class BareKey(str):
 
 @dataclass
 class Document:
+    """A file's plain data, with the line of each key."""
+
     data: Any
     source: str
     lines: dict[KeyPath, int] = field(default_factory=dict)

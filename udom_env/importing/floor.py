@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count, permutations
 
-from udom_env.games.meltingmoor.delve.limits import MAX_ROOMS
+from udom_env.games.meltingmoor.limits import MAX_ROOMS
 from udom_env.games.meltingmoor.maps.plan import OPENING, Cell, Door, Plan, Room
 
 # Merging a corridor puts a door between each two of its rooms, so a long one is clearer kept.

@@ -1,6 +1,6 @@
 """Making a map playable where its source leaves a room out of reach, and saying how."""
 
-from udom_env.games.meltingmoor.delve.limits import MAX_BARRIERS
+from udom_env.games.meltingmoor.limits import MAX_BARRIERS
 from udom_env.games.meltingmoor.maps.plan import Door, Hazard, Plan
 
 PICKABLE_LOCK = Hazard(1, force=-1, flow=2)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, model_validator
 
 from udom_env.errors import UdomError
-from udom_env.games.meltingmoor.delve.limits import MAX_ROOMS
+from udom_env.games.meltingmoor.limits import MAX_ROOMS
 
 MAX_CELLS = 250_000
 MAX_ENTRIES = 5_000

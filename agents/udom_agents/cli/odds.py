@@ -13,7 +13,7 @@ from udom_env import UdomError, load_rules
 from udom_env.dice.middie import Criticals, Pool, Ties, TwoEntries, parse_pool
 from udom_env.files.document import Document
 from udom_env.files.fields import FaultAt, Names, S, validate
-from udom_env.games.meltingmoor.delve.limits import MAX_FACE_VALUE, MAX_FACES, MAX_POWER, MILTON_DIE
+from udom_env.games.meltingmoor.limits import MAX_FACE_VALUE, MAX_FACES, MAX_POWER, MILTON_DIE
 from udom_env.games.udom.hero.limits import MAX_BONUS, MAX_HP
 
 if TYPE_CHECKING:

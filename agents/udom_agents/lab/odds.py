@@ -1,4 +1,4 @@
-"""The exact odds of one roll, check or attack. Nothing here needs Numba."""
+"""The exact odds of one roll, check or attack."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -35,7 +35,7 @@ class Search(NamedTuple):
     style: Any
     dice: Dice
     mask: Any  # one row of scratch
-    horizon: int
+    max_steps: int
 
 
 @kernel
@@ -56,15 +56,14 @@ def plan(
     `values` gets each action's mean return, and the winner's place in `masks` becomes 2.
     The dice depend only on the seed and on what the player knows of the state.
     """
-    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces, False), mask)
+    rules, dice = all_rules[0], Dice(blank(RngState), faces, False)
+    search = Search(rules.params, rules.reward_weights, styles[0], dice, mask, rules.max_steps)
     state = blank(game.State)
     for row in range(len(states)):
         racing, value, salt = masks[row], values[row], seed
         copy(state, states[row])
         search.dice.rng.generator = seed
-        game.resample_hidden(
-            search.params, state, search.dice
-        )  # from here on, the truth is out of reach
+        game.resample_hidden(search.params, state, dice)  # from here on, it cannot see the truth
         for word in range(word_count(state)):
             salt = scramble(salt ^ words(state)[word])
         leader = advised = _base_action(search, state)
@@ -93,7 +92,8 @@ def rehearse(
     all_rules: Array, faces: Vec[Face], styles: Array, seed: int, mask: Array, returns: Array
 ) -> int:
     """Play the style from the start, once for each place in `returns`. Returns the steps taken."""
-    search = _search(all_rules[0], styles[0], Dice(blank(RngState), faces, False), mask)
+    rules, dice = all_rules[0], Dice(blank(RngState), faces, False)
+    search = Search(rules.params, rules.reward_weights, styles[0], dice, mask, rules.max_steps)
     start, spent = blank(game.State), 0
     game.start(search.params, start)
     action = _base_action(search, start)
@@ -101,12 +101,6 @@ def rehearse(
         returns[sample], steps = _roll_out(search, start, action, scramble(seed) ^ sample)
         spent += steps
     return spent
-
-
-@rule
-def _search(rules: Any, style: Any, dice: Dice, mask: Array) -> Search:
-    horizon = min(rules.max_steps, FARTHEST)
-    return Search(rules.params, rules.reward_weights, style, dice, mask, horizon)
 
 
 @rule
@@ -157,7 +151,8 @@ def _roll_out(search: Search, start: Any, action: int, seed: int) -> tuple[float
     game.resample_hidden(params, state, dice)
     while True:
         play_legal_action(params, state, dice, counters, action)
-        if game.turn(params, state) == OVER or counters.legal_actions >= search.horizon:
+        is_late = counters.legal_actions >= min(search.max_steps, FARTHEST)
+        if is_late or game.turn(params, state) == OVER:
             return dot(counters, search.reward_weights), counters.legal_actions
         if game.turn(params, state) == PLAYER:
             dice.rng.generator = _dice_for(state, returns, seed, dice.rng.generator)

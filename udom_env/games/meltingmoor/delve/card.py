@@ -14,7 +14,6 @@ from udom_env.games.meltingmoor.delve.actions import (
     first_search,
     sneak_action,
 )
-from udom_env.games.meltingmoor.delve.limits import MAX_MONSTERS, MAX_POWER, MAX_ROOMS
 from udom_env.games.meltingmoor.delve.party import best_approach
 from udom_env.games.meltingmoor.delve.state import (
     AT_OBSTACLE,
@@ -27,6 +26,7 @@ from udom_env.games.meltingmoor.delve.state import (
     Scene,
     State,
 )
+from udom_env.games.meltingmoor.limits import MAX_MONSTERS, MAX_POWER, MAX_ROOMS
 
 ByRoom = Annotated[Vec[I16], MAX_ROOMS]
 

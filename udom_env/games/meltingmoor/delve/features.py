@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from udom_env.api import Each, Features, Group, MultiHot, OneHot, Scalar, either, rule, shown
-from udom_env.games.meltingmoor.delve.limits import MAX_POWER, MAX_TOUGHNESS
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.size import most_carried
 from udom_env.games.meltingmoor.delve.state import (
@@ -18,6 +17,7 @@ from udom_env.games.meltingmoor.delve.state import (
     Params,
     State,
 )
+from udom_env.games.meltingmoor.limits import MAX_POWER, MAX_TOUGHNESS
 
 
 def _unless_foggy(known: str, under_fog: int) -> Callable[[DelveSpec], int]:

@@ -24,7 +24,7 @@ from udom_env.api import (
     read_document,
     validate,
 )
-from udom_env.games.meltingmoor.delve.limits import (
+from udom_env.games.meltingmoor.limits import (
     MAX_CHARGES,
     MAX_MORALE,
     MAX_POWER,

@@ -1,4 +1,4 @@
-"""A Delve file at a glance. Nothing here needs Numba."""
+"""A Delve file at a glance."""
 
 from collections.abc import Iterable, Iterator, Mapping
 

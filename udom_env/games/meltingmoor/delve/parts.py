@@ -20,7 +20,7 @@ from udom_env.api import (
     option,
 )
 from udom_env.games.meltingmoor.delve.kit import MonsterEffects, RoomEffects
-from udom_env.games.meltingmoor.delve.limits import MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
+from udom_env.games.meltingmoor.limits import MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
 
 APPROACHES = ("force", "focus", "flow")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

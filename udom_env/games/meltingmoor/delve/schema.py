@@ -10,7 +10,6 @@ from pydantic import Field, model_validator
 from udom_env.api import ByName, option
 from udom_env.games.meltingmoor.delve.doorways import Doorway, build_map, list_doorways
 from udom_env.games.meltingmoor.delve.kit import PC, Item, Kit, Scores, Traits, Trick
-from udom_env.games.meltingmoor.delve.limits import MAX_MONSTERS, MAX_ROOMS
 from udom_env.games.meltingmoor.delve.parts import (
     APPROACHES,
     Approaches,
@@ -28,6 +27,7 @@ from udom_env.games.meltingmoor.delve.validation import (
     list_pcs,
     resolve_names,
 )
+from udom_env.games.meltingmoor.limits import MAX_MONSTERS, MAX_ROOMS
 from udom_env.games.meltingmoor.maps.map import Map, Step
 
 

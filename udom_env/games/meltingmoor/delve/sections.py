@@ -28,7 +28,8 @@ from udom_env.dice import middie
 from udom_env.dice.exact import TWO_D6
 from udom_env.dice.middie import MAX_ENTRIES, MAX_SIZE, Entry, Pool
 from udom_env.games.meltingmoor.delve.kit import Member
-from udom_env.games.meltingmoor.delve.limits import (
+from udom_env.games.meltingmoor.delve.parts import DiceCount, Keys, Modifier
+from udom_env.games.meltingmoor.limits import (
     MAX_FACE_VALUE,
     MAX_FACES,
     MAX_MEMBERS,
@@ -36,7 +37,6 @@ from udom_env.games.meltingmoor.delve.limits import (
     MAX_TRIPS,
     MILTON_DIE,
 )
-from udom_env.games.meltingmoor.delve.parts import DiceCount, Keys, Modifier
 from udom_env.games.udom.hero.system import PoolField
 
 USUAL_TARGET = 8

@@ -24,7 +24,9 @@ from udom_env.api import (
     setting,
 )
 from udom_env.games.meltingmoor.delve.kit import PC, Kit
-from udom_env.games.meltingmoor.delve.limits import (
+from udom_env.games.meltingmoor.delve.schema import DelveSpec
+from udom_env.games.meltingmoor.delve.size import most_carried
+from udom_env.games.meltingmoor.limits import (
     MAX_BARRIERS,
     MAX_MEMBERS,
     MAX_MODIFIERS,
@@ -38,8 +40,6 @@ from udom_env.games.meltingmoor.delve.limits import (
     MAX_TRAITS,
     MAX_TRICKS,
 )
-from udom_env.games.meltingmoor.delve.schema import DelveSpec
-from udom_env.games.meltingmoor.delve.size import most_carried
 
 # A file is compiled with only the rules that it uses, as each of them enlarges the state.
 EXTENDED = CompileFlag("extended")  # traps, sneaking, goals, fog and rooms' own encounters

@@ -12,7 +12,6 @@ import numpy as np
 
 from udom_env.api import Array, Distribution, Script, bits_of, pools
 from udom_env.games.meltingmoor.delve.card import Style
-from udom_env.games.meltingmoor.delve.limits import MAX_MONSTERS, MAX_POWER, MAX_TOUGHNESS
 from udom_env.games.meltingmoor.delve.parts import Monster
 from udom_env.games.meltingmoor.delve.route import (
     NOWHERE,
@@ -22,6 +21,7 @@ from udom_env.games.meltingmoor.delve.route import (
     plan_route,
 )
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
+from udom_env.games.meltingmoor.limits import MAX_MONSTERS, MAX_POWER, MAX_TOUGHNESS
 
 CAUTIOUS_RISK = Fraction(1, 20)
 FEAR_OF_THE_UNSEEN = 2  # the Milton Dice that a style expects of a room under fog

@@ -6,7 +6,6 @@ from itertools import product
 
 from udom_env.api import DiceTables, Distribution, Vec, coin, fill_bits
 from udom_env.games.meltingmoor.delve import parts
-from udom_env.games.meltingmoor.delve.limits import MAX_MEMBERS
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.state import (
@@ -19,6 +18,7 @@ from udom_env.games.meltingmoor.delve.state import (
     set_party,
 )
 from udom_env.games.meltingmoor.delve.validation import list_modifiers
+from udom_env.games.meltingmoor.limits import MAX_MEMBERS
 
 
 def fill_params(spec: DelveSpec, params: Params, dice: DiceTables) -> None:

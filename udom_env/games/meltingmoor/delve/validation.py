@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from udom_env.api import FaultAt, KeyPath, Names, fold
 from udom_env.games.meltingmoor.delve.doorways import check_doorways, check_reach, spell_keys_alike
 from udom_env.games.meltingmoor.delve.kit import PC, Kit, Member, Traits, with_shipped
-from udom_env.games.meltingmoor.delve.limits import (
+from udom_env.games.meltingmoor.delve.parts import APPROACHES
+from udom_env.games.meltingmoor.limits import (
     MAX_CHARGES,
     MAX_MEMBERS,
     MAX_MODIFIERS,
@@ -17,7 +18,6 @@ from udom_env.games.meltingmoor.delve.limits import (
     MAX_SCORE,
     MAX_TRICKS,
 )
-from udom_env.games.meltingmoor.delve.parts import APPROACHES
 
 if TYPE_CHECKING:
     from udom_env.games.meltingmoor.delve.schema import DelveSpec

@@ -17,8 +17,8 @@ from udom_env.api import (
     option,
     pays,
 )
-from udom_env.games.meltingmoor.delve.limits import MAX_MORALE, MAX_ROOMS, MAX_TOUGHNESS
 from udom_env.games.meltingmoor.delve.parts import Approaches, DiceCount, Encounters, Modifier, Room
+from udom_env.games.meltingmoor.limits import MAX_MORALE, MAX_ROOMS, MAX_TOUGHNESS
 
 MAX_SEASONS = 200
 MAX_DUNGEONS = 8

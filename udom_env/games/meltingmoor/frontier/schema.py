@@ -20,12 +20,6 @@ from udom_env.api import (
     option,
 )
 from udom_env.games.meltingmoor.delve.kit import Item, Traits, Trick, with_shipped
-from udom_env.games.meltingmoor.delve.limits import (
-    MAX_MONSTERS,
-    MAX_MORALE,
-    MAX_TOUGHNESS,
-    MILTON_DIE,
-)
 from udom_env.games.meltingmoor.delve.parts import Monster
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.sections import (
@@ -54,6 +48,12 @@ from udom_env.games.meltingmoor.frontier.parts import (
     Reward,
     Tactic,
     War,
+)
+from udom_env.games.meltingmoor.limits import (
+    MAX_MONSTERS,
+    MAX_MORALE,
+    MAX_TOUGHNESS,
+    MILTON_DIE,
 )
 
 Choice = Literal["negative", "positive", "mutations"]

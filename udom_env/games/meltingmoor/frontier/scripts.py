@@ -7,12 +7,12 @@ from udom_env.games.meltingmoor.delve import card as delve_card
 from udom_env.games.meltingmoor.delve import scripts as delve
 from udom_env.games.meltingmoor.delve.actions import RETIRE, RETREAT
 from udom_env.games.meltingmoor.delve.card import Style
-from udom_env.games.meltingmoor.delve.limits import MAX_MEMBERS, MAX_TRAITS, MAX_TRICKS
 from udom_env.games.meltingmoor.delve.party import clashes_with
 from udom_env.games.meltingmoor.frontier.parts import MAX_DUNGEONS, MAX_ENEMIES, MAX_FACTIONS
 from udom_env.games.meltingmoor.frontier.rules import ACTIONS, REST
 from udom_env.games.meltingmoor.frontier.seasons import standing
 from udom_env.games.meltingmoor.frontier.state import BATTLE_FLAGS, DELVING, PLANNING, Params, State
+from udom_env.games.meltingmoor.limits import MAX_MEMBERS, MAX_TRAITS, MAX_TRICKS
 
 NEVER = 30_000
 HUNDRED = 100

@@ -71,3 +71,5 @@ factions:
       anger: 1
       steals: 5
       burns: 1
+
+traits: {}

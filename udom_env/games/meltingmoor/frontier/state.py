@@ -20,7 +20,6 @@ from udom_env.api import (
     setting,
 )
 from udom_env.games.meltingmoor.delve import state as delve
-from udom_env.games.meltingmoor.delve.limits import MAX_TRAITS
 from udom_env.games.meltingmoor.delve.state import State as DungeonState
 from udom_env.games.meltingmoor.frontier.grounds import Underworld
 from udom_env.games.meltingmoor.frontier.parts import (
@@ -31,6 +30,7 @@ from udom_env.games.meltingmoor.frontier.parts import (
     MAX_POUCHES,
 )
 from udom_env.games.meltingmoor.frontier.schema import Choice, FrontierSpec
+from udom_env.games.meltingmoor.limits import MAX_TRAITS
 
 BATTLE_FLAGS = (delve.CAMPAIGN,)  # an army has no members, and fights by the plain rules
 

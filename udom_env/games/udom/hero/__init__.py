@@ -1,1 +1,1 @@
-"""UDOM's characters, gear and foes, shared by its games. Nothing here needs Numba."""
+"""UDOM's characters, gear and foes, shared by its games."""
