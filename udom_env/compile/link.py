@@ -27,6 +27,7 @@ from numba.core.typing.templates import builtin_registry
 from udom_env.compile import codegen
 from udom_env.compile.cache import keep_on_disk
 from udom_env.compile.jit import CompileFlag, Placeholder, UnderFlags
+from udom_env.compile.pipeline import RuleCompiler
 from udom_env.compile.records import dtype_of, is_record
 from udom_env.errors import GameError
 
@@ -119,7 +120,9 @@ class Linker:
             copy = FunctionType(function.__code__, values, None, function.__defaults__, cells)
             # It names the machine code, and cached code from two processes must not share a name.
             copy.__qualname__ = f"{function.__name__.strip('<>')}_{digest}"
-            _dispatchers[digest] = numba.jit(**{**options, "nopython": True})(copy)
+            pipeline = RuleCompiler if options is _RULE else None
+            jit = numba.jit(**{**options, "nopython": True}, pipeline_class=pipeline)
+            _dispatchers[digest] = jit(copy)
         return Linked(_dispatchers[digest], digest)
 
     def _namespace(self, holder: object, attributes: tuple[str, ...]) -> Linked:
