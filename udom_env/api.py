@@ -113,46 +113,45 @@ from udom_env.core.spec import (
     pays,
 )
 from udom_env.core.wording import joined, listed, percent, shares
-from udom_env.dice.exact import Distribution, coin, pools
+from udom_env.dice.exact import DiceSum, Distribution, coin, pools
 from udom_env.dice.roll import Dice, passes, pick, roll
 from udom_env.dice.tables import DiceTables
 from udom_env.errors import GameError, RulesError
-from udom_env.files.document import Document, KeyPath, parse_document, read_document
+from udom_env.files.document import BareKey, Document, KeyPath, parse_document, read_document
 from udom_env.files.fields import (
     AnyCase,
     ByName,
-    Chance,
+    Described,
     FaultAt,
+    LocalFault,
     Name,
     Names,
-    Number,
     OneOrMore,
     Section,
-    Weight,
-    Whole,
     explained,
     option,
     validate,
 )
 from udom_env.files.names import counted, fold, suggest
+from udom_env.files.numbers import Chance, Number, Weight, Whole
 
 __all__ = [  # noqa: RUF022
     "DEAD_OPTION", "DICE", "F32", "F64", "I16", "I32", "I64", "I8", "IN_SCENE", "MAX_COUNT",
     "MAX_REWARD", "MAX_STEPS", "NO_ACTION", "OVER", "PLAYER", "WORDS", "Action", "Actions",
-    "AnyCase", "Array", "AsSet", "Bits", "Board", "ByFlag", "ByName", "Chance", "Change", "Chart",
-    "Choice", "CompileFlag", "Contrast", "Count", "Design", "Dice", "DiceTables", "Distribution",
-    "Document", "Door", "Each", "Family", "FaultAt", "Features", "Flag", "Game", "GameError",
-    "GameParams", "Gauge", "Group", "Guide", "Habit", "KeyPath", "Limit", "Matchup", "Measure",
-    "Move", "MultiHot", "Name", "Names", "Number", "OneHot", "OneOrMore", "Panel", "Payment",
-    "Place", "Position", "Progression", "Ranking", "Record", "Restriction", "Retreat", "Rewards",
-    "Risk", "Roll", "RulesError", "Scalar", "SceneFields", "Script", "Section", "Size", "Spec",
-    "Statistic", "StepLimit", "Summary", "Transitions", "Trial", "Vec", "Weight", "Whole",
-    "Yardstick", "assign", "bits_of", "blank", "bounded", "clear", "coin", "copy", "counted",
-    "covers", "dead_option", "derived", "dtype_of", "either", "empty", "exclude", "explained",
-    "fill_bits", "first_times", "fit", "flags_of", "fold", "greater", "has", "include", "insert",
-    "joined", "listed", "lowest", "meets", "members_of", "nested", "one_of", "only", "option",
-    "parse_document", "passes", "pays", "percent", "pick", "place_of", "pools", "read_document",
-    "reading", "register_game", "remove", "roll", "row_of", "rule", "set_of", "setting", "shares",
-    "shown", "size_of", "spaced", "spread", "spread_word", "suggest", "unsigned", "validate",
-    "with_flags", "within",
+    "AnyCase", "Array", "AsSet", "BareKey", "Bits", "Board", "ByFlag", "ByName", "Chance", "Change",
+    "Chart", "Choice", "CompileFlag", "Contrast", "Count", "Described", "Design", "Dice", "DiceSum",
+    "DiceTables", "Distribution", "Document", "Door", "Each", "Family", "FaultAt", "Features",
+    "Flag", "Game", "GameError", "GameParams", "Gauge", "Group", "Guide", "Habit", "KeyPath",
+    "Limit", "LocalFault", "Matchup", "Measure", "Move", "MultiHot", "Name", "Names", "Number",
+    "OneHot", "OneOrMore", "Panel", "Payment", "Place", "Position", "Progression", "Ranking",
+    "Record", "Restriction", "Retreat", "Rewards", "Risk", "Roll", "RulesError", "Scalar",
+    "SceneFields", "Script", "Section", "Size", "Spec", "Statistic", "StepLimit", "Summary",
+    "Transitions", "Trial", "Vec", "Weight", "Whole", "Yardstick", "assign", "bits_of", "blank",
+    "bounded", "clear", "coin", "copy", "counted", "covers", "dead_option", "derived", "dtype_of",
+    "either", "empty", "exclude", "explained", "fill_bits", "first_times", "fit", "flags_of",
+    "fold", "greater", "has", "include", "insert", "joined", "listed", "lowest", "meets",
+    "members_of", "nested", "one_of", "only", "option", "parse_document", "passes", "pays",
+    "percent", "pick", "place_of", "pools", "read_document", "reading", "register_game", "remove",
+    "roll", "row_of", "rule", "set_of", "setting", "shares", "shown", "size_of", "spaced", "spread",
+    "spread_word", "suggest", "unsigned", "validate", "with_flags", "within",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.chances import assert_fits
-from tests.support.mutant_reference import model_of
+from tests.support.house_reference import model_of
 from tests.support.play import legal_action, plain
 from tests.support.strategies import extended_files, rule_files
 from udom_env import load_rules
@@ -47,7 +47,12 @@ def position_seen(rules, observation):
         uses = {name[6:]: count for name, count in seen.items() if name.startswith("uses: ")}
         extension |= {key: seen.get(key, 0) for key in ("blunted", "tunnel")}
         extension |= {"alive": flagged("alive: "), "uses": uses}
-    return (extension if rules.spec.extended else {}) | {
+    extension = extension if rules.spec.extended else {}
+    if rules.spec.has_house:
+        counters = {name[9:]: count for name, count in seen.items() if name.startswith("counter: ")}
+        extension |= {"counters": counters, "waiting": seen.get("monsters waiting", 0)}
+        extension |= {"blunted": seen.get("blunted", 0)}
+    return extension | {
         "phase": phase,
         "morale": seen["morale"],
         "full_morale": seen["full morale"],

@@ -1,6 +1,5 @@
 """The plain model of Delve, with mutations, items, effects and members."""
 
-from collections import namedtuple
 from fractions import Fraction
 from itertools import combinations
 
@@ -10,45 +9,37 @@ from tests.support.reference import (
     RETIRE,
     RETREAT,
     Reference,
-    State,
     exact,
     scaled,
     stay,
 )
-from tests.support.reference_parts import in_use, milton_dice, pass_chance
-
-MutantState = namedtuple("MutantState", [*State._fields, "alive", "uses", "blunted", "tunnel"])
-
-
-def model_of(rules):
-    """The catalogue is written out in any file that has mutants."""
-    data = in_use(rules.to_dict())
-    return MutantReference(data) if "traits" in data else Reference(data)
+from tests.support.reference_parts import milton_dice, pass_chance
 
 
 class MutantReference(Reference):
     def __init__(self, rules):
         super().__init__(rules)
         party, self.extended = rules["party"], True
-        self.members = dict(party.get("members", {}))
+        self.members = dict(party["members"])
         for number in range(len(self.members), party["size"]):
             self.members[f"PC {number + 1}"] = {}
-        self.mutation_of = dict(zip(self.members, party.get("mutations", []), strict=False))
-        self.keyed |= {name for name, room in self.rooms.items() if room.get("items")}
-        own = party.get("items", [])
-        self.copies = own + [it for room in self.rooms.values() for it in room.get("items", [])]
+        self.mutation_of = dict(zip(self.members, party["mutations"], strict=False))
+        self.keyed |= {name for name, room in self.rooms.items() if room["items"]}
+        own = party["items"]
+        self.copies = own + [it for room in self.rooms.values() for it in room["items"]]
         self.tricks = {name: rules["mutations"][name] for name in self.mutation_of.values()}
         self.tricks |= {name: it for name, it in rules["items"].items() if name in self.copies}
         self.first_use = ENTER + len(self.deeds)
         self.deeds += [("use", name) for name in self.tricks]
         self.can_slip = any(trick["slip"] for trick in self.tricks.values())
-        start = MutantState(*self.start, tuple(self.members), (0,) * len(self.tricks), 0, 0)
+        start = self.start._replace(alive=tuple(self.members), uses=(0,) * len(self.tricks))
         morale = party["morale"] - self._friction(start.alive)
         self.start = self._take(self._rest(start), own)._replace(morale=morale, full_morale=morale)
 
     def position(self, state):
         uses = dict(zip(self.tricks, state.uses, strict=True))
-        return super().position(state) | {"alive": list(state.alive), "uses": uses}
+        own = {"alive": list(state.alive), "uses": uses}
+        return super().position(state) | own | {"blunted": state.blunted, "tunnel": state.tunnel}
 
     def legal(self, state):
         if state.tunnel:
@@ -128,7 +119,7 @@ class MutantReference(Reference):
 
     def _act(self, state, action):
         self.alive = state.alive  # no check follows a death within a step
-        if action >= self.first_use:
+        if 0 <= action - self.first_use < len(self.tricks):
             return self._use(state, action - self.first_use)
         assert not (state.tunnel and action in (RETREAT, RETIRE))
         return super()._act(state._replace(tunnel=0), action)
@@ -148,9 +139,9 @@ class MutantReference(Reference):
         if state.phase == "at obstacle":
             return self._settle(state)
         if state.toughness <= trick["wound"]:
-            return self._attack(state._replace(toughness=1))
+            return self._kill(state)
         if trick["slip"]:
-            return self._arrive(state._replace(monster=None, power=None, toughness=None))
+            return self._arrive(state)
         return stay(
             state._replace(
                 toughness=state.toughness - trick["wound"],
@@ -159,17 +150,9 @@ class MutantReference(Reference):
             )
         )
 
-    def _arrive(self, state):
-        return super()._arrive(state._replace(blunted=0, unseen=False))
-
-    def _fight(self, state, name):
-        is_own = self.rooms[state.room]["monster"] and state.room not in state.cleared
-        guarded = state.guarded or bool(is_own and self.can_slip)
-        return super()._fight(state._replace(guarded=guarded), name)
-
     def _strike(self, state):
         monster = self.monsters[state.monster]
-        effects = monster.get("effects", {"regenerate": 0, "drain": 0})
+        effects = monster["effects"] or {"regenerate": 0, "drain": 0}
         dice, heals = max(state.power - state.blunted, 0), exact(effects["regenerate"])
         healed = min(state.toughness + 1, monster["toughness"])
         for toughness, share in ((healed, heals), (state.toughness, 1 - heals)):
@@ -177,15 +160,15 @@ class MutantReference(Reference):
             for loss, chance in milton_dice(tuple(self.rules["milton_die"]), dice).items():
                 full = state.full_morale - min(loss, effects["drain"])
                 hurt = struck._replace(morale=state.morale - loss, full_morale=full)
-                after = stay(hurt) if hurt.morale > 0 else self._rout(struck)
+                after = self._struck(hurt) if hurt.morale > 0 else self._rout(struck)
                 yield from scaled(share * chance, NOTHING, after)
 
-    def _settle(self, state):
+    def _take_room(self, state):
         room, is_new = self.rooms[state.room], state.room not in state.explored
-        for chance, reward, after in super()._settle(state):
+        for chance, reward, after in super()._take_room(state):
             if after and after.cleared != state.cleared:
-                after = self._take(after, room.get("items", []))
-            if after and is_new and (effects := room.get("effects")):
+                after = self._take(after, room["items"])
+            if after and is_new and (effects := room["effects"]):
                 full = max(after.full_morale - effects["drain"], 1)
                 after = after._replace(
                     morale=min(after.morale + effects["restore"], full), full_morale=full
@@ -194,7 +177,7 @@ class MutantReference(Reference):
             yield chance, reward, after
 
     def _rout(self, state):
-        victims = state.alive if self.rules["rout"].get("victim") else state.alive[-1:]
+        victims = state.alive if self.rules["rout"]["victim"] == "random" else state.alive[-1:]
         advancement = self.rules["advancement"]
         cap = self.rules["party"]["morale"] + advancement["max_gain"]
         for victim in victims:
@@ -210,6 +193,3 @@ class MutantReference(Reference):
 
     def _end_trip(self, state):
         return super()._end_trip(self._rest(state))
-
-    def _choosing(self, state):
-        return super()._choosing(state)._replace(blunted=0)

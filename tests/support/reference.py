@@ -7,7 +7,7 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from tests.support.reference_parts import Layout, milton_dice, pass_chance
+from tests.support.reference_parts import Layout, milton_dice, pass_chance, sum_of_dice
 
 RETREAT, RETIRE, ATTACK, FORCE, FOCUS, FLOW, STAND, ENTER = range(8)
 APPROACHES = {FORCE: "force", FOCUS: "focus", FLOW: "flow"}
@@ -34,10 +34,17 @@ class State(NamedTuple):
     door: str | None = None  # being breached
     unseen: bool = False
     guarded: bool = False
+    blunted: int = 0
+    alive: tuple = ()  # these three are for mutants
+    uses: tuple = ()
+    tunnel: int = 0
+    counters: tuple = ()
+    waiting: int = 0  # of the room's monsters
 
 
-EXTENDED_FIELDS = State._fields[State._fields.index("found") :]
-EXTENDED_KEYS = {"gives", "trap", "goal", "encounters"}
+BASIC_FIELDS = State._fields[: State._fields.index("found")]
+EXTENDED_FIELDS = State._fields[: State._fields.index("blunted")]
+EXTENDED_KEYS = ("gives", "trap", "goal", "encounters")
 
 
 def exact(number):
@@ -56,7 +63,9 @@ def stay(state):
 
 
 class Reference:
-    """Takes `in_use(rules.to_dict())`. Chances and rewards are Fractions; states are hashable."""
+    """Takes `rules.to_dict()`. Chances and rewards are Fractions; states are hashable."""
+
+    can_slip = False
 
     def __init__(self, rules):
         self.rules = rules
@@ -68,13 +77,13 @@ class Reference:
             if room["monster"] is not None
             or room["obstacle"]
             or room["treasure"]
-            or room.get("gives")
-            or room.get("goal")
+            or room["gives"]
+            or room["goal"]
         }
         self.layout = Layout(self.rooms)
-        self.sneaky = {name for name, it in self.monsters.items() if it.get("avoidable")}
+        self.sneaky = {name for name, it in self.monsters.items() if it["avoidable"]}
         self.extended = bool(self.layout.special or self.sneaky) or any(
-            EXTENDED_KEYS & set(room) for room in self.rooms.values()
+            room[key] for room in self.rooms.values() for key in EXTENDED_KEYS
         )
         # Each action from ENTER on, as a verb and its object.
         self.deeds = [
@@ -117,7 +126,7 @@ class Reference:
             position[key] = [name for name in self.rooms if name in position[key]]
         for key in ("found", "missed", "breached"):
             position[key] = [name for name in self.layout.special if name in position[key]]
-        return {k: v for k, v in position.items() if self.extended or k not in EXTENDED_FIELDS}
+        return {key: position[key] for key in (EXTENDED_FIELDS if self.extended else BASIC_FIELDS)}
 
     def _act(self, state, action):
         state = state._replace(unseen=False)
@@ -149,12 +158,11 @@ class Reference:
 
     def _sneak(self, state, _):
         passing = self._best_chance(self.monsters[state.monster])
-        past = state._replace(monster=None, power=None, toughness=None)
-        yield from scaled(passing, NOTHING, self._arrive(past))
+        yield from scaled(passing, NOTHING, self._arrive(state))
         yield from scaled(1 - passing, NOTHING, self._strike(state))
 
     def _enter(self, state, name):
-        state, trap = state._replace(room=name), self.rooms[name].get("trap")
+        state, trap = state._replace(room=name), self.rooms[name]["trap"]
         if not trap or name in state.sprung:
             yield from self._go_in(state)
             return
@@ -162,34 +170,50 @@ class Reference:
         yield from scaled(passing, NOTHING, self._go_in(state))
         yield from scaled(1 - passing, NOTHING, self._suffer(state, trap["harm"], self._go_in))
 
+    def _at(self, moment, state, then):
+        """Where house rules come in."""
+        return then(state)
+
+    def _residents(self, room):
+        own = self.rooms[room]["monster"]
+        return [own] if isinstance(own, str) else own or []
+
     def _go_in(self, state):
-        resident = self.rooms[state.room]["monster"]
-        if resident is not None and state.room not in state.cleared:
-            yield from self._fight(state._replace(guarded=resident in self.sneaky), resident)
+        return self._at("room entered", state, self._look_inside)
+
+    def _look_inside(self, state):
+        if (residents := self._residents(state.room)) and state.room not in state.cleared:
+            unwary = self.sneaky.issuperset(residents)
+            state = state._replace(guarded=unwary or self.can_slip, waiting=len(residents) - 1)
+            yield from self._fight(state, residents[0], unwary and state.room not in state.explored)
             return
-        encounters = self.rules["encounters"] | self.rooms[state.room].get("encounters", {})
+        own = (self.rooms[state.room]["encounters"] or {}).items()
+        encounters = self.rules["encounters"] | {key: it for key, it in own if it is not None}
         chance = exact(encounters["chance"])
-        weights = {name: exact(w) for name, w in encounters["table"].items()}
-        for name, weight in weights.items():
-            if weight:
-                share = weight / sum(weights.values())
-                yield from scaled(chance * share, NOTHING, self._fight(state, name))
+        yield from scaled(chance, NOTHING, self._wanderer(state, encounters["table"]))
         yield from scaled(1 - chance, NOTHING, self._arrive(state))
 
-    def _fight(self, state, name):
+    def _wanderer(self, state, table):
+        for name, weight in table.items():
+            share = exact(weight) / sum(map(exact, table.values()))
+            yield from scaled(share, NOTHING, self._fight(state, name, name in self.sneaky))
+
+    def _fight(self, state, name, unseen):
         power, toughness = self.monsters[name]["power"], self.monsters[name]["toughness"]
-        state = state._replace(monster=name, power=power, toughness=toughness)
-        if name in self.sneaky and state.room not in state.explored:
-            return stay(state._replace(phase="facing", unseen=True))
-        return self._round(state)
+        state = state._replace(monster=name, power=power, toughness=toughness, unseen=unseen)
+        return self._at("fight starts", state._replace(blunted=0), self._round)
 
     def _round(self, state):
-        if self.rules["retreat"]["before_strike"]:
+        if state.unseen or self.rules["retreat"]["before_strike"]:
             return stay(state._replace(phase="facing"))
         return self._strike(state)
 
     def _strike(self, state):
-        return self._suffer(state._replace(phase="fighting"), state.power)
+        dice = max(state.power - state.blunted, 0)
+        return self._suffer(state._replace(phase="fighting", blunted=0), dice, self._struck)
+
+    def _struck(self, state):
+        return self._at("after strike", state, stay)
 
     def _suffer(self, state, dice, then=stay):
         for loss, chance in milton_dice(tuple(self.rules["milton_die"]), dice).items():
@@ -200,20 +224,29 @@ class Reference:
 
     def _attack(self, state):
         if state.toughness > 1:
-            return self._round(state._replace(toughness=state.toughness - 1))
+            wounded = state._replace(toughness=state.toughness - 1)
+            return self._at("after attack", wounded, self._round)
+        return self._kill(state)
+
+    def _kill(self, state):
         pouches = self.monsters[state.monster]["pouches"]
-        state = self._carry(state, pouches)._replace(
-            monster=None, power=None, toughness=None, guarded=False
-        )
-        return scaled(SURE, self.pay["kill"] + pouches * self.pay["pouch"], self._arrive(state))
+        reward = self.pay["kill"] + pouches * self.pay["pouch"]
+        return scaled(SURE, reward, self._win(self._carry(state, pouches)))
+
+    def _win(self, state):
+        if state.waiting:
+            following = self._residents(state.room)[-state.waiting]
+            return self._fight(state._replace(waiting=state.waiting - 1), following, False)
+        return self._arrive(state._replace(guarded=False))
 
     def _maneuver(self, state, approach):
         monster, rule = self.monsters[state.monster], self.rules["maneuver"]
         passing = self._pass_chance(monster, approach)
         lower = max(state.power - rule["weaken"], rule["min_power"])
         higher = min(state.power + rule["backfire"], monster["power"] + rule["max_rise"])
-        yield from scaled(passing, NOTHING, self._round(state._replace(power=lower)))
-        yield from scaled(1 - passing, NOTHING, self._round(state._replace(power=higher)))
+        for chance, power in ((passing, lower), (1 - passing, higher)):
+            after = self._at("after maneuver", state._replace(power=power), self._round)
+            yield from scaled(chance, NOTHING, after)
 
     def _pass_chance(self, against, approach):
         return pass_chance(
@@ -224,6 +257,9 @@ class Reference:
         return max(self._pass_chance(against, approach) for approach in APPROACHES.values())
 
     def _arrive(self, state):
+        state = self._out_of_the_fight(state)
+        if state.room is None:
+            return stay(self._choosing(state))
         if self.rooms[state.room]["obstacle"] and state.room not in state.cleared:
             return stay(state._replace(phase="at obstacle"))
         return self._settle(state)
@@ -239,12 +275,30 @@ class Reference:
         yield from scaled(1 - passing, NOTHING, self._suffer(state, obstacle["harm"]))
 
     def _settle(self, state):
+        name = state.room
+        for chance, reward, after in self._take_room(state):
+            if after is None or name in state.explored:
+                yield chance, reward, after
+            else:
+                later = self._at("room explored", after._replace(room=name), self._choose)
+                yield from scaled(chance, reward, later)
+
+    def _choose(self, state):
+        return stay(self._choosing(state))
+
+    def _take_room(self, state):
+        room = self.rooms[state.room]
+        worth = sum(self.rules["items"][name]["value"] for name in room["items"])
+        for pouches, chance in sum_of_dice(room["treasure"]).items():
+            yield from scaled(chance, NOTHING, self._take_treasure(state, pouches + worth))
+
+    def _take_treasure(self, state, pouches):
         name, room, guarded = state.room, self.rooms[state.room], state.guarded
         reward = NOTHING if name in state.explored else self.pay["room"]
         state = self._choosing(state)._replace(explored=state.explored | {name})
         if name in self.keyed - state.cleared and not guarded:
-            reward += room["treasure"] * self.pay["pouch"]
-            state = self._carry(state, room["treasure"])._replace(cleared=state.cleared | {name})
+            reward += pouches * self.pay["pouch"]
+            state = self._carry(state, pouches)._replace(cleared=state.cleared | {name})
             if room["feat"]:
                 advancement = self.rules["advancement"]
                 cap = self.start.full_morale + advancement["max_gain"]
@@ -252,8 +306,8 @@ class Reference:
                 state = state._replace(
                     morale=state.morale + gain, full_morale=state.full_morale + gain
                 )
-            if room.get("goal"):
-                yield SURE, reward + self.pay.get("goal", NOTHING), None
+            if room["goal"]:
+                yield SURE, reward + self.pay["goal"], None
                 return
         won = state.cleared == self.keyed and not self.rules["exit"]["restock"]
         yield SURE, reward, None if won else state
@@ -284,14 +338,10 @@ class Reference:
         )
         yield SURE, self.pay["trip"], state
 
-    @staticmethod
-    def _choosing(state):
-        return state._replace(
-            phase="choosing",
-            room=None,
-            monster=None,
-            power=None,
-            toughness=None,
-            door=None,
-            guarded=False,
-        )
+    def _out_of_the_fight(self, state):
+        nothing = dict.fromkeys(("monster", "power", "toughness"))
+        return state._replace(**nothing, unseen=False, blunted=0, waiting=0)
+
+    def _choosing(self, state):
+        state = self._out_of_the_fight(state)
+        return state._replace(phase="choosing", room=None, door=None, guarded=False)

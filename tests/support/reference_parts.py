@@ -1,28 +1,10 @@
 """The dice and the doors of the plain model in `reference`."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import product
-
-BASIC = {"monster", "obstacle", "doors", "table", "monsters", "forbid", "feat", "entrance"}
-SWITCHES = {"restock", "before_strike", "drop_gold", "reset_rooms"}
-USUAL = {"victim": "last", "system": "2d6", "against": "d6 d6 d6", "ties": "defender"}
-USUAL["two_entries"] = "lower"
-
-
-def in_use(data, is_door=False):
-    """A file without the later keys that it leaves empty, which is how the model tells them."""
-    if isinstance(data, list):
-        return [in_use(item, is_door=True) for item in data]
-    if not isinstance(data, dict):
-        return data
-    return {
-        key: value if key in ("mutations", "items", "traits", "members") else in_use(value)
-        for key, value in data.items()
-        if (key in BASIC | SWITCHES and not is_door)
-        or not (value is None or value is False or value in ([], {}, USUAL.get(key)))
-    }
 
 
 @cache
@@ -37,6 +19,17 @@ def milton_dice(faces, count):
 
 
 @cache
+def sum_of_dice(text):
+    """The chance of each total, for a number or for dice such as "2d4+1"."""
+    count, sides, bonus = re.fullmatch(r"(?:(\d*)d(\d+))?([-+]?\d+)?", str(text)).groups()
+    totals = milton_dice(tuple(range(1, int(sides) + 1)), int(count or 1)) if sides else {0: 1}
+    chances = Counter()
+    for total, chance in totals.items():
+        chances[max(total + int(bonus or 0), 0)] += chance
+    return chances
+
+
+@cache
 def middie_roll(pool, two_entries):
     """The ways to roll each result, for a pool such as "d4 d6 5"."""
     entries = [range(1, int(it[1:]) + 1) if it[0] == "d" else [int(it)] for it in pool.split()]
@@ -45,12 +38,12 @@ def middie_roll(pool, two_entries):
 
 
 def pass_chance(check, approach, score, modifier):
-    if check.get("system") != "middie":
+    if check["system"] != "middie":
         needed = check["target"] - score - modifier
         return Fraction(sum(a + b >= needed for a, b in product(range(1, 7), repeat=2)), 36)
-    pools = check.get(approach, f"d{max(6 + 2 * score, 1)} " * 3), check.get("against", "d6 d6 d6")
-    own, theirs = (middie_roll(pool, check.get("two_entries")) for pool in pools)
-    needed = (check.get("ties") != "attacker") - modifier + check["target"] - 8
+    pools = check[approach] or f"d{max(6 + 2 * score, 1)} " * 3, check["against"]
+    own, theirs = (middie_roll(pool, check["two_entries"]) for pool in pools)
+    needed = (check["ties"] != "attacker") - modifier + check["target"] - 8
     wins = sum(own[a] * theirs[b] for a, b in product(own, theirs) if a - b >= needed)
     return Fraction(wins, own.total() * theirs.total())
 
@@ -69,27 +62,27 @@ class Layout:
         self.ordinary -= described
 
     def having(self, key):
-        return [name for name, door in self.special.items() if key in door]
+        return [name for name, door in self.special.items() if door[key]]
 
     def side_at(self, state, name):
         door = self.special[name]
-        sides = [door["from"]] if door.get("one_way") else [door["from"], door["to"]]
+        sides = [door["from"]] if door["one_way"] else [door["from"], door["to"]]
         return next((room for room in sides if room in state.explored), None)
 
     def offers(self, state, keyed):
         """What a party that is choosing may do with rooms and doors."""
-        held = {key for name in state.cleared for key in self.rooms[name].get("gives", ())}
+        held = {key for name in state.cleared for key in self.rooms[name]["gives"]}
         beyond = {name for name, room in self.rooms.items() if room["entrance"]}
         beyond |= {there for here, there in self.ordinary if here in state.explored}
         offers = set()
         for name, door in self.special.items():
             if self.side_at(state, name) is None:
                 continue
-            if "secret" in door and name not in state.found:
+            if door["secret"] and name not in state.found:
                 offers |= set() if name in state.missed else {("search", name)}
-            elif not held.issuperset(door.get("key", ())):
+            elif not held.issuperset(door["key"]):
                 continue
-            elif "obstacle" in door and name not in state.breached:
+            elif door["obstacle"] and name not in state.breached:
                 offers.add(("breach", name))
             else:
                 beyond |= {door["from"], door["to"]}

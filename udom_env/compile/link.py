@@ -200,7 +200,8 @@ def _explaining_errors(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any
             raise GameError(_in_brief(str(error))) from error
         except KeyError as error:  # Numba's report of a field that a record lacks
             frames = traceback.walk_tb(error.__traceback__)
-            *_, at = filter(None, (getattr(it.f_locals.get("self"), "loc", 0) for it, _ in frames))
+            owners: list[Any] = [frame.f_locals.get("self") for frame, _ in frames]
+            at = [it.loc for it in owners if getattr(it, "loc", None)][-1]
             raise GameError(f"{at.filename}, line {at.line}: there is no field {error}") from error
 
     return compiled

@@ -143,7 +143,8 @@ def _is_field_type(hint: Any) -> bool:
 @memoised
 def dtype_of(hint: Any, flags: frozenset[CompileFlag] = frozenset()) -> np.dtype[Any]:
     if array := array_of(hint, flags):
-        return np.dtype((dtype_of(array[0], flags), (array[1],)))
+        item = I8 if array[0] == Flag else array[0]  # Numba has no arrays of bool within records
+        return np.dtype((dtype_of(item, flags), (array[1],)))
     if not is_record(hint):
         scalar: np.dtype[Any] = np.dtype(get_args(hint)[1])
         return scalar

@@ -44,6 +44,7 @@ class Action:
     when: Rule | None = None  # as `legal`, but asked once for all the actions that share it
     # In place of `legal`, for speed: `mark(params, state, mask, first)` sets `mask[first + index]`.
     mark: Rule | None = None
+    kind: str | None = None  # by which the table finds it, if not by its name
     on: str | None = None  # a record in the state, which `handler` and `legal` get in its place
     only: CompileFlag | None = None  # without this flag, its rules are not compiled
 
@@ -122,7 +123,7 @@ class Actions:
         """The name under which an action was declared, and its index among those of that kind."""
         for action in self.kinds:
             if number < (count := len(action.names(spec))):
-                return action.name, number
+                return action.kind or action.name, number
             number -= count
         raise IndexError("there is no such action")
 
@@ -175,7 +176,7 @@ class Actions:
         return zip(self.kinds, self._bounds, self._bounds[1:], strict=False)
 
     def _place(self, kind: str) -> int:
-        if kind not in (kinds := [action.name for action in self.kinds]):
+        if kind not in (kinds := [it.kind or it.name for it in self.kinds]):
             raise GameError(f"there is no action {kind!r}; {suggest(kind, kinds)}")
         return kinds.index(kind)
 

@@ -18,7 +18,8 @@ from udom_env.core.positions import place_of, position_faults, within
 from udom_env.core.spec import Spec
 from udom_env.core.wording import listed
 from udom_env.files.document import KeyPath
-from udom_env.files.fields import FaultAt, Name, Names, OneOrMore, Whole, explained
+from udom_env.files.fields import FaultAt, Name, Names, OneOrMore, explained
+from udom_env.files.numbers import Whole
 from udom_env.files.overrides import dotted_entries
 
 Leaves = Sequence[Leaf]

@@ -165,6 +165,7 @@ class Contrast:
     figures: Mapping[str, tuple[str, str | None]]  # by label: one total, or one over another
     # From both sides' figures. The first side's "Margin" is the 95% doubt in the returns' gap.
     answer: Callable[[Mapping[str, Any], Mapping[str, Any]], str]
+    in_summary: bool = False  # printed in the terminal too
 
 
 class Choice(NamedTuple):

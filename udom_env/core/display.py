@@ -31,6 +31,7 @@ class Place(NamedTuple):
     doors: Sequence[Door]
     entrance: bool = False
     goal: bool = False
+    at: complex | None = None  # east and south, if its file says where it lies
 
 
 class Gauge(NamedTuple):

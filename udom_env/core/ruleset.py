@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -24,6 +25,7 @@ from udom_env.core.spec import Spec
 from udom_env.dice.tables import DiceTables
 from udom_env.errors import RulesError
 from udom_env.files.document import Document, parse_document, read_document
+from udom_env.files.faults import every_fault
 from udom_env.files.fields import validate
 from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
@@ -106,7 +108,10 @@ class Ruleset:
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
-        return self.game.actions.names(self.spec)
+        names = self.game.actions.names(self.spec)
+        if twice := [name for name, count in Counter(map(fold, names)).items() if count > 1]:
+            raise RulesError(f"{self.name}: two actions are called {twice[0]!r}; rename one")
+        return names
 
     @cached_property
     def features(self) -> Sequence[Feature]:
@@ -204,7 +209,8 @@ class Ruleset:
         return (self.game.board or partial(defaults.board, self._leaves))(self.spec, state)
 
     def briefing(self) -> Iterable[str]:
-        return (self.game.briefing or partial(defaults.briefing, self.game))(self.spec)
+        yield from filter(None, [self.spec.prose])
+        yield from (self.game.briefing or partial(defaults.briefing, self.game))(self.spec)
 
     @cached_property
     def summary(self) -> Summary:
@@ -309,7 +315,8 @@ def _read(path: Path) -> tuple[str, Document]:
     return preset, read_document(file) if file else Document({"game": entry.name}, preset)
 
 
-def from_document(document: Document, name: str) -> Ruleset:
+def from_document(document: Document, name: str, all_faults: bool = False) -> Ruleset:
+    """With `all_faults`, a RulesError has a line for each fault, and not only for the first."""
     given = next((v for key, v in document.data.items() if fold(str(key)) == "game"), None)
     place = f"{document.place(('game',))}: game"
     if given is None and ("rects" in document.data or "cells" in document.data):
@@ -317,4 +324,9 @@ def from_document(document: Document, name: str) -> Ruleset:
     if given is None:
         raise RulesError(f"{place}: is required; choose from {', '.join(GAMES)}")
     declared = find_game(given if isinstance(given, str) else "", place).game
-    return Ruleset(declared, validate(declared.spec, document), name)
+    try:
+        return Ruleset(declared, validate(declared.spec, document), name)
+    except RulesError:
+        if not all_faults:
+            raise
+    raise RulesError("\n".join(every_fault(declared.spec, document)))

@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from udom_env.files.fields import AnyCase, Number, Section, Whole, format_version, option
+from udom_env.files.fields import AnyCase, Described, Section, format_version, option
+from udom_env.files.numbers import Number, Whole
 
 MAX_COUNT = 1_000_000  # for whole numbers with no limit of their own
 MAX_STEPS = 1_000_000_000
@@ -43,7 +44,7 @@ class Rewards(Section):
         return f"Score: {', '.join(paid) or 'nothing pays'}."
 
 
-class Spec(Section):
+class Spec(Described):
     """A game's rules file, once checked. A game's own adds its keys, and `reward`."""
 
     game: Annotated[str, AnyCase, Field(description="which game this file is for")]

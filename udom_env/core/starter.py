@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple, get_args, get_origin
 
-from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from udom_env.core.registry import Entry
 from udom_env.files.document import parse_document
+from udom_env.files.fields import Section
 from udom_env.files.names import fold
 
 ANY_NAME = "NAME"  # in a path, for a key that the user chooses
@@ -17,31 +17,33 @@ _DEFAULTS = "# Everything from here on is at its default. Delete what you do not
 
 class Key(NamedTuple):
     path: tuple[str, ...]
-    section: type[BaseModel]
+    section: type[Section]
     field: FieldInfo
 
     @property
     def is_section(self) -> bool:
         kind = self.field.annotation
-        return isinstance(kind, type) and issubclass(kind, BaseModel)
+        return isinstance(kind, type) and issubclass(kind, Section)
 
     @property
     def default(self) -> str:
         """As YAML. The key must have one."""
         name = self.path[-1]
-        return _yaml(self.section.model_construct().model_dump(mode="json", include={name})[name])
+        blank = self.section.model_construct()
+        own = next(key for key, it in self.section.model_fields.items() if it is self.field)
+        return _yaml(blank.model_dump(mode="json", include={own})[name])
 
 
-def keys_of(section: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[Key]:
+def keys_of(section: type[Section], above: tuple[str, ...] = ()) -> Iterator[Key]:
     """Every key that a file may have, each before those below it."""
-    for name, field in section.model_fields.items():
+    for name, field in section.fields_by_key().items():
         yield Key((*above, name), section, field)
         for below, path in _sections_in(field.annotation, (*above, name)):
             yield from keys_of(below, path)
 
 
 def _sections_in(kind: Any, path: tuple[str, ...]) -> Iterator[tuple[Any, tuple[str, ...]]]:
-    if isinstance(kind, type) and issubclass(kind, BaseModel):
+    if isinstance(kind, type) and issubclass(kind, Section):
         yield kind, path
     for inner in get_args(kind):
         yield from _sections_in(inner, (*path, ANY_NAME) if get_origin(kind) is dict else path)

@@ -1,10 +1,18 @@
 """Exact distributions of dice, in whole numbers of ways."""
 
 import math
+import re
+import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from udom_env.files.names import fold
+
+_DICE_SUM = re.compile(r"([0-9]{1,9})?d([0-9]{1,9})([-+][0-9]{1,9})?")
 
 
 @dataclass(frozen=True)
@@ -67,3 +75,40 @@ def pools(faces: Iterable[int], most: int) -> Iterator[Distribution]:
 def coin(chance: Fraction) -> Distribution:
     """1 with the given chance, else 0."""
     return Distribution.weighted({0: 1 - chance, 1: chance})
+
+
+class DiceSum(NamedTuple):
+    """Such as `2d4+1`. A total below 0 counts as 0."""
+
+    dice: int
+    sides: int
+    bonus: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.dice if self.dice > 1 else ''}d{self.sides}" + f"{self.bonus:+}" * bool(
+            self.bonus
+        )
+
+    @classmethod
+    def parse(cls, text: object, most_dice: int, most_sides: int, most_bonus: int) -> "DiceSum":
+        """Raises ValueError."""
+        parts = _DICE_SUM.fullmatch(fold(str(text)).replace(" ", "").replace("\N{MINUS SIGN}", "-"))
+        if not parts:
+            raise ValueError(f"must be dice such as d6, 2d4 or d6+1, not {reprlib.repr(text)}")
+        found = cls(int(parts[1] or 1), int(parts[2]), int(parts[3] or 0))
+        if not (0 < found.dice <= most_dice and 0 < found.sides <= most_sides):
+            raise ValueError(
+                f"must be 1 to {most_dice} dice, each from d1 to d{most_sides}, not {text}"
+            )
+        if abs(found.bonus) > most_bonus:
+            raise ValueError(f"may add or take at most {most_bonus:,}, not {abs(found.bonus):,}")
+        return found
+
+    def distribution(self, more_dice: int = 0) -> Distribution:
+        return _sum_of(self.dice + more_dice, self.sides).mapped(lambda it: max(it + self.bonus, 0))
+
+
+@cache
+def _sum_of(count: int, sides: int) -> Distribution:
+    one = Distribution.die(range(1, sides + 1))
+    return one if count == 1 else _sum_of(count - 1, sides) + one

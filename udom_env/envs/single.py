@@ -27,7 +27,7 @@ class GameEnv(gym.Env[Array, Any]):
     """With `vary`, `rules` are those that the game in progress drew from `rule_range`."""
 
     # gym.make reads this from the class.
-    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}
     _spec: EnvSpec | None = None
 
     def __init__(

@@ -53,11 +53,14 @@ class Document:
     lines: dict[KeyPath, int] = field(default_factory=dict)
 
     def place(self, path: KeyPath) -> str:
-        """The source and line of a key, or of its nearest parent that was written out."""
+        return f"{self.source}, line {line}" if (line := self.line(path)) else self.source
+
+    def line(self, path: KeyPath) -> int | None:
+        """Of a key, or of its nearest parent that was written out."""
         folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
         while folded and folded not in self.lines:
             folded = folded[:-1]
-        return f"{self.source}, line {self.lines[folded]}" if folded else self.source
+        return self.lines.get(folded)
 
 
 def read_bytes(path: Path, megabytes: int) -> bytes:

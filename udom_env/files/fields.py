@@ -1,12 +1,9 @@
 """The parts from which schemas are built, and the one message that a wrong file gets."""
 
-import math
-import re
 import reprlib
 import unicodedata
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -14,26 +11,21 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    PlainSerializer,
-    PlainValidator,
     TypeAdapter,
     ValidationError,
     model_validator,
 )
 from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
 
 from udom_env.errors import RulesError
 from udom_env.files.document import BareKey, Document, KeyPath
-from udom_env.files.names import NARROW, fold, suggest
+from udom_env.files.names import fold, misspelt_key, suggest
 
 MAX_NAME_LENGTH = 200
-MAX_RATIO_LENGTH = 100
+MAX_PROSE_LENGTH = 5_000
 MAX_LISTED = 1_000
 SCHEMA_KEY = "$schema"  # how a JSON file tells an editor where its schema is
-_RATIO = re.compile(r"(.+?)\s*(?:[/\u2044]|-?in-?)\s*(.+)")
-_POWER_OF_TEN = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?[eE]\+?0?[0-9]")  # as in steps: 1e7
-_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{2}0")  # a fraction would drop the last 0
-_PLAIN_NUMERALS = NARROW | str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 _PLAIN_WORDS = {
     "missing": "is required",
     "int_parsing": "must be a whole number",
@@ -60,6 +52,20 @@ class FaultAt(ValueError):
     def __init__(self, path: KeyPath, cause: str) -> None:
         super().__init__(cause)
         self.path = path
+
+
+class UnknownKey(FaultAt):
+    def __init__(self, key: str, cause: str, meant: str | None = None) -> None:
+        super().__init__((key,), cause)
+        self.meant = meant
+
+
+class LocalFault(FaultAt):
+    """One that no fault elsewhere can have caused, unless that is in what `name` refers to."""
+
+    def __init__(self, path: KeyPath, cause: str, name: str = "") -> None:
+        super().__init__(path, cause)
+        self.name = name
 
 
 def _name(value: Any) -> str:
@@ -98,90 +104,22 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int | Mapping) else value
 
 
-def _numeric(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError(f"must be a number, not {value}")
-    if not isinstance(value, str):
-        return value
-    text = value.translate(_PLAIN_NUMERALS)  # modifiers get pasted from typeset books
-    check_separator(text)
-    return float(text) if _POWER_OF_TEN.fullmatch(text) else text
-
-
-def check_separator(text: str) -> None:
-    """Much of the world writes a thousand as 1.000."""
-    if _THOUSANDS.fullmatch(text := text.strip()):
-        meanings = f"{text.replace('.', '')} or {text.rstrip('0').rstrip('.')}"
-        raise ValueError(f"{text} could mean {meanings}; write one of those")
-
-
-def _weight(value: Any) -> Fraction:
-    check_separator(fold(str(value)))
-    return _ratio(value)
-
-
-def _ratio(value: Any) -> Fraction:
-    """A number of 0 or more, written as 0.25, 1/4, 25% or 1 in 4."""
-    text = fold(str(value))
-    if len(text) > MAX_RATIO_LENGTH:
-        raise ValueError(f"has too many digits: {reprlib.repr(value)}")
-    if len(text) == 1:  # word processors turn 1/4 into one character
-        text = unicodedata.normalize("NFKC", text)
-    if parts := _RATIO.fullmatch(text):
-        above, below = parts.groups()
-    else:
-        above, below = (text[:-1], "100") if text.endswith("%") else (text, "1")
-    try:
-        ratio = _decimal(above) / _decimal(below)
-    except (ValueError, ZeroDivisionError):
-        forms = "a number such as 0.25, 1/4, 25% or 1 in 4"
-        raise ValueError(f"must be {forms}, not {reprlib.repr(value)}") from None
-    if ratio < 0:
-        raise ValueError(f"must be at least 0, not {value}")
-    if len(str(ratio)) > MAX_RATIO_LENGTH:  # `to_dict` writes it so, and must be read back
-        raise ValueError(f"is too large or too small to hold exactly: {value}")
-    return ratio
-
-
-def _decimal(text: str) -> Fraction:
-    # Through float, because Fraction would write out every digit of 1e999999999.
-    if not math.isfinite(number := float(text)):
-        raise ValueError(text)
-    return Fraction(text if text.isdigit() else repr(number))
-
-
-def _chance(value: Any) -> Fraction:
-    if (chance := _ratio(value)) > 1:
-        raise ValueError(f"a chance must be at most 1 (or 100%), not {value}")
-    return chance
-
-
-def _ratio_text(ratio: Fraction) -> int | str:
-    return ratio.numerator if ratio.denominator == 1 else str(ratio)
-
-
-AsName, AsNumber = BeforeValidator(_name), BeforeValidator(_numeric)
-AsWeight, AsChance = PlainValidator(_weight), PlainValidator(_chance)
-
+AsName = BeforeValidator(_name)
 Name = Annotated[str, AsName]
-Whole = Annotated[int, AsNumber]
-Number = Annotated[float, AsNumber, AfterValidator(lambda x: x + 0.0)]  # no -0.0
-Weight = Annotated[Fraction, AsWeight, PlainSerializer(_ratio_text)]
-Chance = Annotated[Fraction, AsChance, PlainSerializer(_ratio_text)]
-
 ByName = BeforeValidator(_by_name)
 OneOrMore = BeforeValidator(_listed)
 AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 
 
-def option(default: Any, description: str) -> Any:
+def option(default: Any, description: str, key: str | None = None) -> Any:
     """A key and its default: a value, a class or a function that makes it, or `...` for none.
 
-    The description goes into starter files, the JSON Schema and the reference.
+    The description goes into starter files, the JSON Schema and the reference. `key` is how a
+    file spells it, if that cannot be a Python name.
     """
     if callable(default):
-        return Field(default_factory=default, description=description)
-    return Field(default, description=description)
+        return Field(default_factory=default, description=description, alias=key)
+    return Field(default, description=description, alias=key)
 
 
 def format_version(newest: int) -> AfterValidator:
@@ -207,7 +145,13 @@ def _check_format(field: FieldInfo, given: Any) -> None:
 class Section(BaseModel):
     """A mapping with fixed keys, in any case. Left empty, it has its defaults."""
 
-    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True, serialize_by_alias=True)
+    # For a word that people use in place of a key: that key, or else a sentence of advice.
+    hints: ClassVar[Mapping[str, str]] = {}
+
+    @classmethod
+    def fields_by_key(cls) -> dict[str, FieldInfo]:
+        return {field.alias or name: field for name, field in cls.model_fields.items()}
 
     @model_validator(mode="before")
     @classmethod
@@ -216,28 +160,89 @@ class Section(BaseModel):
             return value
         entries = {fold(key): entry for key, entry in _by_name(value).items()}
         entries.pop(SCHEMA_KEY, None)
+        fields = cls.fields_by_key()
         for key in filter(lambda it: isinstance(it, BareKey) and value[it] is None, value or ()):
             _check_bare(cls, fold(key))
         for key in entries:
-            if key not in cls.model_fields:
-                if "format" in entries and "format" in cls.model_fields:
+            if key not in fields:
+                if "format" in entries and "format" in fields:
                     # A newer format explains an unknown key better than a suggestion does.
-                    _check_format(cls.model_fields["format"], entries["format"])
-                raise FaultAt((key,), f"unknown key; {suggest(key, cls.model_fields)}")
-            if cls.model_fields[key].annotation is bool and isinstance(entries[key], str):
+                    _check_format(fields["format"], entries["format"])
+                raise _unknown_key(cls, key)
+            if fields[key].annotation is bool and isinstance(entries[key], str):
                 entries[key] = fold(entries[key])
         return entries
 
 
+def _unknown_key(section: type[Section], key: str) -> UnknownKey:
+    fields, word = section.fields_by_key(), key.replace("-", " ").replace("_", " ")
+    hints = {
+        k: it for base in reversed(section.__mro__) for k, it in vars(base).get("hints", {}).items()
+    }
+    hint = hints.get(word) or hints.get(word.removesuffix("s")) or misspelt_key(key, fields)
+    if hint in fields:
+        return UnknownKey(key, f"unknown key; did you mean {hint!r}?", hint)
+    homes = (
+        name for name, it in fields.items() if key in getattr(it.annotation, "model_fields", ())
+    )
+    if not hint and (home := next(homes, None)):
+        hint = f"it belongs under {home!r}"
+    free = ", or keep it as free text under 'notes'" * ("notes" in fields)
+    known = [it for it in fields if not free or it not in Described.model_fields]
+    choices = f"choose from {', '.join(known)}{free}"
+    return UnknownKey(key, f"unknown key; {hint or choices}")
+
+
 def _check_bare(section: type[Section], key: str) -> None:
     """Alone, a section has its defaults. Any other key would be dropped without a word."""
-    name, colon, rest = key.partition(":")
-    if colon and name in section.model_fields:
-        raise FaultAt((key,), f"put a space after the colon, as in {name}: {rest}")
-    if key in section.model_fields:
-        kind = section.model_fields[key].annotation
+    fields, (name, colon, rest) = section.fields_by_key(), key.partition(":")
+    if colon and name in fields:
+        raise LocalFault((key,), f"put a space after the colon, as in {name}: {rest}")
+    if key in fields:
+        kind = fields[key].annotation
         if not (isinstance(kind, type) and issubclass(kind, Section)):
-            raise FaultAt((key,), f"has no value; write {key}: and a value, or leave it out")
+            raise LocalFault((key,), f"has no value; write {key}: and a value, or leave it out")
+    elif " " in key and not _unknown_key(section, key).meant:
+        raise LocalFault((key,), "is not a key; inside braces, text with a comma needs quotes")
+
+
+def _prose(value: Any) -> str:
+    if isinstance(value, Mapping | list):
+        raise ValueError("must be text; put quotes around it, or move it under 'notes'")
+    if len(text := str(value)) > MAX_PROSE_LENGTH:
+        raise ValueError(f"has more than the limit of {MAX_PROSE_LENGTH:,} characters")
+    kept = (" " if unicodedata.category(it) in ("Cc", "Cs") else it for it in text)
+    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+
+
+def _notes(value: Any) -> list[str]:
+    """Text, or any lists and mappings of it, as lines."""
+    if isinstance(value, Mapping):
+        return [f"{key}: {'; '.join(_notes(it))}".removesuffix(": ") for key, it in value.items()]
+    if isinstance(value, list):
+        return [line for item in value for line in _notes(item)]
+    return [] if value is None else [str(value)]
+
+
+Prose = Annotated[str, BeforeValidator(_prose)]
+
+
+class Described(Section):
+    """A section with words for people. They change no result."""
+
+    hints = {"name": "title", "desc": "description", "text": "description", "comment": "notes"}
+
+    title: Prose | None = option(None, "what people call it")
+    description: Prose | None = option(None, "shown in play, in reports and in prompts")
+    notes: Annotated[list[Prose], BeforeValidator(_notes, json_schema_input_type=Any)] = option(
+        list, "anything else, as text, a list or a mapping; shown as the description is"
+    )
+
+    @property
+    def prose(self) -> str:
+        """All three, as sentences."""
+        parts = filter(None, [self.title, self.description, *self.notes])
+        return " ".join(it + "." * it[-1].isalnum() for it in parts)
 
 
 class Names:
@@ -252,7 +257,7 @@ class Names:
             hint = suggest(name, self.spellings.values())
             if all(fold(part) in self.spellings for part in name.split(",")):
                 hint = f"a list needs brackets, as in [{name}]"
-            raise FaultAt(path, f"there is no {self.kind} called {name!r}; {hint}")
+            raise LocalFault(path, f"there is no {self.kind} called {name!r}; {hint}", name)
         return self.spellings[fold(name)]
 
 
@@ -265,13 +270,20 @@ def validate(schema: type[S], document: Document) -> S:
         return schema.model_validate(document.data)
     except ValidationError as errors:
         path, cause = explained(errors)
+    raise RulesError(fault_line(document, path, cause))
+
+
+def fault_line(document: Document, path: KeyPath, cause: str) -> str:
     key = ".".join(repr(part)[1:-1][:MAX_NAME_LENGTH] for part in path if isinstance(part, str))
-    raise RulesError(": ".join(filter(None, [document.place(path), key, cause])))
+    return ": ".join(filter(None, [document.place(path), key, cause]))
 
 
 def explained(errors: ValidationError) -> tuple[KeyPath, str]:
     """Where the first fault is, and its cause in plain words."""
-    error = errors.errors()[0]
+    return in_plain_words(errors.errors()[0])
+
+
+def in_plain_words(error: ErrorDetails) -> tuple[KeyPath, str]:
     path, context = error["loc"], error.get("ctx", {})
     if isinstance(fault := context.get("error"), ValueError):
         return (*path, *getattr(fault, "path", ())), str(fault)

@@ -10,14 +10,12 @@ from udom_env.files.fields import (
     MAX_NAME_LENGTH,
     SCHEMA_KEY,
     AnyCase,
-    AsChance,
     AsName,
-    AsNumber,
-    AsWeight,
     ByName,
     OneOrMore,
     Section,
 )
+from udom_env.files.numbers import AsChance, AsNumber, AsWeight
 
 _SIGN = "[-+\N{MINUS SIGN}\N{EN DASH}]?"
 _DECIMAL = r"([0-9][0-9_]*\.?[0-9_]*|\.[0-9]+)([eE][-+]?[0-9]+)?"

@@ -24,6 +24,16 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return "choose from " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
 
 
+def misspelt_key(key: str, known: Iterable[str]) -> str | None:
+    """Stricter than `suggest`, since an unknown key is as often a wish as a slip."""
+    word = key[:200].replace("-", "_").replace(" ", "_")
+    likeness = {it: difflib.SequenceMatcher(None, word, it).ratio() for it in known}
+    for it in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        if sorted(word) == sorted(it) or likeness[it] >= (0.8 if word[:1] == it[0] else 0.85):
+            return it
+    return None
+
+
 def counted(count: int, noun: str) -> str:
     plural = "es" if noun.endswith("ch") else "s"
     return f"{count} {noun}{plural * bool(count != 1)}"

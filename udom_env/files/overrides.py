@@ -61,6 +61,11 @@ def _assigned(data: Any, parts: list[str], value: Any, key: str) -> tuple[Any, K
     """The new data, and the path to the first part of it that is new."""
     if not parts:
         return value, ()
+    if isinstance(data, list) and parts[0].isdecimal() and len(parts[0]) < 9:
+        if (index := int(parts[0])) >= len(data):
+            raise RulesError(f"override {key}: that list has {len(data)} entries, numbered from 0")
+        item, below = _assigned(data[index], parts[1:], value, key)
+        return [*data[:index], item, *data[index + 1 :]], (index, *below)
     if not isinstance(data, Mapping | None):
         raise RulesError(f"override {key}: {parts[0]!r} is below a value that has no keys")
     entries = dict(data or {})
@@ -84,3 +89,7 @@ def dotted_entries(
         yield f"{prefix}{name}", value
         if isinstance(value, Mapping | BaseModel):
             yield from dotted_entries(value, f"{prefix}{name}.")
+        elif isinstance(value, list) and any(isinstance(it, Mapping) for it in value):
+            yield from dotted_entries(
+                {str(n): it for n, it in enumerate(value)}, f"{prefix}{name}."
+            )

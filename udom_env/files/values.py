@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from udom_env.errors import RulesError
-from udom_env.files.fields import check_separator
+from udom_env.files.numbers import check_separator
 
 MAX_VALUES = 1_000
 _DECIMAL = r"[+-]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})(?:[eE][+-]?\d{1,2})?"

@@ -56,7 +56,7 @@ _NOTICES = NoticeHandler()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command and exit. An error that the user can mend is one line, with status 2."""
+    """Run a command and exit. An error that the user can mend is a line, with status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot hold every name
         sys.stdout.reconfigure(errors="replace")
     for package in ("udom_env", "udom_agents"):
@@ -65,5 +65,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="udom")
     except (UdomError, OSError) as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        for line in str(error).split("\n"):
+            print(f"error: {printable(line)}", file=sys.stderr)
         sys.exit(2)

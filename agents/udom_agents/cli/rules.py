@@ -44,7 +44,7 @@ def schema(game: GameArgument) -> None:
 def check(rules: RulesArgument, assignments: SetOption = None, as_json: JsonOption = False) -> None:
     """Check a rules file, sum it up, and estimate the size of an exact solve."""
     document, name = as_written(rules, parse_assignments(assignments or []))
-    ruleset = from_document(document, name)
+    ruleset = from_document(document, name, all_faults=True)
     pools = _pools(ruleset, document.data)
     if not as_json:
         print(printable(f"{rules} is a valid {ruleset.game.name} file."))

@@ -89,6 +89,9 @@ def terminal_lines(probe: Probe) -> Iterator[str]:
             subjects = list(dict.fromkeys(str(finding.check.subject) for finding in rest))
             names = ", ".join(subjects[:_MOST_NAMED] + ["..."] * (len(subjects) > _MOST_NAMED))
             yield from ("", f"{len(rest)} more of this kind: {names}")
+    for asked in probe.contrasts:
+        if asked.contrast.in_summary:
+            yield from ("", asked.contrast.question, f"  {asked.answer}")
     for it in probe.rankings:
         gains = it.choices[0].gains
         width = max(map(len, gains))

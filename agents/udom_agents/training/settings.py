@@ -19,14 +19,13 @@ from udom_env.files.fields import (
     AnyCase,
     ByName,
     FaultAt,
-    Number,
     OneOrMore,
     Section,
-    Whole,
     format_version,
     validate,
 )
 from udom_env.files.names import fold, suggest
+from udom_env.files.numbers import Number, Whole
 from udom_env.files.overrides import override
 
 SettingsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
@@ -66,8 +65,8 @@ class Settings(Section):
     algorithm: Annotated[str, AnyCase, AfterValidator(_algorithm_name)] = DEFAULT_ALGORITHM
     steps: Steps = 12_000_000
     seed: Annotated[Whole, Field(ge=0)] = 0
-    proxy: Annotated[dict[str, Number], ByName] = {}  # noqa: RUF012
-    vary: Annotated[dict[str, Listing], ByName] = {}  # noqa: RUF012
+    proxy: Annotated[dict[str, Number], ByName] = {}
+    vary: Annotated[dict[str, Listing], ByName] = {}
 
     envs: Count = 1024
     rollout_steps: Count = 8
@@ -77,7 +76,7 @@ class Settings(Section):
 
     network: Annotated[str, AfterValidator(_network_name)] = "mlp"
     thermometer: Annotated[Whole, Field(ge=0, le=MOST_THERMOMETER)] = 16
-    layers: Annotated[list[Width], OneOrMore, Field(min_length=1, max_length=16)] = [64, 64]  # noqa: RUF012
+    layers: Annotated[list[Width], OneOrMore, Field(min_length=1, max_length=16)] = [64, 64]
     activation: Annotated[Literal["relu", "tanh"], AnyCase] = "relu"
 
     learning_rate: Share = 5e-3

@@ -4,6 +4,7 @@ MILTON_DIE = (1, 2, 3, 0, 0, 0)
 
 MAX_ROOMS = 256
 MAX_MONSTERS = 256
+MAX_FOES, MAX_WAITING = 20, 512  # monsters in one room, and in all rooms after their first
 MAX_KEYS = 256
 MAX_SPECIAL_DOORS = 1_024
 MAX_SECRETS = 256

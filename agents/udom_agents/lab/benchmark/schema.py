@@ -7,7 +7,8 @@ from pydantic import BeforeValidator, Field
 
 from udom_agents.training.settings import Steps
 from udom_env.core.game import DEFAULT_MAX_STATES
-from udom_env.files.fields import ByName, Name, OneOrMore, Section, Whole, format_version
+from udom_env.files.fields import ByName, Name, OneOrMore, Section, format_version
+from udom_env.files.numbers import Whole
 
 MAX_SEEDS = 1_000
 MAX_ENTRIES = 100
@@ -35,12 +36,12 @@ NameOrPath = Annotated[str, BeforeValidator(_text), Field(max_length=1_000)]
 class RulesEntry(Section):
     rules: NameOrPath
     label: Name | None = None
-    set: Annotated[dict[str, Any], ByName] = {}  # noqa: RUF012
+    set: Annotated[dict[str, Any], ByName] = {}
 
 
 class EnvironmentEntry(RulesEntry):
     also_score_under: Annotated[RulesEntry, _short_for("rules")] | None = None
-    tactics: Annotated[list[Name], OneOrMore, Field(max_length=MAX_TACTICS)] = []  # noqa: RUF012
+    tactics: Annotated[list[Name], OneOrMore, Field(max_length=MAX_TACTICS)] = []
 
 
 class TrainingEntry(Section):
@@ -52,7 +53,7 @@ class AgentEntry(TrainingEntry):
     agent: NameOrPath
     label: Name | None = None
     only: Annotated[list[Name], OneOrMore, Field(min_length=1)] | None = None
-    per_environment: Annotated[dict[str, TrainingEntry], ByName] = {}  # noqa: RUF012
+    per_environment: Annotated[dict[str, TrainingEntry], ByName] = {}
 
 
 class SuiteFile(Section):

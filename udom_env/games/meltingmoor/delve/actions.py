@@ -2,6 +2,7 @@
 
 from udom_env.api import Action, Actions, Vec, rule, spread
 from udom_env.games.meltingmoor.delve.doors import search, try_door
+from udom_env.games.meltingmoor.delve.house.running import mark_house_actions, take_house_action
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
 from udom_env.games.meltingmoor.delve.scene import (
     attack,
@@ -16,6 +17,7 @@ from udom_env.games.meltingmoor.delve.state import (
     EXTENDED,
     FACING,
     FIGHTING,
+    HOUSE,
     MUTANTS,
     Params,
     State,
@@ -71,6 +73,14 @@ ACTIONS = Actions(
     Action("search {}", search, each="secret_names", mark=_mark_secrets, only=DOORS),
     Action("breach {}", try_door, each="barrier_names", mark=_mark_barriers, only=DOORS),
     Action("use {}", use, can_use, each="kit.tricks", only=MUTANTS),
+    Action(
+        "{}",
+        take_house_action,
+        each="house_rules.actions",
+        mark=mark_house_actions,
+        kind="house",
+        only=HOUSE,
+    ),
 )
 
 # For scripts and narration. Focus and Flow follow FORCE, and room i is entered with ENTER + i.

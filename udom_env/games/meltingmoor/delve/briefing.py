@@ -5,8 +5,9 @@ Under fog, nothing here may depend on an unseen room, or on the numbers of a mon
 
 from collections.abc import Iterable, Iterator
 
-from udom_env.api import counted, joined, listed, percent, shares
-from udom_env.games.meltingmoor.delve.kit import PC, Scores, Trick
+from udom_env.api import DiceSum, counted, joined, listed, percent, shares
+from udom_env.games.meltingmoor.delve.house.words import house_briefing
+from udom_env.games.meltingmoor.delve.kit import PC, Item, Scores, Trick
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters, Obstacle
 from udom_env.games.meltingmoor.delve.positions import describe, living
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
@@ -32,7 +33,7 @@ def rules(spec: DelveSpec) -> Iterator[str]:
         entrances = (spec.map.names[room] for room in spec.map.entrances)
         yield from listed("Entrances", entrances)
         return
-    met = {room.monster for room in spec.rooms.values()}.union(spec.wanderers)
+    met = set(spec.wanderers).union(*(room.monster for room in spec.rooms.values()))
     yield from bestiary(spec, [name for name in spec.monsters if name in met])
     yield "Rooms:"
     yield from (room_line(spec, number, spec.encounters) for number in range(len(spec.rooms)))
@@ -61,6 +62,8 @@ def outline(spec: DelveSpec) -> Iterator[str]:
     yield from _party(spec)
     yield from listed("Forbidden", (_FORBIDDEN[tactic] for tactic in spec.forbid))
     yield f"Wandering monsters: {wandering(spec.encounters)}."
+    if spec.roams and not spec.encounters.chance:
+        yield f"An encounter brings: {shares(spec.encounters.table)}."
 
 
 def dungeon_rules(spec: DelveSpec) -> Iterator[str]:
@@ -90,6 +93,7 @@ def dungeon_rules(spec: DelveSpec) -> Iterator[str]:
     )
     yield from _extras(spec)
     yield from _effects(spec)
+    yield from house_briefing(spec.house_rules)
 
 
 def fight_rules(spec: DelveSpec) -> Iterator[str]:
@@ -143,22 +147,33 @@ def room_line(spec: DelveSpec, number: int, usual: Encounters, scores: Scores = 
     """Under fog it is for a seen room, whose trap is spent."""
     name = spec.map.names[number]
     room, trap = spec.rooms[name], None if spec.fog else spec.rooms[name].trap
-    encounters, monster = spec.encounters_in(room), room.monster
+    encounters = spec.encounters_in(room)
+    foes = (name + f" ({_monster(spec, name, scores)})" * spec.fog for name in room.monster)
     contents = joined(
         room.entrance and "entrance",
         room.goal and "goal",
         trap and f"trap ({_hazard(spec, trap, scores)})",
-        monster and monster + f" ({_monster(spec, monster, scores)})" * spec.fog,
+        ", then ".join(foes),
         encounters.wanderers != usual.wanderers and f"wandering monsters: {wandering(encounters)}",
         room.obstacle and f"obstacle ({_hazard(spec, room.obstacle, scores)})",
-        room.treasure and counted(room.treasure, "pouch"),
+        room.treasure and treasure_text(room.treasure),
         room.feat and "feat",
-        *(f"gives {thing}" for thing in room.gives + room.items),
+        *(f"gives {key}" for key in room.gives),
+        *(f"gives {item}{_worth(spec.items[item])}" for item in room.items),
         room.effects and room.effects.words,
         by="; ",
     )
     doors = ", ".join(_doors(spec, number, scores))
-    return f"- {name}: {contents or 'empty'}." + f" Doors to {doors}." * bool(doors)
+    return joined(f"- {name}: {contents or 'empty'}.", doors and f"Doors to {doors}.", room.prose)
+
+
+def _worth(item: Item) -> str:
+    about = joined(item.value and f"worth {counted(item.value, 'pouch')}", item.prose, by=": ")
+    return about and f" ({about})"
+
+
+def treasure_text(treasure: int | DiceSum) -> str:
+    return counted(treasure, "pouch") if isinstance(treasure, int) else f"{treasure} pouches"
 
 
 def _doors(spec: DelveSpec, number: int, scores: Scores) -> Iterator[str]:
@@ -185,12 +200,13 @@ def chances(spec: DelveSpec, against: Approaches, scores: Scores = ()) -> str:
 
 
 def _hazard(spec: DelveSpec, hazard: Obstacle, scores: Scores) -> str:
-    return f"harm {hazard.harm}, {chances(spec, hazard, scores)}"
+    return joined(f"harm {hazard.harm}, {chances(spec, hazard, scores)}", hazard.prose, by=". ")
 
 
 def _monster(spec: DelveSpec, name: str, scores: Scores = ()) -> str:
     monster = spec.monsters[name]
-    return f"Power {monster.power}, Toughness {monster.toughness}, {_nature(spec, name, scores)}"
+    numbers = f"Power {monster.power}, Toughness {monster.toughness}, {_nature(spec, name, scores)}"
+    return joined(numbers, monster.prose, by=". ")
 
 
 def _nature(spec: DelveSpec, name: str, scores: Scores = ()) -> str:

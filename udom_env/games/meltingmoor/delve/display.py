@@ -18,14 +18,14 @@ from udom_env.api import (
 )
 from udom_env.dice.faces import faces_such_that, faces_summing_to
 from udom_env.games.meltingmoor.delve.actions import ACTIONS
+from udom_env.games.meltingmoor.delve.house.words import counter_values
 from udom_env.games.meltingmoor.delve.narrate import full_morale
 from udom_env.games.meltingmoor.delve.overview import places
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches
-from udom_env.games.meltingmoor.delve.positions import living, uses_left
+from udom_env.games.meltingmoor.delve.positions import is_in_a_room, living, uses_left
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.state import (
     AT_OBSTACLE,
-    CHOOSING,
     ENDED,
     HARMING,
     STRIKING,
@@ -52,6 +52,9 @@ def board(spec: DelveSpec, state: State, order: Sequence[int] = ()) -> Board:
         highest = monster.power + spec.maneuver.max_rise
         gauges.append(Gauge(f"{name}: Toughness", int(scene.toughness), monster.toughness, True))
         gauges.append(Gauge(f"{name}: Power", int(scene.power), highest, True))
+    limits = spec.house_rules.counters
+    for name, value in counter_values(spec.house_rules, state).items():
+        gauges.append(Gauge(name[0].upper() + name[1:], value, limits[name].max))
     facts = {"PCs": f"{spec.party.size - state.dead} of {spec.party.size}"}
     if spec.trips:
         facts["Trip"] = f"{spec.trips - state.trips_left} of {spec.trips}"
@@ -62,7 +65,7 @@ def board(spec: DelveSpec, state: State, order: Sequence[int] = ()) -> Board:
         facts["Tricks"] = f"{sum(map(bool, uses_left(spec, state).values()))} of {len(tricks)}"
     marks: dict[int, Literal["open", "explored"]] = dict.fromkeys(rooms(state.open), "open")
     marks |= dict.fromkeys(rooms(state.explored), "explored")
-    here = None if scene.stage in (CHOOSING, ENDED) else int(state.room)
+    here = int(state.room) if is_in_a_room(spec, state) else None
     known = _known_places(spec, rooms(state.seen), marks, order) if spec.fog else None
     return Board(gauges, facts, here, marks, rooms(state.cleared), known)
 
@@ -83,7 +86,7 @@ def rolls(spec: DelveSpec, move: Move[State], generator: np.random.Generator) ->
 def _milton_dice(spec: DelveSpec, state: State) -> int:
     scene, source = state.scene, None
     if scene.stage == STRIKING:
-        return max(int(scene.power - (scene.blunted if spec.has_mutants else 0)), 0)
+        return max(int(scene.power - (scene.blunted if spec.most_blunt else 0)), 0)
     if scene.stage == HARMING:
         source = spec.numbered_obstacles[scene.obstacle - 1]
     elif scene.stage == TRAPPED:

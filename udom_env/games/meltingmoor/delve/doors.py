@@ -15,11 +15,12 @@ from udom_env.api import (
     rule,
     unsigned,
 )
-from udom_env.games.meltingmoor.delve.party import passes_best_check
+from udom_env.games.meltingmoor.delve.party import note_facts, passes_best_check
 from udom_env.games.meltingmoor.delve.state import (
     AT_OBSTACLE,
     DOORS,
     EXTENDED,
+    HOUSE,
     MUTANTS,
     NONE,
     Bits,
@@ -49,6 +50,8 @@ def derive(params: Params, state: State) -> None:
     _close_explored(params, state)
     if MUTANTS and state.tunnel:
         open_tunnel(params, state)
+    if HOUSE and state.scene.toughness and state.full_morale:  # the solver's lone scenes have none
+        note_facts(params, state)
 
 
 @rule

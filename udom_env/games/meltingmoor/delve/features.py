@@ -12,12 +12,13 @@ from udom_env.games.meltingmoor.delve.state import (
     DOORS,
     ENDED,
     EXTENDED,
+    HOUSE,
     MUTANTS,
     PHASES,
     Params,
     State,
 )
-from udom_env.games.meltingmoor.limits import MAX_POWER, MAX_TOUGHNESS
+from udom_env.games.meltingmoor.limits import MAX_FOES, MAX_POWER, MAX_TOUGHNESS
 
 
 def _unless_foggy(known: str, under_fog: int) -> Callable[[DelveSpec], int]:
@@ -44,6 +45,8 @@ def _phase(params: Params, state: State) -> int:
 
 @rule
 def _is_in_a_room(params: Params, state: State) -> bool:
+    if HOUSE and state.roaming:
+        return False
     return _is_playing(params, state) & (state.scene.stage != CHOOSING)
 
 
@@ -105,6 +108,37 @@ _MUTANTS = (
     Group([shown(State, "tunnel")], present=lambda spec: spec.kit.can("tunnel")),
     Group([shown(State, "scene.guarded")], present=lambda it: it.has_guards and not it.can_sneak),
 )
+HOUSE_FEATURES = Group(
+    [
+        Each(
+            "house_rules.counters",
+            [
+                Scalar(
+                    "counter: {}",
+                    "scene.counters",
+                    lambda spec, name: spec.house_rules.counters[name].max,
+                )
+            ],
+        ),
+        Group(
+            [Scalar("blunted", "scene.blunted", _unless_foggy("highest_power", 4), MAX_POWER)],
+            present=lambda spec: "blunt" in spec.house_rules.effects and not spec.kit.can("blunt"),
+        ),
+        Group([Scalar("in no room", "roaming")], present="roams"),
+        Group(
+            [
+                Scalar(
+                    "monsters waiting",
+                    lambda params, it: params.lineups[it.scene.lineup].left,
+                    4,
+                    MAX_FOES,
+                )
+            ],
+            present="waiting_count",
+        ),
+    ],
+    only=HOUSE,
+)
 
 FEATURES = Features(
     *PARTY_FEATURES,
@@ -118,4 +152,5 @@ FEATURES = Features(
     Group(_DOORS, only=DOORS),
     Group(_TRAPS, only=EXTENDED),
     Group(_MUTANTS, only=MUTANTS),
+    HOUSE_FEATURES,
 )

@@ -13,6 +13,8 @@ from pydantic import Field
 from udom_env.api import (
     ByName,
     Chance,
+    Count,
+    Described,
     FaultAt,
     KeyPath,
     Name,
@@ -43,10 +45,18 @@ class Effects(Section):
     @property
     def words(self) -> str:
         """Such as "slip, cost 1"."""
-        return ", ".join(key if it is True else f"{key} {it}" for key, it in self if it)
+        effects = ((key, it) for key, it in self if it and key not in Described.model_fields)
+        return ", ".join(key if it is True else f"{key} {it}" for key, it in effects)
 
 
 class Trick(Effects):
+    hints = {
+        "damage": "wound",
+        "heal": "restore",
+    } | {
+        "effect": "say what it does with keys such as weaken: 2; keep the words as its description"
+    }
+
     slip: bool = option(False, "get past a monster")
     wound: Annotated[Whole, Field(ge=0, le=MAX_TOUGHNESS)] = option(
         0, "Toughness taken from a monster"
@@ -69,8 +79,15 @@ class Trick(Effects):
     def between_rooms(self) -> bool:
         return bool(self.tunnel or self.reveal or self.restore)
 
+    @property
+    def has_a_use(self) -> bool:
+        return self.in_fights or self.bypass or self.between_rooms
 
-class Item(Trick):
+
+class Item(Trick, Described):
+    hints = {"use": "charges", "worth": "value", "gold": "value", "pouches": "value"}
+
+    value: Count = option(0, "pouches that the party gains on finding it")
     charges: Annotated[Whole, Field(ge=1, le=MAX_CHARGES)] = option(1, "how often it can be used")
 
 
@@ -80,6 +97,8 @@ class MonsterEffects(Effects):
 
 
 class RoomEffects(Effects):
+    hints = {"heal": "restore"}
+
     drain: Morale = option(0, "full Morale lost on exploring the room")
     restore: Morale = option(0, "Morale regained on exploring the room")
     refresh: bool = option(False, "exploring it makes mutations ready again")
@@ -231,7 +250,7 @@ def _laid_over(base: Mapping[str, S], own: Mapping[str, S]) -> dict[str, S]:
 def _check_tricks(catalogue: Catalogue, own_items: Mapping[str, Item]) -> None:
     for part, tricks in (("mutations", catalogue.mutations), ("items", catalogue.items)):
         for name, trick in tricks.items():
-            if not (trick.in_fights or trick.bypass or trick.between_rooms):
+            if not (trick.has_a_use or (isinstance(trick, Item) and trick.value)):
                 effects = ", ".join(it for it in Trick.model_fields if it != "cost")
                 raise FaultAt((part, name), f"does nothing; give it some of {effects}")
     for name in _shared(catalogue.mutations, catalogue.items):

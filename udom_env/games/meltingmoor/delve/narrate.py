@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from udom_env.api import NO_ACTION, Move
+from udom_env.api import NO_ACTION, Move, joined
 from udom_env.games.meltingmoor.delve.actions import ACTIONS
+from udom_env.games.meltingmoor.delve.house.words import counter_values, tell_house_rules
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
-from udom_env.games.meltingmoor.delve.positions import living, marked, uses_left
+from udom_env.games.meltingmoor.delve.positions import (
+    is_in_a_room,
+    living,
+    marked,
+    monsters_waiting,
+    uses_left,
+)
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.state import (
     AT_OBSTACLE,
@@ -14,10 +21,11 @@ from udom_env.games.meltingmoor.delve.state import (
     ENTERING,
     FACING,
     FIGHTING,
-    FLED,
     HARMING,
     PASSED,
     ROUTED,
+    RULING,
+    RULING_OUTSIDE,
     STRIKING,
     TRAPPED,
     Scene,
@@ -35,6 +43,8 @@ def situation(spec: DelveSpec, state: State, open_rooms: Sequence[str] = ()) -> 
         return f"The game is over, with {alive}."
     trip = f"Trip {spec.trips - state.trips_left} of {spec.trips}, " if spec.trips else ""
     party = f"{trip}Morale {scene.morale}/{full_morale(spec, state)}, {alive}."
+    counters = counter_values(spec.house_rules, state).items()
+    party += "".join(f" {name[0].upper()}{name[1:]}: {value}." for name, value in counters)
     party += _tricks_ready(spec, state)
     if scene.stage == CHOOSING:
         lists = {"Open": open_rooms or marked(names, state, "open") or ["nothing"]}
@@ -50,7 +60,10 @@ def situation(spec: DelveSpec, state: State, open_rooms: Sequence[str] = ()) -> 
         return f"{party} At the obstacle in {names[state.room]}."
     verb = "Facing" if scene.stage == FACING else "Fighting"
     verb = "Unseen by" if spec.extended and scene.unseen else verb
-    return f"{party} {verb} {_foe(spec, scene)} in {names[state.room]}."
+    place = f"in {names[state.room]}" if is_in_a_room(spec, state) else "between rooms"
+    waiting = monsters_waiting(spec, state)
+    more = f", with {waiting} more to come" if waiting else ""
+    return f"{party} {verb} {_foe(spec, scene)} {place}{more}."
 
 
 def tell(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
@@ -62,17 +75,24 @@ def tell(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
         if was.stage != STRIKING or was.power:
             loss = f"{move.rolled} Morale lost, {now.morale} left" if move.rolled else "no loss"
             yield f"{blow}: {loss}."
+    elif was.stage in (RULING, RULING_OUTSIDE):
+        yield from tell_house_rules(
+            spec.house_rules, move, _name(spec, was) if was.toughness else ""
+        )
+        yield from [_kill(spec, move)] if move.events.kills else ()
     elif was.stage != ENTERING:
         yield from _aftermath(spec, move)
     if spec.has_mutants:
         yield from _tell_effects(spec, move)
-    if now.toughness and not was.toughness:
-        how = "Random encounter" if was.stage == ENTERING else "Waiting there"
-        yield f"{how}: {_foe(spec, now)}."
+    if now.toughness and (not was.toughness or _is_next_foe(spec, move)):
+        is_random = was.stage == ENTERING or not is_in_a_room(spec, move.after)
+        how = "Next" if was.toughness else "Random encounter" if is_random else "Waiting there"
+        yield joined(f"{how}: {_foe(spec, now)}.", spec.monsters[_name(spec, now)].prose)
         if spec.extended and now.unseen:
             yield "It has not seen the party."
     if now.stage == AT_OBSTACLE and was.stage != HARMING:
-        yield "An obstacle bars the way."
+        obstacle = spec.numbered_obstacles[now.obstacle - 1]
+        yield joined("An obstacle bars the way.", obstacle and obstacle.prose)
     if move.events.new_trips:
         yield f"The party rests outside and returns with Morale {now.morale}."
 
@@ -87,7 +107,7 @@ def _action(spec: DelveSpec, move: Move[State], kind: str, index: int) -> Iterat
             yield f"The party flees {whither}."
         case "retire":
             yield "The party retires."
-        case "attack" if now.toughness:
+        case "attack" if not move.events.kills:
             yield f"The party attacks: Toughness {now.toughness}."
         case "attack":
             pass
@@ -100,9 +120,11 @@ def _action(spec: DelveSpec, move: Move[State], kind: str, index: int) -> Iterat
         case "stand":
             yield "The party stands its ground."
         case "enter {}":
-            yield f"The party enters {spec.map.names[index]}."
-            if spec.extended and move.events.traps:
-                yield "A trap springs" + (", but the party avoids it." if passed else "!")
+            name, room = list(spec.rooms.items())[index]
+            yield joined(f"The party enters {name}.", room.prose)
+            if room.trap and move.events.traps:
+                ending = ", but the party avoids it." if passed else "!"
+                yield joined(f"A trap springs{ending}", room.trap.prose)
         case "sneak":
             yield f"The party {'sneaks past' if passed else 'is seen by'} {_name(spec, was)}."
         case "search {}":
@@ -119,6 +141,10 @@ def _action(spec: DelveSpec, move: Move[State], kind: str, index: int) -> Iterat
             yield f"The party chooses to {ACTIONS.names(spec)[move.action]}."
     if move.events.kills:
         yield _kill(spec, move)
+
+
+def _is_next_foe(spec: DelveSpec, move: Move[State]) -> bool:
+    return bool(spec.waiting_count and move.after.scene.lineup != move.before.scene.lineup)
 
 
 def _kill(spec: DelveSpec, move: Move[State]) -> str:
@@ -139,10 +165,11 @@ def _aftermath(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
         if move.after.full_morale > full_morale(spec, move.before):
             yield f"A feat: full Morale rises to {move.after.full_morale}."
         if keys := spec.rooms[room].gives + spec.rooms[room].items:
-            yield f"The party takes {' and '.join(keys)}."
+            items = (spec.items[name].prose for name in spec.rooms[room].items)
+            yield joined(f"The party takes {' and '.join(keys)}.", *items)
         if spec.rooms[room].goal:
             yield "The party has reached its goal."
-    elif ending != FLED:
+    elif ending == PASSED and is_in_a_room(spec, move.before):
         guarded = spec.extended and move.before.scene.guarded
         yield f"The party is through {room}{', which is still guarded' if guarded else ''}."
 
@@ -196,7 +223,7 @@ def _tell_trick(spec: DelveSpec, move: Move[State], name: str) -> Iterator[str]:
                 yield f"The party finds a secret door from {door}."
         if move.after.tunnel:
             yield "A way opens where there was none."
-    elif now.toughness:
+    elif now.toughness and not move.events.kills:
         if trick.wound or now.power < was.power:
             foe = _capitalised(spec, was)
             yield f"{foe} is down to Power {now.power}, Toughness {now.toughness}."

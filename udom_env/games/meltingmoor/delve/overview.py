@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from udom_env.api import Door, Place, Summary, counted
+from udom_env.api import DiceSum, Door, Place, Summary, counted, joined
 from udom_env.dice.middie import pool_text
 from udom_env.games.meltingmoor.delve.doorways import Doorway
+from udom_env.games.meltingmoor.delve.house.schema import HouseRules
 from udom_env.games.meltingmoor.delve.kit import PC
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
@@ -17,7 +18,7 @@ def summary(spec: DelveSpec) -> Summary:
     rooms, party, doors = spec.rooms.values(), spec.party, [it.door for it in spec.doorways]
     room_kinds = {
         "keyed": sum(room.keyed for room in rooms),
-        "with a monster": sum(room.monster is not None for room in rooms),
+        "with a monster": sum(bool(room.monster) for room in rooms),
         "with an obstacle": sum(room.obstacle is not None for room in rooms),
         "trapped": len(spec.trapped),
     }
@@ -31,6 +32,7 @@ def summary(spec: DelveSpec) -> Summary:
         "wandering": len(spec.wanderers),
         "avoidable": sum(monster.avoidable for monster in spec.monsters.values()),
     }
+    is_rolled = any(isinstance(room.treasure, DiceSum) for room in rooms)
     goals = _named(spec.map.names[room] for room in sorted(spec.goals))
     facts = {
         "Party": f"{party.size} PCs, Morale {party.morale}",
@@ -44,7 +46,8 @@ def summary(spec: DelveSpec) -> Summary:
         "Keys": _named(spec.keys),
         "Monsters": _counted(len(spec.monsters), monster_kinds),
         "Encounters": _encounters(spec),
-        "Treasure": counted(spec.treasure, "pouch"),
+        "Treasure": "up to " * is_rolled + counted(spec.treasure, "pouch"),
+        "House rules": _house_rules(spec.house_rules),
         "Goal": goals and f"{goals}, paying {spec.reward.goal:g}",
     }
     cautions = [*_out_of_reach(spec), *_to_no_purpose(spec), *_mutant_cautions(spec)]
@@ -60,6 +63,15 @@ def _named(names: Iterable[str]) -> str:
     listed = list(names)
     more = f" and {len(listed) - _MOST_NAMED} more" if len(listed) > _MOST_NAMED else ""
     return ", ".join(listed[:_MOST_NAMED]) + more
+
+
+def _house_rules(rules: HouseRules) -> str:
+    return joined(
+        rules.counters and f"counters {_named(rules.counters)}",
+        rules.actions and f"actions {_named(rules.actions)}",
+        rules.triggers and counted(len(rules.triggers), "trigger"),
+        by="; ",
+    )
 
 
 def _checks(spec: DelveSpec) -> str:
@@ -98,7 +110,7 @@ def _out_of_reach(spec: DelveSpec) -> Iterator[str]:
 
 def _to_no_purpose(spec: DelveSpec) -> Iterator[str]:
     rooms = list(spec.rooms.values())
-    met = {room.monster for room in rooms}.union(spec.wanderers)
+    met = set(spec.wanderers).union(*(room.monster for room in rooms))
     if not spec.fog:  # where a longer list of monsters keeps the party guessing
         yield from (f"the monster {it!r} is never met" for it in spec.monsters if it not in met)
     needed = {key for doorway in spec.doorways for key in doorway.door.key}
@@ -120,7 +132,14 @@ def places(spec: DelveSpec) -> list[Place]:
     for doorway in spec.doorways:
         doors[doorway.near].append(_door(doorway))
     return [
-        Place(name, _contents(spec, room), its_doors, room.entrance, room.goal)
+        Place(
+            name,
+            _contents(spec, room),
+            its_doors,
+            room.entrance,
+            room.goal,
+            complex(*room.at) if room.at else None,
+        )
         for (name, room), its_doors in zip(spec.rooms.items(), doors, strict=True)
     ]
 
@@ -140,9 +159,9 @@ def _contents(spec: DelveSpec, room: Room) -> list[str]:
     lines = []
     if room.trap:
         lines.append(f"trap, harm {room.trap.harm}")
-    if room.monster:
-        monster = spec.monsters[room.monster]
-        stats = f"{room.monster} P{monster.power} T{monster.toughness}"
+    for name in room.monster:
+        monster = spec.monsters[name]
+        stats = f"{name} P{monster.power} T{monster.toughness}"
         lines.append(stats + ", avoidable" * monster.avoidable)
         lines.append(monster.effects.words if monster.effects else "")
     if room.obstacle:

@@ -1,17 +1,28 @@
 """The parts of a Delve file that describe the dungeon: monsters, rooms and doors."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, WrapSerializer
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    TypeAdapter,
+    WrapSerializer,
+)
 
 from udom_env.api import (
     MAX_COUNT,
     ByName,
     Chance,
     Count,
+    Described,
+    DiceSum,
     Name,
+    Number,
     OneOrMore,
     Section,
     Weight,
@@ -20,15 +31,20 @@ from udom_env.api import (
     option,
 )
 from udom_env.games.meltingmoor.delve.kit import MonsterEffects, RoomEffects
-from udom_env.games.meltingmoor.limits import MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
+from udom_env.games.meltingmoor.delve.rolled_tables import RolledTable
+from udom_env.games.meltingmoor.limits import MAX_FOES, MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
 
 APPROACHES = ("force", "focus", "flow")
+WANDERING_WORDS = ("wandering monsters", "wandering", "random encounters", "encounter table")
+HOUSE_RULE_HINT = "that can be a house rule; see 'house_rules' in docs/house-rules.md"
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 Modifier = Annotated[Whole, Field(ge=-MAX_COUNT, le=MAX_COUNT)]
 DiceCount = Annotated[Whole, Field(ge=0, le=MAX_POWER)]
 Keys = Annotated[list[Name], Field(max_length=MAX_KEYS), OneOrMore]
 Table = Annotated[dict[str, Weight], ByName]
+_COUNT: TypeAdapter[int] = TypeAdapter(Count, config={"defer_build": True})
+_MOST_DICE, _MOST_SIDES = 20, 100
 
 
 class Approaches(Section):
@@ -37,7 +53,19 @@ class Approaches(Section):
     flow: Modifier = option(0, "added to checks against it by Flow")
 
 
-class Monster(Approaches):
+class Monster(Approaches, Described):
+    hints = {
+        **dict.fromkeys(("hp", "hit points", "health", "hd", "hit dice"), "toughness"),
+        **dict.fromkeys(("damage", "attack", "strength"), "power"),
+        **dict.fromkeys(("treasure", "gold", "loot"), "pouches"),
+        **dict.fromkeys(("number", "count"), "a group is one monster; or list it twice in a room"),
+        **dict.fromkeys(("weakness", "weak to"), "give that approach a bonus, as in flow: 2"),
+        **dict.fromkeys(("immune", "resist"), "give that approach a penalty, as in force: -9"),
+        **dict.fromkeys(("special", "ability", "abilities", "flee", "morale"), HOUSE_RULE_HINT),
+        **{it: f"write effects: {{{it}: 1}}" for it in ("regenerate", "drain")},
+        "boss": "a boss is any strong monster; 'goal: true' in its room makes it end the game",
+    }
+
     power: DiceCount = option(..., "Milton Dice of Morale that each of its blows costs")
     toughness: Annotated[Whole, Field(ge=1, le=MAX_TOUGHNESS)] = option(
         ..., "attacks needed to kill it"
@@ -49,13 +77,22 @@ class Monster(Approaches):
     )
 
 
-class Obstacle(Approaches):
+class Obstacle(Approaches, Described):
+    hints = {
+        **dict.fromkeys(("damage", "dice", "dmg"), "harm"),
+        **dict.fromkeys(("save", "attribute", "check"), "favour that approach, as in flow: 2"),
+        **dict.fromkeys(("difficulty", "dc"), "give each approach a modifier, as in force: -1"),
+        "reward": "the room holds it, as 'treasure', 'gives' or 'items'",
+    }
+
     harm: DiceCount = option(..., "Milton Dice of Morale lost on each miss")
 
 
-class Encounters(Section):
+class Encounters(RolledTable):
     chance: Chance = option(Fraction(0), "of meeting one; 2 in 6, 25% and 0.25 are read too")
-    table: Table = option(dict, "which monster it is: names and their weights")
+    table: Table = option(
+        dict, "names and their weights, or ranges of a die, as in {1-3: rats, 4: ogre}"
+    )
 
     @property
     def wanderers(self) -> dict[str, Fraction]:
@@ -63,8 +100,11 @@ class Encounters(Section):
         chance, total = self.chance, sum(self.table.values())
         return {name: chance * it / total for name, it in self.table.items() if chance * it}
 
+    def certain(self) -> "Encounters":
+        return self.model_copy(update={"chance": Fraction(1)})
 
-class OwnEncounters(Section):
+
+class OwnEncounters(RolledTable):
     """What is left out is as in the rest of the dungeon."""
 
     chance: Chance | None = option(None, "of meeting one here")
@@ -85,6 +125,12 @@ Secret = Annotated[
 
 
 class Door(Section):
+    hints = {
+        **dict.fromkeys(("locked", "lock", "needs", "requires"), "key"),
+        **dict.fromkeys(("stuck", "barred", "trap", "trapped"), "write obstacle: {harm: 1}"),
+        **{"hidden": "secret", "room": "to"},
+    }
+
     to: Name = option(..., "the room beyond this door")
     key: Keys = option(list, "the key that opens it, or a list of keys that are all needed")
     secret: Secret = option(None, "takes a check to find; write true, or give modifiers")
@@ -108,13 +154,49 @@ DoorOrName = Annotated[
 ]
 
 
-class Room(Section):
+def _treasure(value: Any) -> int | DiceSum:
+    if isinstance(value, str | DiceSum):
+        value = re.sub(r" ?pouch(es)?$", "", fold(str(value)))
+        if re.search(r"d ?[0-9]", value):
+            return DiceSum.parse(value, _MOST_DICE, _MOST_SIDES, MAX_COUNT)
+    return _COUNT.validate_python(value)
+
+
+Treasure = Annotated[
+    int | DiceSum,
+    PlainValidator(_treasure, json_schema_input_type=Count | str),
+    PlainSerializer(lambda it: it if isinstance(it, int) else str(it)),
+]
+Foes = Annotated[
+    list[Name],
+    Field(max_length=MAX_FOES),
+    OneOrMore,
+    PlainSerializer(lambda names: names if len(names) > 1 else next(iter(names), None)),
+]
+Spot = Annotated[list[Number], Field(min_length=2, max_length=2)]
+
+
+class Room(Described):
+    hints = {
+        **dict.fromkeys(("gold", "loot", "pouches", "gp"), "treasure"),
+        **dict.fromkeys(("exits", "connections", "leads to"), "doors"),
+        **dict.fromkeys(("puzzle", "hazard", "challenge"), "obstacle"),
+        **dict.fromkeys(("enemy", "enemies", "foe", "boss"), "monster"),
+        **dict.fromkeys(("heal", "healing", "rest", "restore"), "write effects: {restore: 2}"),
+        **dict.fromkeys(
+            ("locked", "secret"), "that goes on a door, as in {to: vault, key: iron key}"
+        ),
+        **dict.fromkeys(WANDERING_WORDS, "encounters"),
+        **{"key": "gives", "start": "entrance", "special": HOUSE_RULE_HINT},
+        "exit": "write 'entrance: true' for a way in and out, or 'goal: true' to end the game",
+    }
+
     entrance: bool = option(False, "the party can come in here from outside")
     doors: Annotated[list[DoorOrName], OneOrMore] = option(
         list, "the rooms next to this one; a door needs listing on one side only"
     )
-    monster: Name | None = option(None, "the name of the monster that lives here")
-    treasure: Count = option(0, "pouches, taken on getting through the room")
+    monster: Foes = option(list, "the monster that lives here, or a list that is fought in turn")
+    treasure: Treasure = option(0, "pouches, taken on getting through the room; or dice, as in 1d4")
     feat: bool = option(False, "clearing the room raises the party's Morale")
     obstacle: Obstacle | None = option(None, "takes a check to pass, after any fight")
     gives: Keys = option(list, "a key, or a list of keys, taken with the treasure")
@@ -127,6 +209,7 @@ class Room(Section):
     effects: RoomEffects | None = option(
         None, "what exploring the room does, as in {restore: 3, drain: 1, refresh: true}"
     )
+    at: Spot | None = option(None, "where maps draw it, as [east, south], if every room has this")
 
     @property
     def keyed(self) -> bool:

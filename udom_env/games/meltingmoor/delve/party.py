@@ -1,6 +1,13 @@
-"""The PCs: who rolls, who clashes, who dies, and what they have left to use."""
+"""The PCs: who rolls, who clashes, who dies, what they have left, and what house rules see."""
 
 from udom_env.api import Dice, clear, passes, roll, rule
+from udom_env.games.meltingmoor.delve.house.records import (
+    ALIVE,
+    FACTS,
+    FULL_MORALE,
+    ROOM,
+    TRIPS_LEFT,
+)
 from udom_env.games.meltingmoor.delve.state import (
     MUTANTS,
     SCORES,
@@ -10,7 +17,9 @@ from udom_env.games.meltingmoor.delve.state import (
     Params,
     Party,
     Scene,
+    State,
 )
+from udom_env.games.meltingmoor.limits import MAX_TRIPS
 
 
 @rule
@@ -91,3 +100,25 @@ def lose_a_member(params: Params, party: Party, dice: Dice) -> None:
                 clear(party.members[number])
             ahead -= 1
     ready_mutations(params, party)
+
+
+@rule
+def fact(params: Params, state: State, number: int) -> int:
+    """One of the things outside a scene that house rules can read."""
+    if number == FULL_MORALE:
+        return state.full_morale
+    if number == TRIPS_LEFT:
+        return state.trips_left if params.trips else MAX_TRIPS
+    if number == ALIVE:
+        return params.party_size - state.dead
+    return 0 if state.roaming else state.room + 1
+
+
+@rule
+def note_facts(params: Params, state: State) -> None:
+    """Only those that some rule needs, so that the solver sees most fights as the same scene."""
+    for number in range(FACTS):
+        is_needed = params.house.needed_in_fights[number]
+        if number == ROOM:
+            is_needed = params.rooms[state.room].is_named
+        state.scene.facts[number] = fact(params, state, number) * is_needed

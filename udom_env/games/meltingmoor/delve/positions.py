@@ -16,11 +16,13 @@ from udom_env.api import (
     Whole,
     fill_bits,
     flags_of,
+    fold,
     members_of,
     reading,
     within,
 )
 from udom_env.games.meltingmoor.delve.doorways import Doorway
+from udom_env.games.meltingmoor.delve.house.words import counter_values
 from udom_env.games.meltingmoor.delve.kit import PC
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.size import most_carried
@@ -62,6 +64,8 @@ class Position(Section):
     uses: Annotated[dict[str, Whole], ByName] = Field(default_factory=dict)
     blunted: Whole = 0
     tunnel: Whole = 0
+    counters: Annotated[dict[str, Whole], ByName] = Field(default_factory=dict)
+    waiting: Whole | None = None  # monsters still to come in the room
 
 
 def describe(spec: DelveSpec, state: State) -> dict[str, Any]:
@@ -76,12 +80,39 @@ def describe(spec: DelveSpec, state: State) -> dict[str, Any]:
         "carried": int(state.carried + scene.spoils),
         "explored": marked(names, state, "explored"),
         "cleared": marked(names, state, "cleared"),
-        "room": None if scene.stage in (CHOOSING, ENDED) else names[state.room],
+        "room": names[state.room] if is_in_a_room(spec, state) else None,
         "monster": list(spec.monsters)[scene.monster] if in_fight else None,
         "power": int(scene.power) if in_fight else None,
         "toughness": int(scene.toughness) if in_fight else None,
     } | (_describe_marks(spec, state) if spec.extended else {})
+    position |= _describe_house(spec, state) if spec.has_house else {}
     return position | _describe_mutants(spec, state) if spec.has_mutants else position
+
+
+def is_in_a_room(spec: DelveSpec, state: State) -> bool:
+    return state.scene.stage not in (CHOOSING, ENDED) and not (spec.roams and state.roaming)
+
+
+def monsters_waiting(spec: DelveSpec, state: State) -> int:
+    lineup = int(state.scene.lineup) if spec.waiting_count else 0
+    return lineup and spec.lineup_end(state.room) - lineup
+
+
+def _describe_house(spec: DelveSpec, state: State) -> dict[str, Any]:
+    return {
+        "counters": counter_values(spec.house_rules, state),
+        "blunted": int(state.scene.blunted),
+        "waiting": monsters_waiting(spec, state),
+    }
+
+
+def _parse_counters(spec: DelveSpec, position: Position, state: State) -> None:
+    counters = spec.house_rules.counters
+    names = Names("counter", counters)
+    given = {names.resolve(name, ("counters",)): it for name, it in position.counters.items()}
+    for number, (name, counter) in enumerate(counters.items()):
+        value = within(given.get(name, counter.start), 0, counter.max, "counters", name)
+        state.scene.counters[number] = value
 
 
 def parse(spec: DelveSpec, data: Mapping[str, Any], state: State) -> None:
@@ -93,6 +124,7 @@ def parse(spec: DelveSpec, data: Mapping[str, Any], state: State) -> None:
         _parse_sneaking(spec, position, state)
         _parse_tricks(spec, position, state)
         _parse_gold(spec, position, state)
+        _parse_counters(spec, position, state)
 
 
 def _parse_party(spec: DelveSpec, position: Position, state: State) -> None:
@@ -134,6 +166,8 @@ def _parse_map(spec: DelveSpec, position: Position, state: State) -> None:
         _parse_breach(spec, position.door, numbers, keys, hidden, state)
         if name not in (None, names[state.room]):
             raise FaultAt(("room",), f"must be {names[state.room]!r}, or empty, at this door")
+    elif name is None and spec.roams and position.phase != "at obstacle":
+        state.roaming = 1
     elif name is None:
         raise FaultAt(("room",), f"is required when {position.phase}")
     else:
@@ -172,8 +206,10 @@ def _parse_room(
 def _parse_fight(spec: DelveSpec, position: Position, state: State) -> None:
     if position.phase not in ("fighting", "facing"):
         _must_be_empty(position, "monster", "power", "toughness")
+        within(position.waiting, 0, 0, "waiting")
         return
-    given = position.monster or spec.rooms[spec.map.names[state.room]].monster
+    own = _parse_lineup(spec, position, state)
+    given = position.monster or own
     if given is None:
         raise FaultAt(("monster",), f"is required when {position.phase}")
     name = Names("monster", spec.monsters).resolve(given, ("monster",))
@@ -184,11 +220,24 @@ def _parse_fight(spec: DelveSpec, position: Position, state: State) -> None:
     scene.toughness = within(position.toughness, 1, monster.toughness, "toughness")
 
 
+def _parse_lineup(spec: DelveSpec, position: Position, state: State) -> str | None:
+    """Gives the room's own monster whose turn it is, if it has one."""
+    foes = spec.rooms[spec.map.names[state.room]].monster if position.room else []
+    is_stocked = spec.map.names[state.room] not in marked(spec.map.names, state, "cleared")
+    most = len(foes[1:]) * is_stocked
+    named = [place for place, name in enumerate(foes) if fold(name) == fold(position.monster or "")]
+    usual = min(len(foes) - 1 - named[0], most) if named else most
+    if waiting := within(position.waiting, 0, most, "waiting", default=usual):
+        state.scene.lineup = spec.lineup_end(state.room) - waiting
+    return foes[-1 - waiting] if foes else None
+
+
 def _parse_gold(spec: DelveSpec, position: Position, state: State) -> None:
     """Leave room for what the trip may still bring, so that observations stay in their bounds."""
     rooms = spec.rooms.values()
     cleared, explored = flags_of(state.cleared, len(rooms)), flags_of(state.explored, len(rooms))
-    treasure = sum(room.treasure for room, taken in zip(rooms, cleared, strict=True) if not taken)
+    left = (room for room, taken in zip(rooms, cleared, strict=True) if not taken)
+    treasure = sum(map(spec.most_pouches_in, left))
     settled = explored & (cleared | [not room.keyed for room in rooms])
     has_fought = position.phase == "at obstacle" and not (position.door or position.guarded)
     fights = len(rooms) - int(settled.sum()) - has_fought
@@ -283,7 +332,7 @@ def _parse_sneaking(spec: DelveSpec, position: Position, state: State) -> None:
     explored, cleared = (
         name in marked(spec.map.names, state, it) for it in ("explored", "cleared")
     )
-    in_room = phase not in ("choosing", "over") and position.door is None
+    in_room = is_in_a_room(spec, state) and position.door is None
     has_guard = in_room and not cleared and spec.has_guard(room)
     guarded = has_guard and phase != "at obstacle"
     if position.guarded not in (None, guarded):
@@ -291,7 +340,7 @@ def _parse_sneaking(spec: DelveSpec, position: Position, state: State) -> None:
             raise FaultAt(("guarded",), f"must be {str(guarded).lower()} here")
         guarded = True
     if position.unseen and (
-        phase != "facing" or explored or not monsters[scene.monster][1].avoidable
+        phase != "facing" or (explored and in_room) or not monsters[scene.monster][1].avoidable
     ):
         cause = "needs the phase 'facing', with an avoidable monster in an unexplored room"
         raise FaultAt(("unseen",), cause)
@@ -346,12 +395,11 @@ def _parse_members(spec: DelveSpec, position: Position, state: State) -> None:
 def _parse_tricks(spec: DelveSpec, position: Position, state: State) -> None:
     """After the map and the fight."""
     scene = state.scene
-    for key, effect, applies in (
-        ("blunted", "blunt", scene.toughness > 0),
-        ("tunnel", "tunnel", scene.stage == CHOOSING),
+    for key, most in (
+        ("blunted", spec.most_blunt if scene.toughness else 0),
+        ("tunnel", spec.kit.greatest("tunnel") if scene.stage == CHOOSING else 0),
     ):
-        most = spec.kit.greatest(effect) if applies else 0
-        if not 0 <= getattr(position, key) <= most:
-            raise FaultAt((key,), f"must be from 0 to {most} here, not {getattr(position, key)}")
-    if spec.has_mutants:
-        scene.blunted, state.tunnel = position.blunted, position.tunnel
+        if not 0 <= (value := getattr(position, key)) <= most:
+            raise FaultAt((key,), f"must be from 0 to {most} here, not {value}")
+        if value:
+            (scene if key == "blunted" else state)[key] = value

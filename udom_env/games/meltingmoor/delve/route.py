@@ -41,10 +41,10 @@ def is_worth_killing(spec: DelveSpec, monster: str) -> bool:
 
 def is_worth_clearing(spec: DelveSpec, room: Room) -> bool:
     """Every keyed room is, but for one whose avoidable monster guards nothing."""
-    if room.monster is None or not spec.has_guard(room):
+    if not spec.has_guard(room):
         return room.keyed
     prizes = (room.treasure, room.gives, room.items, room.feat, room.goal)
-    return any(prizes) or is_worth_killing(spec, room.monster)
+    return any(prizes) or any(is_worth_killing(spec, name) for name in room.monster)
 
 
 def _targets(spec: DelveSpec, ways: dict[int, WayIn], dangers: list[float]) -> list[int]:
@@ -58,7 +58,7 @@ def _targets(spec: DelveSpec, ways: dict[int, WayIn], dangers: list[float]) -> l
     for room, way in ways.items():
         for earlier in {way.before, *way.key_rooms} - {NOWHERE}:
             needs[place[room]] = np.maximum(needs[place[room]], needs[place[earlier]])
-    stakes = np.array([[it.treasure for it in rooms], [dangers[room] for room in order]])
+    stakes = np.array([[*map(spec.usual_pouches_in, rooms)], [dangers[room] for room in order]])
     left = np.array([is_worth_clearing(spec, room) for room in rooms], np.bool_)
     goals = np.array([room.goal for room in rooms], np.bool_)
     spoils = stakes[0] * spec.reward.pouch

@@ -1,9 +1,23 @@
-"""Inside one room: a fight, then an obstacle. A scene ends as PASSED, FLED or ROUTED."""
+"""Inside one room: a fight, then an obstacle. A scene ends as PASSED, FLED, ROUTED or RECALLED."""
 
-from udom_env.api import DICE, IN_SCENE, OVER, PLAYER, Dice, either, passes, roll, rule, unsigned
+from udom_env.api import (
+    DICE,
+    IN_SCENE,
+    OVER,
+    PLAYER,
+    Dice,
+    either,
+    empty,
+    passes,
+    roll,
+    rule,
+    unsigned,
+)
+from udom_env.games.meltingmoor.delve.house.records import ATTACKED, MANEUVERED, STARTED, STRUCK
 from udom_env.games.meltingmoor.delve.party import check_by, passes_best_check
 from udom_env.games.meltingmoor.delve.state import (
     AT_OBSTACLE,
+    BLUNTING,
     CAMPAIGN,
     CHOOSING,
     ENDED,
@@ -13,10 +27,13 @@ from udom_env.games.meltingmoor.delve.state import (
     FIGHTING,
     FLED,
     HARMING,
+    HOUSE,
+    MOST_SPOILS,
     MUTANTS,
     NOBODY,
     PASSED,
     ROUTED,
+    RULING,
     STRIKING,
     Counters,
     Params,
@@ -50,6 +67,8 @@ def encounter(params: Params, scene: Scene, dice: Dice) -> None:
         table, scene.table = params.encounter_tables[scene.table], 0
     monster = roll(dice, table)
     if monster == NOBODY:
+        if HOUSE:
+            empty(scene.facts)
         arrive(scene)
     else:
         meet(params, scene, monster, True)
@@ -63,6 +82,16 @@ def meet(params: Params, scene: Scene, monster: int, is_unexpected: bool) -> Non
     next_round(params, scene)
     if EXTENDED and listed.avoidable and is_unexpected:
         scene.stage, scene.unseen = FACING, 1
+    trigger(params, scene, STARTED, RULING)
+
+
+@rule
+def trigger(params: Params, scene: Scene, moment: int, stage: int) -> bool:
+    """Have the next chance step run this moment's house rules. Returns whether there are any."""
+    if HOUSE and params.house.entries[moment]:
+        scene.stage, scene.statement = stage, params.house.entries[moment]
+        return True
+    return False
 
 
 @rule
@@ -88,17 +117,18 @@ def sneak(params: Params, scene: Scene, dice: Dice, counters: Counters) -> None:
 
 @rule
 def strike(params: Params, scene: Scene, dice: Dice) -> None:
+    monster, morale, milton_dice = params.monsters[scene.monster], scene.morale, scene.power
     if MUTANTS:
-        monster, morale = params.monsters[scene.monster], scene.morale
         is_hurt = scene.toughness < monster.toughness
         if monster.regenerates and is_hurt and passes(dice, monster.regeneration):
             scene.toughness += 1
-        suffer(params, scene, dice, max(scene.power - scene.blunted, 0), FIGHTING)
-        scene.blunted = 0
-        if scene.morale:
+    if BLUNTING:
+        milton_dice, scene.blunted = max(scene.power - scene.blunted, 0), 0
+    suffer(params, scene, dice, milton_dice, FIGHTING)
+    if scene.morale:
+        if MUTANTS:
             scene.drained += min(morale - scene.morale, monster.drain)
-    else:
-        suffer(params, scene, dice, scene.power, FIGHTING)
+        trigger(params, scene, STRUCK, RULING)
 
 
 @rule
@@ -116,6 +146,7 @@ def attack(params: Params, scene: Scene, dice: Dice, counters: Counters) -> None
     scene.toughness -= 1
     if scene.toughness > 0:
         next_round(params, scene)
+        trigger(params, scene, ATTACKED, RULING)
     else:
         slay(params, scene, counters)
 
@@ -126,7 +157,20 @@ def slay(params: Params, scene: Scene, counters: Counters) -> None:
     counters.kills += 1
     gain(scene, counters, pouches)
     if params.drop_gold:
-        scene.spoils += pouches
+        scene.spoils = min(scene.spoils + pouches, MOST_SPOILS)
+    win(params, scene)
+
+
+@rule
+def win(params: Params, scene: Scene) -> None:
+    """On to the room's next monster, if it has one."""
+    if HOUSE and scene.lineup:
+        waiting = params.lineups[scene.lineup]
+        scene.lineup, scene.blunted = scene.lineup + 1 if waiting.left > 1 else 0, 0
+        if EXTENDED:
+            scene.unseen = 0
+        meet(params, scene, waiting.monster, False)
+        return
     if EXTENDED:
         scene.guarded = 0
     get_past(scene)
@@ -153,6 +197,7 @@ def use_approach(
         passed = passes(dice, check_by(params, scene, monster, approach))
         scene.power = either(passed, weakened, angered)
         next_round(params, scene)
+        trigger(params, scene, MANEUVERED, RULING)
     elif passes(dice, check_by(params, scene, params.obstacles[scene.obstacle - 1], approach)):
         end_scene(scene, PASSED)
     else:
@@ -189,8 +234,11 @@ def end_fight(scene: Scene) -> None:
     scene.monster = scene.power = scene.toughness = 0
     if EXTENDED:
         scene.unseen = 0
-    if MUTANTS:
+    if BLUNTING:
         scene.blunted = 0
+    if HOUSE:
+        scene.lineup = 0
+        empty(scene.facts)
 
 
 @rule

@@ -1,5 +1,6 @@
 """The Delve rules file."""
 
+import math
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -7,11 +8,12 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from udom_env.api import ByName, option
+from udom_env.api import ByName, DiceSum, Distribution, option
 from udom_env.games.meltingmoor.delve.doorways import Doorway, build_map, list_doorways
 from udom_env.games.meltingmoor.delve.kit import PC, Item, Kit, Scores, Traits, Trick
 from udom_env.games.meltingmoor.delve.parts import (
     APPROACHES,
+    WANDERING_WORDS,
     Approaches,
     Encounters,
     Monster,
@@ -20,6 +22,7 @@ from udom_env.games.meltingmoor.delve.parts import (
 )
 from udom_env.games.meltingmoor.delve.sections import RulesOfPlay
 from udom_env.games.meltingmoor.delve.validation import (
+    check_house_rules,
     check_numbers,
     check_rooms,
     fill_in,
@@ -27,11 +30,13 @@ from udom_env.games.meltingmoor.delve.validation import (
     list_pcs,
     resolve_names,
 )
-from udom_env.games.meltingmoor.limits import MAX_MONSTERS, MAX_ROOMS
+from udom_env.games.meltingmoor.limits import MAX_MONSTERS, MAX_POWER, MAX_ROOMS
 from udom_env.games.meltingmoor.maps.map import Map, Step
 
 
 class DelveSpec(RulesOfPlay):
+    hints = dict.fromkeys(WANDERING_WORDS, "encounters") | {"bestiary": "monsters", "map": "rooms"}
+
     fog: bool = option(False, "what is in a room stays unseen until the party first enters it")
     encounters: Encounters = option(
         Encounters, "wandering monsters, met in a room that has none of its own left"
@@ -107,6 +112,35 @@ class DelveSpec(RulesOfPlay):
         return rooms or bool(self.doorways) or self.can_sneak or self.fog or self.has_mutants
 
     @property
+    def has_house(self) -> bool:
+        """Whether it has house rules, several monsters in a room, or rolled treasure."""
+        rolled = (isinstance(room.treasure, DiceSum) for room in self.rooms.values())
+        return bool(self.house_rules or self.waiting_count or any(rolled))
+
+    @property
+    def waiting_count(self) -> int:
+        """Of the monsters that come after another in their room."""
+        return sum(len(room.monster[1:]) for room in self.rooms.values())
+
+    def lineup_end(self, number: int) -> int:
+        """Where a room's later monsters end in `Params.lineups`, which starts from 1."""
+        return 1 + sum(len(room.monster[1:]) for room in [*self.rooms.values()][: number + 1])
+
+    @property
+    def roams(self) -> bool:
+        """Whether a house rule can start a fight in no room."""
+        return "encounter" in self.house_rules.effects
+
+    @property
+    def roaming_tables(self) -> list[Encounters]:
+        """From which such a fight's monster is drawn."""
+        return [self.encounters.certain()] if self.roams else []
+
+    @property
+    def most_blunt(self) -> int:
+        return MAX_POWER if "blunt" in self.house_rules.effects else self.kit.greatest("blunt")
+
+    @property
     def ends_when_cleared(self) -> bool:
         """Under fog, the ending would give away that the unseen rooms are empty."""
         return not (self.exit.restock or self.fog)
@@ -148,7 +182,21 @@ class DelveSpec(RulesOfPlay):
 
     @property
     def treasure(self) -> int:
-        return sum(room.treasure for room in self.rooms.values())
+        """The most that all the rooms can hold."""
+        return sum(map(self.most_pouches_in, self.rooms.values()))
+
+    def pouches_in(self, room: Room) -> Distribution:
+        """Its treasure, and what its items are worth."""
+        worth, treasure = sum(self.items[name].value for name in room.items), room.treasure
+        own = Distribution.die([treasure]) if isinstance(treasure, int) else treasure.distribution()
+        return own.mapped(worth.__add__)
+
+    def most_pouches_in(self, room: Room) -> int:
+        return self.pouches_in(room).ways[-1][0]
+
+    def usual_pouches_in(self, room: Room) -> int:
+        """The mean, rounded up."""
+        return math.ceil(self.pouches_in(room).mean)
 
     @property
     def highest_power(self) -> int:
@@ -160,7 +208,9 @@ class DelveSpec(RulesOfPlay):
 
     @property
     def largest_purse(self) -> int:
-        return max((monster.pouches for monster in self.monsters.values()), default=0)
+        """That the monsters of one scene can carry."""
+        fights = [*([name] for name in self.monsters), *(it.monster for it in self.rooms.values())]
+        return max(sum(self.monsters[name].pouches for name in names) for names in fights)
 
     @property
     def most_dice(self) -> int:
@@ -176,14 +226,15 @@ class DelveSpec(RulesOfPlay):
         return self.encounters.model_copy(update={k: it for k, it in own if it is not None})
 
     def foes_in(self, room: Room) -> dict[str, Fraction]:
-        """The chance of meeting each monster in a room that is not cleared."""
-        return {room.monster: Fraction(1)} if room.monster else self.encounters_in(room).wanderers
+        """How often each monster is met, on average, in a room that is not cleared."""
+        own = {name: Fraction(room.monster.count(name)) for name in room.monster}
+        return own or self.encounters_in(room).wanderers
 
     @property
     def wanderers(self) -> list[str]:
         """The monsters that can be met by chance in some room."""
         tables = [room.encounters and self.encounters_in(room) for room in self.rooms.values()]
-        tables = [self.encounters] * (None in tables) + tables
+        tables = [self.encounters] * (None in tables) + tables + [*self.roaming_tables]
         return list(dict.fromkeys(name for table in tables if table for name in table.wanderers))
 
     @property
@@ -214,9 +265,11 @@ class DelveSpec(RulesOfPlay):
         return {number for number in self.goals if not self.has_guard(rooms[number])}
 
     def has_guard(self, room: Room) -> bool:
-        """Whether its own monster can be passed by."""
-        monster = room.monster and self.monsters[room.monster]
-        return bool(monster and (monster.avoidable or self.kit.can("slip")))
+        """Whether its own monsters can be passed by."""
+        return bool(room.monster) and (self.is_unwary(room) or self.kit.can("slip"))
+
+    def is_unwary(self, room: Room) -> bool:
+        return all(self.monsters[name].avoidable for name in room.monster)
 
     def pass_chances(self, against: Approaches, scores: Scores = ()) -> list[Fraction]:
         """The chance that a check passes, for each approach."""
@@ -239,5 +292,6 @@ class DelveSpec(RulesOfPlay):
         if self.has_mutants:
             fill_in(self)
         check_numbers(self)
+        check_house_rules(self)
         check_rooms(self)
         return self

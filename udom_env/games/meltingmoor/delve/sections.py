@@ -27,8 +27,9 @@ from udom_env.api import (
 from udom_env.dice import middie
 from udom_env.dice.exact import TWO_D6
 from udom_env.dice.middie import MAX_ENTRIES, MAX_SIZE, Entry, Pool
+from udom_env.games.meltingmoor.delve.house.schema import HouseRules
 from udom_env.games.meltingmoor.delve.kit import Member
-from udom_env.games.meltingmoor.delve.parts import DiceCount, Keys, Modifier
+from udom_env.games.meltingmoor.delve.parts import HOUSE_RULE_HINT, DiceCount, Keys, Modifier
 from udom_env.games.meltingmoor.limits import (
     MAX_FACE_VALUE,
     MAX_FACES,
@@ -164,8 +165,22 @@ class Reward(Rewards):
     goal: Payment = pays(0.0, "goals", "for clearing a goal")
 
 
+_WISHES = (
+    *("rest", "resting", "torch", "torches", "light", "darkness", "ration", "food", "hunger"),
+    *("supplies", "initiative", "surprise", "reaction", "reaction roll", "flee", "fleeing"),
+    *("morale check", "healing", "heal", "camp", "fatigue", "time", "clock", "critical", "noise"),
+    *("alarm", "rule", "custom rules", "optional rules"),
+)
+WISH_HINTS = dict.fromkeys(_WISHES, HOUSE_RULE_HINT)
+HouseRulesKey = Annotated[
+    HouseRules, Field(description="counters, actions and triggers of your own")
+]
+
+
 class RulesOfPlay(Spec):
     """The keys that a Delve file shares with one for generated levels."""
+
+    hints = WISH_HINTS | {"players": "party", "characters": "party", "delves": "trips"}
 
     party: Party = option(Party, "the player's characters, who share one Morale")
     milton_die: Faces = option(list(MILTON_DIE), "what each face of a Milton Die counts")
@@ -182,4 +197,5 @@ class RulesOfPlay(Spec):
     forbid: Forbidden = option(
         list, "tactics to rule out: maneuver, flee (a room), leave (between rooms)"
     )
+    house_rules: HouseRulesKey = Field(default_factory=HouseRules)
     max_steps: StepLimit = 500

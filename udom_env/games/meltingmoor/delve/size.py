@@ -38,9 +38,17 @@ def estimate_size(spec: DelveSpec) -> Size:
     flat = choosing + (choosing + unhurt * levels / 2) * open_rooms * scene / 2
     # A scene is listed from every Morale, so each map comes with every Morale, reachable or not.
     by_scenes = maps * (morale + open_rooms) + _listed_scenes(spec) * morale * inside
+    flat, by_scenes = flat * _house_growth(spec), by_scenes * _house_growth(spec)
     if loops or by_scenes > _FLAT_HANDICAP * flat:
         return Size(flat, by_scenes=False, endless=endless)
     return Size(by_scenes, by_scenes=True, endless=endless)
+
+
+def _house_growth(spec: DelveSpec) -> float:
+    """A counter tends to move with the rest of the state, so it adds less than all its values."""
+    counters = spec.house_rules.counters.values()
+    growth = math.prod(min(1 + it.max, 10 * len(spec.rooms)) ** 0.6 for it in counters)
+    return float(growth * (2 if spec.house_rules.triggers else 1))
 
 
 def gold_farm(spec: DelveSpec) -> str | None:
@@ -52,7 +60,8 @@ def gold_farm(spec: DelveSpec) -> str | None:
         for foe in spec.foes_in(room):
             monster = spec.monsters[foe]
             can_be_unhurt = 0 in spec.milton_die or monster.power == 0
-            if number in reached and room.obstacle and monster.pouches and can_be_unhurt:
+            can_leave_unfinished = room.obstacle or foe in room.monster[:-1]
+            if number in reached and can_leave_unfinished and monster.pouches and can_be_unhurt:
                 return name
     return None
 
@@ -61,6 +70,8 @@ def most_carried(spec: DelveSpec) -> int:
     """A bound on the pouches that a rout could drop."""
     if not spec.rout.drop_gold:
         return 0
+    if spec.house_rules:
+        return 2**51  # they may pay, heal or bring monsters without end
     kills = len(spec.rooms)
     if gold_farm(spec):
         kills = MAX_STEPS
@@ -85,7 +96,8 @@ def _deadly(spec: DelveSpec) -> set[int]:
         for number, room in enumerate(spec.rooms.values())
         if room.monster
         and not spec.has_guard(room)
-        and spec.monsters[room.monster].power * min(spec.milton_die) >= most
+        and not spec.house_rules
+        and spec.monsters[room.monster[0]].power * min(spec.milton_die) >= most
     }
 
 
@@ -168,7 +180,7 @@ def _open_rooms(spec: DelveSpec) -> float:
 def _listed_scenes(spec: DelveSpec) -> float:
     """States in scenes for each point of Morale. Each is listed once for each full Morale."""
     rooms = spec.rooms.values()
-    guards = {room.monster for room in rooms if room.monster and not room.obstacle}
+    guards = {name for room in rooms if not room.obstacle for name in room.monster}
     states = sum(_fight_states(spec, name) for name in (*guards, *spec.wanderers))
     states += 4 * len(spec.barriers)
     for room in rooms:
@@ -183,7 +195,8 @@ def _listed_scenes(spec: DelveSpec) -> float:
 def _scene_states(spec: DelveSpec, room: Room) -> float:
     """States inside a room, for each point of Morale. A room is cleared about half of the time."""
     wandering = sum(_fight_states(spec, name) for name in spec.encounters_in(room).wanderers)
-    return 4 + ((wandering + _fight_states(spec, room.monster)) / 2 if room.monster else wandering)
+    own = sum(_fight_states(spec, name) for name in room.monster)
+    return 4 + ((wandering + own) / 2 if own else wandering)
 
 
 def _fight_states(spec: DelveSpec, name: str) -> int:

@@ -23,6 +23,7 @@ from udom_env.api import (
     set_of,
     setting,
 )
+from udom_env.games.meltingmoor.delve.house.records import FACTS, MAX_STATEMENTS, ByCounter, Program
 from udom_env.games.meltingmoor.delve.kit import PC, Kit
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.size import most_carried
@@ -39,25 +40,30 @@ from udom_env.games.meltingmoor.limits import (
     MAX_SPECIAL_DOORS,
     MAX_TRAITS,
     MAX_TRICKS,
+    MAX_TRIPS,
+    MAX_WAITING,
 )
 
 # A file is compiled with only the rules that it uses, as each of them enlarges the state.
 EXTENDED = CompileFlag("extended")  # traps, sneaking, goals, fog and rooms' own encounters
 DOORS = CompileFlag("doors")  # locked, secret, barred and one-way ones
 MUTANTS = CompileFlag("mutants")  # members, effects, and tricks, which are mutations and items
+HOUSE = CompileFlag("house")  # house rules, several monsters in a room, and rolled treasure
+BLUNTING = CompileFlag("blunting")  # with MUTANTS or HOUSE
 WIDE = CompileFlag("wide")  # its sets take more than a word
 CAMPAIGN = CompileFlag("campaign")  # the game around it keeps the purse, and starts each trip
 
 # Stages. The party decides in the first four, and the rest but ENDED pass within a step.
 CHOOSING, FIGHTING, FACING, AT_OBSTACLE = range(4)
-ENTERING, STRIKING, HARMING = range(4, 7)
-PASSED, FLED, ROUTED = range(7, 10)
-ENDED, TRAPPED, HOME = range(10, 13)
+ENTERING, STRIKING, HARMING, RULING = range(4, 8)  # the last is for house rules in a fight
+PASSED, FLED, ROUTED, RECALLED = range(8, 12)  # how a scene ends; the last is by a house rule
+ENDED, TRAPPED, RULING_OUTSIDE, HOME = range(12, 16)
 PHASES = ("choosing", "fighting", "facing", "at obstacle")
 
 NOBODY = NONE = -1  # in place of a monster's number, and of anything else's
 SCORE_ZERO = MAX_SCORE + 2 * MAX_SHIFT  # added to every score, to keep it above 0
 SCORES = 2 * SCORE_ZERO + 1
+MOST_SPOILS = 2**30
 
 ByApproach = Annotated[Vec[I8], 3]
 ByTrick = Annotated[Vec[I8], MAX_TRICKS]
@@ -68,6 +74,7 @@ WideBits = Annotated[Vec[I64], ByFlag(WIDE, MAX_BARRIERS // 64, 1)]
 def flags_for(spec: DelveSpec) -> tuple[CompileFlag, ...]:
     is_wide = max(map(len, (spec.rooms, spec.keys, spec.secrets, spec.barriers))) >= 64
     uses = {EXTENDED: spec.extended, DOORS: spec.extended, MUTANTS: spec.has_mutants, WIDE: is_wide}
+    uses |= {HOUSE: spec.has_house, BLUNTING: spec.has_house or spec.has_mutants}
     return tuple(flag for flag in uses if uses[flag])
 
 
@@ -117,6 +124,18 @@ class Room(Record):
     last_doorway: I16 = only(DOORS)
     gives: Bits = only(DOORS)
     effects: RoomEffects = only(MUTANTS)
+    rolls_treasure: Flag = only(HOUSE)  # then `treasure` is only its mean, for scripts
+    treasure_dice: I32 = only(HOUSE)
+    lineup: I16 = only(HOUSE)  # of its monsters after the first, in `Params.lineups`; or 0
+    is_alert: Flag = only(HOUSE)  # one of them is not avoidable
+    is_named: Flag = only(HOUSE)  # by a house rule that runs in fights
+
+
+class Waiting(Record):
+    """A monster that the party has still to meet in a room. The next one follows it."""
+
+    monster: I16
+    left: I16  # counting this one
 
 
 class Doorway(Record):
@@ -232,6 +251,9 @@ class Params(GameParams):
     # By modifier, approach and score.
     checks: Annotated[Vec[Check], MAX_MODIFIERS * 3 * SCORES] = only(MUTANTS)
 
+    house: Program = only(HOUSE)
+    lineups: Annotated[Vec[Waiting], 1 + MAX_WAITING] = only(HOUSE)
+
 
 def set_party(kit: Kit, pcs: Iterable[PC | None], items: Sequence[str], party: Party) -> None:
     """Fill a zeroed Party, with every mutation ready. A dead PC is None."""
@@ -260,6 +282,18 @@ def _own_encounters(spec: DelveSpec) -> int:
     return sum(room.encounters is not None for room in spec.rooms.values())
 
 
+def _most_spoils(spec: DelveSpec) -> int:
+    return spec.rout.drop_gold * (MOST_SPOILS if spec.house_rules else spec.largest_purse)
+
+
+def _counter_limits(spec: DelveSpec) -> list[int]:
+    return [counter.max for counter in spec.house_rules.counters.values()]
+
+
+def _fact_limits(spec: DelveSpec) -> list[int]:
+    return [spec.morale_cap, spec.trips or MAX_TRIPS, spec.party.size, len(spec.rooms)]
+
+
 class Scene(Record):
     """What happens inside one room, a fight and an obstacle, sees only this."""
 
@@ -270,14 +304,19 @@ class Scene(Record):
     toughness: I16 = bounded("highest_toughness")
     obstacle: I16 = bounded(lambda spec: len(spec.numbered_obstacles))  # 1 + its number, or 0
     # Pouches won here, kept only where a rout would drop them.
-    spoils: I32 = bounded(lambda spec: spec.largest_purse * spec.rout.drop_gold)
+    spoils: I32 = bounded(_most_spoils)
     table: I16 = bounded(_own_encounters, only=EXTENDED)  # of encounters, until it is rolled on
     unseen: I8 = bounded("can_sneak", only=EXTENDED)  # while the party may sneak
     guarded: I8 = bounded("has_guards", only=EXTENDED)  # while a monster that can be passed lives
     # Dice off the monster's next blow.
-    blunted: I16 = bounded(lambda spec: spec.kit.greatest("blunt"), only=MUTANTS)
+    blunted: I16 = bounded("most_blunt", only=BLUNTING)
     drained: I16 = bounded(_most_drained, only=MUTANTS)  # off full Morale, once the scene is over
     party: Party = nested(bound=_bound_party, only=MUTANTS)  # here, since a fight changes it
+    lineup: I16 = bounded("waiting_count", only=HOUSE)  # the next monster in the room, or 0
+    statement: I16 = bounded(MAX_STATEMENTS, only=HOUSE)  # from which house rules are to go on
+    counters: ByCounter = bounded(_counter_limits, only=HOUSE)
+    # In a fight, a copy of what house rules need of the rest of the state: see `note_facts`.
+    facts: Annotated[Vec[I32], FACTS] = bounded(_fact_limits, only=HOUSE)
     haul: I64 = derived(only=CAMPAIGN)  # pouches, which go to the purse before the move ends
 
 
@@ -308,8 +347,11 @@ class State(Record):
     # Of what clashes cost, since full Morale stops at 1. Only a campaign leaves any.
     unpaid: I32 = bounded(0, only=MUTANTS)
 
+    roaming: I8 = bounded(1, only=HOUSE)  # the fight is in no room
+
 
 class Counters(Record):
+    windfalls: I64 = only(HOUSE)  # times that a house rule gave pouches
     mutations: I64 = only(MUTANTS)  # used
     charges: I64 = only(MUTANTS)  # spent
     finds: I64 = only(MUTANTS)  # rooms whose items were taken

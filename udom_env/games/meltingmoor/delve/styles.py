@@ -137,7 +137,7 @@ def _style(
     for number, room in enumerate(spec.rooms.values()):
         first = style.to_roam[number] = to_roam(*spec.encounters_in(room).wanderers.items())
         if room.monster:
-            first = to_enter(blows[spec.monsters[room.monster].power])
+            first = to_enter(blows[spec.monsters[room.monster[0]].power])
             style.passes_guard[number] = not (spec.fog or is_worth_clearing(spec, room))
         style.to_raid[number] = max(
             first, style.to_face[room.obstacle.harm if room.obstacle else 0]
@@ -207,7 +207,7 @@ def _shun_the_hopeless(spec: DelveSpec, style: Any, route: Route) -> None:
         foes = list(tables[number].wanderers) if tables[number].chance == 1 else []
         if stocked:
             left = max(left, to_face[room.obstacle.harm] if room.obstacle else 0)
-            foes = [room.monster] if room.monster else foes
+            foes = room.monster[:1] or foes
         barrier = spec.doorways[doorway].door.obstacle if doorway != NOWHERE else None
         return max(
             min((to_beat(name, left) for name in foes), default=left),

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from udom_env.api import DiceTables, Distribution, Vec, coin, fill_bits
+from udom_env.api import DiceSum, DiceTables, Distribution, Vec, coin, fill_bits
 from udom_env.games.meltingmoor.delve import parts
+from udom_env.games.meltingmoor.delve.house.assembly import Assembly
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.state import (
@@ -22,7 +23,7 @@ from udom_env.games.meltingmoor.limits import MAX_MEMBERS
 
 
 def fill_params(spec: DelveSpec, params: Params, dice: DiceTables) -> None:
-    params.encounters = _encounters(spec, spec.encounters, dice)
+    params.encounters = encounter_table(spec, spec.encounters, dice)
     opponents = _set_monsters(spec, params, dice) + _set_rooms(spec, params)
     if spec.extended:
         opponents += _set_extras(spec, params, dice) + _set_doorways(spec, params)
@@ -34,13 +35,15 @@ def fill_params(spec: DelveSpec, params: Params, dice: DiceTables) -> None:
         _set_kit(spec, params, dice)
         _set_checks(spec, params, dice, opponents)
         _set_room_effects(spec, params)
+    if spec.has_house:
+        _set_house(spec, params, dice)
 
 
 # What checks are made against, as the file gives it, and the record that is to hold its checks.
 Opponents = list[tuple[Approaches, Opponent]]
 
 
-def _encounters(spec: DelveSpec, encounters: Encounters, dice: DiceTables) -> int:
+def encounter_table(spec: DelveSpec, encounters: Encounters, dice: DiceTables) -> int:
     numbers = list(spec.monsters)
     chances = {numbers.index(name): chance for name, chance in encounters.wanderers.items()}
     return dice.add(Distribution.weighted({NOBODY: 1 - encounters.chance} | chances))
@@ -66,8 +69,8 @@ def _set_rooms(spec: DelveSpec, params: Params) -> Opponents:
     for number, (room, record) in enumerate(zip(rooms, params.rooms, strict=False)):
         neighbours = spec.map.doors[number]
         fill_bits(record["doors"], (it for it in neighbours if (number, it) not in spec.map.locks))
-        record["treasure"], record["feat"] = room.treasure, room.feat
-        record["monster"] = monsters.index(room.monster) if room.monster else NOBODY
+        record["treasure"], record["feat"] = spec.usual_pouches_in(room), room.feat
+        record["monster"] = monsters.index(room.monster[0]) if room.monster else NOBODY
         record["has_obstacle"] = room.obstacle is not None
     return _set_harm(spec.numbered_obstacles, params.obstacles)
 
@@ -80,7 +83,7 @@ def _set_harm(hazards: Sequence[parts.Obstacle | None], records: Vec[Obstacle]) 
 
 
 def _set_extras(spec: DelveSpec, params: Params, dice: DiceTables) -> Opponents:
-    tables = [_encounters(spec, spec.encounters_in(room), dice) for room in spec.rooms.values()]
+    tables = [encounter_table(spec, spec.encounters_in(room), dice) for room in spec.rooms.values()]
     # Under fog the dungeon's own table is first, where the planner's guesses at rooms look.
     distinct = list(dict.fromkeys([int(params.encounters), *tables] if spec.fog else tables))
     params.encounter_tables[: len(distinct)] = distinct
@@ -117,6 +120,25 @@ def _set_doorways(spec: DelveSpec, params: Params) -> Opponents:
         params.doorways_by_room[listed : listed + len(numbers)] = numbers
         listed += len(numbers)
     return searches
+
+
+def _set_house(spec: DelveSpec, params: Params, dice: DiceTables) -> None:
+    assembly, monsters = Assembly(spec), list(spec.monsters)
+    assembly.fill(params.house, dice)
+    for table in spec.roaming_tables:
+        params.house.encounters = encounter_table(spec, table, dice)
+    for number, (room, record) in enumerate(zip(spec.rooms.values(), params.rooms, strict=False)):
+        record["is_named"] = number in assembly.rooms_named_in_fights
+        if isinstance(room.treasure, DiceSum):
+            record["rolls_treasure"], record["treasure_dice"] = (
+                True,
+                dice.add(spec.pouches_in(room)),
+            )
+        if later := room.monster[1:]:
+            record["lineup"] = first = spec.lineup_end(number) - len(later)
+            record["is_alert"] = not spec.is_unwary(room)
+            for place, name in enumerate(later):
+                params.lineups[first + place] = monsters.index(name), len(later) - place
 
 
 def _set_kit(spec: DelveSpec, params: Params, dice: DiceTables) -> None:

@@ -1,14 +1,24 @@
 """Between scenes: entering rooms, taking treasure, and going home."""
 
-from udom_env.api import Dice, assign, copy, covers, empty, has, insert, rule, unsigned
+from udom_env.api import Dice, assign, copy, covers, empty, has, insert, roll, rule, unsigned
 from udom_env.games.meltingmoor.delve.doors import breach, derive, look_around
+from udom_env.games.meltingmoor.delve.house.records import ENTERED, EXPLORED
+from udom_env.games.meltingmoor.delve.house.running import run_house_rules
 from udom_env.games.meltingmoor.delve.party import (
     friction,
     lose_a_member,
+    note_facts,
     passes_best_check,
     ready_mutations,
 )
-from udom_env.games.meltingmoor.delve.scene import flee, gain, meet, scene_chance_step, suffer
+from udom_env.games.meltingmoor.delve.scene import (
+    flee,
+    gain,
+    meet,
+    scene_chance_step,
+    suffer,
+    trigger,
+)
 from udom_env.games.meltingmoor.delve.state import (
     CAMPAIGN,
     CHOOSING,
@@ -18,11 +28,14 @@ from udom_env.games.meltingmoor.delve.state import (
     EXTENDED,
     FLED,
     HOME,
+    HOUSE,
     MUTANTS,
     NOBODY,
     NONE,
     PASSED,
     ROUTED,
+    RULING,
+    RULING_OUTSIDE,
     TRAPPED,
     Counters,
     Params,
@@ -37,15 +50,22 @@ def start(params: Params, state: State) -> None:
     assign(state.open, params.entrances)
     if MUTANTS:
         copy(state.scene.party, params.party)
+    if HOUSE:
+        assign(state.scene.counters, params.house.starts)
 
 
 @rule
 def chance_step(params: Params, state: State, dice: Dice, counters: Counters) -> None:
-    if state.scene.stage < PASSED:
+    if HOUSE and (state.scene.stage == RULING or state.scene.stage == RULING_OUTSIDE):
+        if run_house_rules(params, state, dice, counters):
+            go_in(params, state)
+    elif state.scene.stage < PASSED:
         scene_chance_step(params, state.scene, dice)
     elif EXTENDED and state.scene.stage == TRAPPED:
         suffer(params, state.scene, dice, params.traps[state.room].harm, TRAPPED)
-        if state.scene.stage != ROUTED:
+        if state.scene.stage != ROUTED and not trigger(
+            params, state.scene, ENTERED, RULING_OUTSIDE
+        ):
             go_in(params, state)
     else:
         after_scene(params, state, dice, counters)
@@ -81,7 +101,8 @@ def enter(params: Params, state: State, dice: Dice, counters: Counters, number: 
             if not passes_best_check(params, state.scene, dice, params.traps[number]):
                 state.scene.stage = TRAPPED
                 return
-    go_in(params, state)
+    if not trigger(params, state.scene, ENTERED, RULING_OUTSIDE):
+        go_in(params, state)
 
 
 @rule
@@ -89,11 +110,15 @@ def go_in(params: Params, state: State) -> None:
     scene, number = state.scene, state.room
     room, is_stocked = params.rooms[unsigned(number)], not has(state.cleared, number)
     scene.obstacle = number + 1 if is_stocked and room.has_obstacle else 0
+    is_alert = False
+    if HOUSE:
+        note_facts(params, state)
+        scene.lineup, is_alert = room.lineup * is_stocked, room.is_alert
     if is_stocked and room.monster != NOBODY:
         # A room that is explored was sneaked through, and the party is back to fight.
-        meet(params, scene, room.monster, not has(state.explored, number))
+        meet(params, scene, room.monster, not (has(state.explored, number) or is_alert))
         if EXTENDED:
-            scene.guarded = params.monsters[room.monster].avoidable
+            scene.guarded = params.monsters[room.monster].avoidable and not is_alert
         if MUTANTS:
             scene.guarded |= params.can_slip
     else:
@@ -114,25 +139,29 @@ def after_scene(params: Params, state: State, dice: Dice, counters: Counters) ->
     if MUTANTS:
         state.full_morale -= scene.drained
         scene.drained = 0
-    if DOORS and state.breaching:
+    if HOUSE and state.roaming:
+        state.roaming = 0
+    elif DOORS and state.breaching:
         barrier, state.breaching = state.breaching - 1, 0
         if ending == PASSED:
             breach(params, state, barrier)
     elif ending == PASSED:
-        settle(params, state, counters, room, guarded)
+        settle(params, state, dice, counters, room, guarded)
     if ending == ROUTED:
         rout(params, state, dice, counters)
-    if ending == ROUTED or (ending == FLED and not params.to_corridor):
+    if ending >= ROUTED or (ending == FLED and not params.to_corridor):
         end_trip(params, state, counters)
 
 
 @rule
-def settle(params: Params, state: State, counters: Counters, number: int, guarded: int) -> None:
+def settle(
+    params: Params, state: State, dice: Dice, counters: Counters, number: int, guarded: int
+) -> None:
     is_new = not has(state.explored, number)
     counters.rooms += is_new
     insert(state.explored, number)
     if has(params.keyed, number) and not has(state.cleared, number) and not guarded:
-        clear_room(params, state, counters, number)
+        clear_room(params, state, dice, counters, number)
     look_around(params, state, number)
     if MUTANTS and is_new:
         effects = params.rooms[number].effects
@@ -140,6 +169,9 @@ def settle(params: Params, state: State, counters: Counters, number: int, guarde
         restore(state, effects.restore)
         if effects.refresh:
             ready_mutations(params, state.scene.party)
+    goes_on = is_new and state.scene.stage == CHOOSING
+    if HOUSE and goes_on and trigger(params, state.scene, EXPLORED, RULING_OUTSIDE):
+        state.room = number
 
 
 @rule
@@ -148,13 +180,16 @@ def restore(state: State, morale: int) -> None:
 
 
 @rule
-def clear_room(params: Params, state: State, counters: Counters, number: int) -> None:
+def clear_room(params: Params, state: State, dice: Dice, counters: Counters, number: int) -> None:
     room = params.rooms[number]
     insert(state.cleared, number)
     counters.cleared += 1
-    gain(state.scene, counters, room.treasure)
+    treasure = room.treasure
+    if HOUSE and room.rolls_treasure:
+        treasure = roll(dice, room.treasure_dice)
+    gain(state.scene, counters, treasure)
     if params.drop_gold:
-        state.carried += room.treasure
+        state.carried += treasure
     if room.feat:
         rise = min(params.feat_gain, params.morale_cap - state.full_morale)
         state.full_morale += rise
@@ -214,3 +249,7 @@ def end_trip(params: Params, state: State, counters: Counters) -> None:
         derive(params, state)
     if MUTANTS:
         ready_mutations(params, state.scene.party)
+    if HOUSE:
+        for number in range(len(state.scene.counters)):
+            if params.house.each_trip[number]:
+                state.scene.counters[number] = params.house.starts[number]

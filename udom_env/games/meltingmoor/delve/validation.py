@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from udom_env.api import FaultAt, KeyPath, Names, fold
 from udom_env.games.meltingmoor.delve.doorways import check_doorways, check_reach, spell_keys_alike
+from udom_env.games.meltingmoor.delve.house.assembly import Assembly
 from udom_env.games.meltingmoor.delve.kit import PC, Kit, Member, Traits, with_shipped
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
 from udom_env.games.meltingmoor.limits import (
@@ -17,6 +18,7 @@ from udom_env.games.meltingmoor.limits import (
     MAX_POWER,
     MAX_SCORE,
     MAX_TRICKS,
+    MAX_WAITING,
 )
 
 if TYPE_CHECKING:
@@ -33,8 +35,7 @@ def resolve_names(spec: "DelveSpec") -> None:
     for name, room in spec.rooms.items():
         for index, door in enumerate(room.doors):
             door.to = rooms.resolve(door.to, ("rooms", name, "doors", index))
-        if room.monster is not None:
-            room.monster = monsters.resolve(room.monster, ("rooms", name, "monster"))
+        _resolve(room.monster, monsters, ("rooms", name, "monster"))
         if room.encounters and room.encounters.table:
             path = ("rooms", name, "encounters")
             room.encounters.table = resolve(room.encounters.table, path)
@@ -62,6 +63,27 @@ def check_numbers(spec: "DelveSpec") -> None:
             raise FaultAt(("rooms", name, "encounters"), cause)
     if spec.exit.restock and not spec.exit.reset_rooms:
         raise FaultAt(("exit", "restock"), "needs exit.reset_rooms to be true")
+
+
+def check_house_rules(spec: "DelveSpec") -> None:
+    if spec.waiting_count > MAX_WAITING:
+        cause = f"{spec.waiting_count} monsters come after another in their room"
+        raise FaultAt(("rooms",), f"{cause}; the limit is {MAX_WAITING}")
+    if not spec.house_rules:
+        return
+    Assembly(spec)
+    if not all(any(it.table.values()) for it in spec.roaming_tables):
+        cause = "has no monster, but a house rule calls for an encounter"
+        raise FaultAt(("encounters", "table"), cause)
+    taken = [
+        *(f"enter {name}" for name in spec.rooms),
+        *(f"{verb} {it.name}" for it in spec.doorways for verb in ("search", "breach")),
+        *(f"use {name}" for name in spec.kit.tricks),
+    ]
+    for name in spec.house_rules.actions:
+        if fold(name) in map(fold, taken):
+            cause = "is an action of the game's; choose another name"
+            raise FaultAt(("house_rules", "actions", name), cause)
 
 
 def check_rooms(spec: "DelveSpec") -> None:
@@ -104,6 +126,7 @@ def list_pcs(spec: "DelveSpec") -> tuple[PC, ...]:
 def gather_kit(spec: "DelveSpec") -> Kit:
     """Only the mutations that a PC has, and the items that the party has or can find."""
     copies = Counter([*spec.party.items, *(it for r in spec.rooms.values() for it in r.items)])
+    copies = Counter({name: n for name, n in copies.items() if spec.items[name].has_a_use})
     charges = {name: min(spec.items[name].charges * n, MAX_CHARGES) for name, n in copies.items()}
     return Kit(
         {name: spec.mutations[name] for name in spec.party.mutations},

@@ -23,6 +23,7 @@ from udom_env.api import (
     spaced,
 )
 from udom_env.games.meltingmoor.delve.design.measures import rooms_reached
+from udom_env.games.meltingmoor.delve.house.design import house_contrasts
 from udom_env.games.meltingmoor.frontier.parts import MAX_POUCHES, MAX_SEASONS, Tactic
 from udom_env.games.meltingmoor.frontier.rules import ACTIONS, REST
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
@@ -220,7 +221,10 @@ def design(spec: FrontierSpec) -> Design:
         restrictions=restrictions(spec),
         remedies=remedies(spec),
         charts=[season_chart(spec)],
-        contrasts=contrasts(spec, measure, figures),
+        contrasts=[
+            *house_contrasts(spec.house_rules, measure, figures),
+            *contrasts(spec, measure, figures),
+        ],
         visits=_visits(spec),
         retreat=Retreat("retreats", ("retreat",)),
     )

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from udom_env.api import FaultAt, KeyPath, Names, explained, fold
 from udom_env.games.meltingmoor.delve.kit import PC, Kit
-from udom_env.games.meltingmoor.delve.parts import APPROACHES, OwnEncounters, Room
+from udom_env.games.meltingmoor.delve.parts import APPROACHES, Encounters, OwnEncounters, Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.validation import gather_kit
 from udom_env.games.meltingmoor.frontier.parts import Dungeon, Host
@@ -25,6 +25,11 @@ class Underworld(DelveSpec):
     """Every dungeon on one map, for a party that may have any of the mutations on offer."""
 
     on_offer: list[str] = Field(default_factory=list)
+    tables: list[Encounters] = Field(default_factory=list)  # one for each dungeon
+
+    @property
+    def roaming_tables(self) -> list[Encounters]:
+        return [table.certain() for table in self.tables if self.roams]
 
     @cached_property
     def kit(self) -> Kit:
@@ -45,6 +50,9 @@ def underworld(spec: "FrontierSpec") -> Underworld:
     rooms: dict[str, Room] = {}
     for name, dungeon in spec.dungeons.items():
         _check_dungeon(dungeon, Names("monster", spec.monsters), ("dungeons", name))
+        if "encounter" in spec.house_rules.effects and not any(dungeon.encounters.table.values()):
+            cause = "has no monster, but a house rule calls for an encounter"
+            raise FaultAt(("dungeons", name, "encounters", "table"), cause)
         rooms |= {key: _with_encounters(dungeon, room) for key, room in dungeon.rooms.items()}
 
     def in_file(path: KeyPath) -> KeyPath:
@@ -55,6 +63,8 @@ def underworld(spec: "FrontierSpec") -> Underworld:
     own = {
         "rooms": rooms,
         "traits": spec.traits,
+        "house_rules": spec.house_rules,
+        "tables": [dungeon.encounters for dungeon in spec.dungeons.values()],
         "trips": "unlimited",
         "exit": {"restock": spec.restock},
         "on_offer": spec.offered("mutations"),

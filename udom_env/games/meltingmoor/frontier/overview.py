@@ -12,13 +12,14 @@ from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
 def summary(spec: FrontierSpec) -> Summary:
     below, enterprise, castle = delve.summary(spec.world), spec.enterprise, spec.castle
     negative, positive = len(spec.offered("negative")), len(spec.offered("positive"))
+    pouches = {name: spec.world.usual_pouches_in(it) for name, it in spec.world.rooms.items()}
     facts = {
         "Seasons": str(spec.seasons),
         "Party": f"{spec.party.size} PCs, Morale {spec.party.morale}",
         "Traits": f"{negative} negative, {positive} positive ({spec.creation.given})",
         "Mutations": ", ".join(spec.offered("mutations")),
         "Dungeons": ", ".join(
-            f"{name} ({sum(room.treasure for room in dungeon.rooms.values())} pouches)"
+            f"{name} ({sum(pouches[it] for it in dungeon.rooms)} pouches)"
             for name, dungeon in spec.dungeons.items()
         ),
         "Rooms": below.facts["Rooms"],

@@ -17,7 +17,14 @@ from udom_env.api import (
     option,
     pays,
 )
-from udom_env.games.meltingmoor.delve.parts import Approaches, DiceCount, Encounters, Modifier, Room
+from udom_env.games.meltingmoor.delve.parts import (
+    WANDERING_WORDS,
+    Approaches,
+    DiceCount,
+    Encounters,
+    Modifier,
+    Room,
+)
 from udom_env.games.meltingmoor.limits import MAX_MORALE, MAX_ROOMS, MAX_TOUGHNESS
 
 MAX_SEASONS = 200
@@ -62,6 +69,8 @@ class Recruit(Section):
 
 
 class Dungeon(Section):
+    hints = dict.fromkeys(WANDERING_WORDS, "encounters")
+
     encounters: Encounters = option(Encounters, "its wandering monsters")
     rooms: Annotated[dict[str, Room], Field(min_length=1, max_length=MAX_ROOMS), ByName] = option(
         ..., "no two rooms in the file may share a name"

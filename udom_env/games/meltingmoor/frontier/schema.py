@@ -19,10 +19,12 @@ from udom_env.api import (
     Whole,
     option,
 )
+from udom_env.games.meltingmoor.delve.house.schema import HouseRules
 from udom_env.games.meltingmoor.delve.kit import Item, Traits, Trick, with_shipped
 from udom_env.games.meltingmoor.delve.parts import Monster
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.sections import (
+    WISH_HINTS,
     Advancement,
     Check,
     Faces,
@@ -65,6 +67,8 @@ _KINDS: dict[Choice, str] = {
 
 
 class FrontierSpec(Spec):
+    hints = WISH_HINTS
+
     seasons: Annotated[Whole, Field(ge=1, le=MAX_SEASONS)] = option(
         12, "in each, the party does one thing"
     )
@@ -106,6 +110,7 @@ class FrontierSpec(Spec):
     forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = option(
         list, "plans to rule out: delve, enterprise, castle, war, deal, recruit"
     )
+    house_rules: HouseRules = option(HouseRules, "as in Delve; they hold in the dungeons")
     max_steps: StepLimit = 2_000
 
     @property

@@ -112,7 +112,7 @@ def _plan_delves(spec: FrontierSpec, cards: Array, nerve: int) -> None:
         style["target_count"], style["targets"][0, : len(own)] = len(own), own
         style["dice_for_a_trick"] = _DICE_FOR_A_TRICK
         loss = _mean_die(spec) * sum(danger_in(spec.world, rooms[room]) for room in span)
-        treasure = sum(rooms[room].treasure for room in span)
+        treasure = sum(spec.world.usual_pouches_in(rooms[room]) for room in span)
         cards["pace"][0, number] = min(HUNDRED * treasure / max(loss, 1), _MOST_PACE)
         cards["to_delve"][0, number] = nerve
 
@@ -128,7 +128,7 @@ def _losses(spec: FrontierSpec, host: Host) -> float:
 
 def _a_lost_season(spec: FrontierSpec) -> float:
     """In pouches: half its share of the treasure, since it is the poorest delve that is lost."""
-    return sum(room.treasure for room in spec.world.rooms.values()) / spec.seasons / 2
+    return sum(map(spec.world.usual_pouches_in, spec.world.rooms.values())) / spec.seasons / 2
 
 
 def _seasons_to_repay(spec: FrontierSpec) -> int:

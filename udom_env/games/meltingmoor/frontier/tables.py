@@ -5,6 +5,7 @@ import numpy as np
 from udom_env.api import DiceTables, bits_of, row_of
 from udom_env.games.meltingmoor.delve import GAME as DELVE
 from udom_env.games.meltingmoor.delve.state import NOBODY
+from udom_env.games.meltingmoor.delve.tables import encounter_table
 from udom_env.games.meltingmoor.frontier.parts import DEEDS
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
 from udom_env.games.meltingmoor.frontier.state import Params
@@ -17,6 +18,8 @@ def fill_params(spec: FrontierSpec, params: Params, dice: DiceTables) -> None:
     DELVE.set_params(spec.world, params.dungeons[0], dice)
     dungeons[1:] = dungeons[:1]
     dungeons["ends_when_cleared"] = True  # the trip, even where the dungeon will restock
+    for dungeon, table in zip(dungeons, spec.world.roaming_tables, strict=False):
+        dungeon["house"]["encounters"] = encounter_table(spec.world, table, dice)
     for field in ("entrances", "keyed", "all_rooms"):
         dungeons[field] &= [bits_of(span, len(params.dungeons[0].keyed)) for span in spec.spans]
 

@@ -9,7 +9,7 @@ from udom_env.games.meltingmoor.generated import design, levels, positions, rule
 from udom_env.games.meltingmoor.generated.features import FEATURES
 from udom_env.games.meltingmoor.generated.fog import resample_hidden
 from udom_env.games.meltingmoor.generated.schema import RandomDelveSpec
-from udom_env.games.meltingmoor.generated.state import FLAGS, Params, State
+from udom_env.games.meltingmoor.generated.state import Params, State, flags_for
 from udom_env.games.meltingmoor.generated.tables import fill_params
 
 GAME = Game(
@@ -27,7 +27,7 @@ GAME = Game(
     derive=rules.derive,
     features=FEATURES,
     scene=SceneFields(record="scene", stake="scene.morale", ceiling="full_morale"),
-    flags=lambda spec: FLAGS,
+    flags=flags_for,
     fill_params=fill_params,
     hides=lambda spec: True,
     resample_hidden=resample_hidden,

@@ -6,7 +6,7 @@ import numpy as np
 
 from udom_env.api import Array, Change, Design, Script
 from udom_env.games.meltingmoor.delve import design, styles
-from udom_env.games.meltingmoor.delve.design import measures, questions, remedies, suspects
+from udom_env.games.meltingmoor.delve.design import measures, remedies, suspects
 from udom_env.games.meltingmoor.generated.schema import RandomDelveSpec
 
 
@@ -45,6 +45,6 @@ def lab_design(spec: RandomDelveSpec) -> Design:
             "not_worth_entering": [milder, *remedies.kinder(sampler)],
             "one_note": [*remedies.more_choices(sampler), graver, *remedies.harsher(sampler)],
         },
-        contrasts=[questions.reset_contrast(sampler)],
+        contrasts=design.contrasts(sampler),
         retreat=design.BACKING_OUT,
     )

@@ -5,7 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from udom_env.api import Each, Features, Group, Scalar, has, rule, unsigned
-from udom_env.games.meltingmoor.delve.features import PARTY_FEATURES, SNEAKING_FEATURES
+from udom_env.games.meltingmoor.delve.features import (
+    HOUSE_FEATURES,
+    PARTY_FEATURES,
+    SNEAKING_FEATURES,
+)
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
 from udom_env.games.meltingmoor.delve.state import AT_OBSTACLE, CHOOSING, ENDED
 from udom_env.games.meltingmoor.generated.fog import obstacle_in
@@ -73,4 +77,5 @@ FEATURES = Features(
     Scalar("rooms unseen", "unseen_count", *_ROOMS),
     Scalar("treasure left", "treasure_left", *_POUCHES),
     Each("ways", _OF_A_WAY, count="way_count"),
+    Group([HOUSE_FEATURES], spec=RandomDelveSpec.sampler, params="known"),
 )

@@ -100,7 +100,11 @@ def summary(spec: RandomDelveSpec) -> Summary:
     shared, recipe = overview.summary(spec.sampler()).facts, spec.dungeon
     training, held_out, *_ = family(spec)
     facts = {
-        **{label: shared[label] for label in ("Party", "Checks", "Trips", "Fog")},
+        **{
+            label: shared[label]
+            for label in ("Party", "Checks", "Trips", "Fog", "House rules")
+            if label in shared
+        },
         "Levels": _span(training),
         "Held out": _span(held_out),
         "Dungeons": f"{recipe.rooms} rooms, branching {recipe.branching}, loops {recipe.loops}, "

@@ -21,7 +21,7 @@ from udom_env.games.meltingmoor.delve.state import DOORS
 from udom_env.games.meltingmoor.delve.state import State as DelveState
 from udom_env.games.meltingmoor.generated.levels import levels_of
 from udom_env.games.meltingmoor.generated.schema import RandomDelveSpec
-from udom_env.games.meltingmoor.generated.state import FLAGS, State
+from udom_env.games.meltingmoor.generated.state import State, flags_for
 from udom_env.games.meltingmoor.generated.words import known_dungeon, room_name
 
 _OWN_KEYS = ("level", "known")
@@ -44,7 +44,7 @@ def parse(spec: RandomDelveSpec, data: Mapping[str, Any], state: State) -> None:
     with reading(Position, data) as position:
         state.level = levels_of(spec.dungeon, range(position.level, position.level + 1))[0]
         _parse_known(spec, position, state)
-    whole = np.zeros(1, dtype_of(DelveState, FLAGS | {DOORS}))
+    whole = np.zeros(1, dtype_of(DelveState, flags_for(spec) | {DOORS}))
     rest = position.model_dump(exclude=set(_OWN_KEYS))
     delve.parse(known_dungeon(spec, state), rest, whole.view(np.recarray)[0])
     fit(state, whole[0])

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from udom_env.api import Chance, FaultAt, Whole, option
+from udom_env.games.meltingmoor.delve.house.assembly import Assembly
 from udom_env.games.meltingmoor.delve.parts import Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.sections import RulesOfPlay
@@ -15,6 +16,7 @@ from udom_env.games.meltingmoor.maps.stocking import HAZARDS, WANDERERS, WANDERI
 
 MAX_ROOMS = 20
 MAX_RISE = 12
+MAX_STATEMENTS, MAX_OPERATIONS = 128, 384  # of house rules, which each game carries
 MAX_LEVELS = 100_000
 LAST_START = 10**12
 
@@ -64,12 +66,19 @@ class RandomDelveSpec(RulesOfPlay):
             raise FaultAt(
                 ("maneuver", "min_power"), f"is above the weakest monster's Power ({least})"
             )
+        for path, rule, _ in self.house_rules.every_rule():
+            if rule.room:
+                raise FaultAt(("house_rules", *path, "room"), "a dealt level's rooms have no names")
         try:
             DelveSpec.model_validate(self.sampler().model_dump(mode="json"))
         except ValidationError as errors:
             fault = errors.errors()[0]["ctx"]["error"]
             is_ours = fault.path[0] in type(self).model_fields
             raise FaultAt(fault.path if is_ours else ("forbid",), str(fault)) from None
+        assembly = Assembly(self.sampler())
+        if len(assembly.statements) > MAX_STATEMENTS or len(assembly.operations) > MAX_OPERATIONS:
+            limit = f"{MAX_STATEMENTS} steps and {MAX_OPERATIONS} terms"
+            raise FaultAt(("house_rules",), f"in dealt levels they may have at most {limit}")
         return self
 
 

@@ -12,22 +12,36 @@ from udom_env.api import (
     I16,
     I32,
     I64,
+    CompileFlag,
     Flag,
     GameParams,
     Record,
     Vec,
     bounded,
     derived,
+    only,
     setting,
 )
 from udom_env.games.meltingmoor.delve import state as delve
-from udom_env.games.meltingmoor.generated.schema import MAX_RISE, MAX_ROOMS
+from udom_env.games.meltingmoor.delve.house import records as code
+from udom_env.games.meltingmoor.generated.schema import (
+    MAX_OPERATIONS,
+    MAX_RISE,
+    MAX_ROOMS,
+    MAX_STATEMENTS,
+    RandomDelveSpec,
+)
 from udom_env.games.meltingmoor.maps.generating import BESTIARY
 from udom_env.games.meltingmoor.maps.stocking import HAZARDS
 
-FLAGS = frozenset([delve.EXTENDED])  # levels have no special doors
 CARDS = 64  # in each pile of `Params.deck`
 _MOST_DICE = MAX_RISE + max(monster.power for monster in BESTIARY)
+
+
+def flags_for(spec: RandomDelveSpec) -> frozenset[CompileFlag]:
+    """Levels have no special doors."""
+    return frozenset([delve.EXTENDED, *((delve.HOUSE, delve.BLUNTING) if spec.house_rules else ())])
+
 
 Checks = Annotated[Vec[I16], 3]
 
@@ -52,7 +66,14 @@ class Room(delve.Room):
     table: I8
 
 
+class Program(code.Program):
+    statements: Annotated[Vec[code.Statement], MAX_STATEMENTS]
+    operations: Annotated[Vec[code.Operation], MAX_OPERATIONS]
+
+
 class Dungeon(delve.Params):
+    house: Program = only(delve.HOUSE)
+    lineups: Annotated[Vec[delve.Waiting], 1] = only(delve.HOUSE)
     milton: Annotated[Vec[I16], _MOST_DICE + 1]
     monsters: Annotated[Vec[Monster], len(BESTIARY)]
     rooms: Annotated[Vec[Room], MAX_ROOMS]

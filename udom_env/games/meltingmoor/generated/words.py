@@ -16,7 +16,7 @@ from udom_env.games.meltingmoor.generated.state import State
 from udom_env.games.meltingmoor.maps.generating import BESTIARY, TYRANT
 from udom_env.games.meltingmoor.maps.stocking import HAZARDS, WANDERERS
 
-_MONSTERS = (None, *(monster.name for monster in BESTIARY))
+_MONSTERS = ([], *([monster.name] for monster in BESTIARY))
 _HAZARDS = (None, *(Obstacle(**hazard._asdict()) for hazard in HAZARDS))
 _UNSEEN = (0,) * 6  # an entry with nothing in it
 
@@ -88,7 +88,7 @@ def rolls(
 def rules(spec: RandomDelveSpec) -> Iterator[str]:
     sampler, recipe = spec.sampler(), spec.dungeon
     yield from briefing.outline(sampler)
-    yield from briefing.bestiary(sampler, WANDERERS * bool(spec.wandering))
+    yield from briefing.bestiary(sampler, WANDERERS * bool(spec.wandering or sampler.roams))
     yield joined(
         f"The dungeon is new each game. It has {recipe.rooms} rooms, numbered as they are found,",
         "and no locked doors or goals. Room 1 is the entrance. Of the rest, about a third hold a",

@@ -1,8 +1,9 @@
 """What the design lab should ask of a Delve game."""
 
-from udom_env.api import MAX_REWARD, Design, Retreat, Risk, Statistic
+from udom_env.api import MAX_REWARD, Contrast, Design, Retreat, Risk, Statistic
 from udom_env.games.meltingmoor.delve.design import measures, questions, remedies, suspects
 from udom_env.games.meltingmoor.delve.design.exploring import blind_doors
+from udom_env.games.meltingmoor.delve.house.design import house_contrasts
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 
 STATISTICS = (
@@ -13,6 +14,12 @@ STATISTICS = (
     Statistic("steps", "Steps"),
 )
 BACKING_OUT = Retreat("retreats", ("retreat", "retire"))
+
+
+def contrasts(spec: DelveSpec) -> list[Contrast]:
+    figures = {it.label: (it.key, None) for it in STATISTICS}
+    house = house_contrasts(spec.house_rules, measures.STATISTICS, figures)
+    return [*house, questions.reset_contrast(spec)]
 
 
 def design(spec: DelveSpec) -> Design:
@@ -28,7 +35,7 @@ def design(spec: DelveSpec) -> Design:
             "one_note": remedies.more_choices(spec) + remedies.harsher(spec),
         },
         charts=questions.charts(spec),
-        contrasts=[questions.reset_contrast(spec)],
+        contrasts=contrasts(spec),
         risk=Risk("reward.death", -MAX_REWARD, haul="pouches", chance="deaths", count="dead"),
         visits=measures.rooms_reached(spec),
         blind_choices=None if spec.fog else blind_doors(spec),

@@ -35,10 +35,10 @@ def _newly(spec: DelveSpec, transitions: Transitions, field: str) -> Array:
 
 
 def _is_random_fight(spec: DelveSpec, state: Any) -> Array:
-    has_own = np.array([room.monster is not None for room in spec.rooms.values()])
+    has_own = np.array([bool(room.monster) for room in spec.rooms.values()])
     cleared = flags_of(state.cleared, len(spec.rooms))[np.arange(len(state)), state.room]
     random: Array = (state.scene.toughness > 0) & (cleared | ~has_own[state.room])
-    return random
+    return random | (state.roaming > 0) if spec.roams else random
 
 
 def rooms_cleared(spec: DelveSpec) -> Measure:
@@ -59,11 +59,15 @@ def payouts(spec: DelveSpec) -> Measure:
     reward, rooms = spec.reward, list(spec.rooms.items())
     bounty = {name: it.pouches * reward.pouch + reward.kill for name, it in spec.monsters.items()}
     pays_to_kill = np.array([*(pay > 0 for pay in bounty.values()), False])
-    hoards = [n for n, (_, room) in enumerate(rooms) if room.treasure * reward.pouch > 0]
-    lairs = [n for n, (_, room) in enumerate(rooms) if room.monster and bounty[room.monster] > 0]
+    hoards = [
+        n for n, (_, room) in enumerate(rooms) if spec.most_pouches_in(room) * reward.pouch > 0
+    ]
+    lairs = [n for n, (_, room) in enumerate(rooms) if any(bounty[it] > 0 for it in room.monster)]
+    foes = np.array([len(rooms[n][1].monster) for n in lairs])
     halls = list(range(len(rooms))) if reward.room > 0 else []
     others = {
         "starting a trip": ("new_trips", reward.trip),
+        "house rules": ("windfalls", reward.pouch * ("pouches" in spec.house_rules.effects)),
         "taking a step": ("legal_actions", reward.step),
     }
     counters = {name: counted for name, (counted, pay) in others.items() if pay > 0}
@@ -76,7 +80,7 @@ def payouts(spec: DelveSpec) -> Measure:
             [
                 paid_kill & random,
                 _newly(spec, transitions, "cleared")[:, hoards],
-                (paid_kill & ~random)[:, None] & (before.room[:, None] == np.array(lairs)),
+                (paid_kill & ~random)[:, None] * (before.room[:, None] == np.array(lairs)) / foes,
                 _newly(spec, transitions, "explored")[:, halls],
                 *(transitions.events[counted] for counted in counters.values()),
             ]
@@ -85,7 +89,7 @@ def payouts(spec: DelveSpec) -> Measure:
     names = (
         WANDERERS,
         *(f"the treasure in {rooms[n][0]}" for n in hoards),
-        *(f"killing {rooms[n][1].monster} in {rooms[n][0]}" for n in lairs),
+        *(f"killing {' and '.join(rooms[n][1].monster)} in {rooms[n][0]}" for n in lairs),
         *(f"exploring {rooms[n][0]}" for n in halls),
         *counters,
     )
@@ -102,7 +106,8 @@ def rerolls(spec: DelveSpec) -> Measure:
         again = np.zeros(len(before), np.bool_)
         again[rows] = fled_from[rows, transitions.action[rows] - ENTER]
         fled_from[rows, transitions.action[rows] - ENTER] = False
-        rows = np.flatnonzero((transitions.events.flights > 0) & _is_random_fight(spec, before))
+        flees = (transitions.events.flights > 0) & _is_random_fight(spec, before)
+        rows = np.flatnonzero(flees & (before.roaming == 0) if spec.roams else flees)
         fled_from[rows, before.room[rows]] = True
         fled_from[transitions.events.new_trips > 0] = False
         return again[:, None]

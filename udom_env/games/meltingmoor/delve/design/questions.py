@@ -22,8 +22,10 @@ _MORALE_LEFT = "Retreat threshold (mean Morale on turning back)"
 
 def charts(spec: DelveSpec) -> list[Chart]:
     uses = list(ACTIONS.numbers(spec, "use {}"))
-    onward = [it for it in range(ATTACK, len(ACTIONS.names(spec))) if it not in uses]
+    house = list(ACTIONS.numbers(spec, "house"))
+    onward = [it for it in range(ATTACK, len(ACTIONS.names(spec))) if it not in (*uses, *house)]
     tricks = {"use a trick": uses} if uses else {}
+    tricks |= {"house action": house} if house else {}
     retreat = Chart(
         "retreat",
         "When should the party retreat?",
@@ -92,7 +94,7 @@ def _retreat_panels(spec: DelveSpec, values: ActionValues) -> list[Panel]:
         room, foes = spec.rooms[name], spec.foes_in(spec.rooms[name])
         if room.obstacle and not room.monster:
             return {"phase": "at obstacle", "room": name}
-        monster = max(foes, key=foes.__getitem__, default=None)
+        monster = room.monster[0] if room.monster else max(foes, key=foes.__getitem__, default=None)
         return {"phase": "fighting", "room": name, "monster": monster} if monster else None
 
     def panel(title: str, settings: Sequence[Position | None]) -> Panel:

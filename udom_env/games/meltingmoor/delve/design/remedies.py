@@ -89,7 +89,10 @@ def kinder(spec: DelveSpec) -> list[Change]:
     richer = [
         Change(
             f"multiply all treasure by {factor}",
-            {f"rooms.{name}.treasure": max(it.treasure, 1) * factor for name, it in rooms},
+            {
+                f"rooms.{name}.treasure": max(spec.usual_pouches_in(it), 1) * factor
+                for name, it in rooms
+            },
         )
         for rooms in [[(name, room) for name, room in spec.rooms.items() if room.keyed]]
         for factor in (2, 5)
@@ -149,19 +152,18 @@ def _ordinary_doors(spec: DelveSpec, name: str) -> dict[str, list[Any]]:
 
 def more_tempting(spec: DelveSpec, name: str) -> list[Change]:
     room, key = spec.rooms[name], f"rooms.{name}"
-    hoard = max(other.treasure for other in spec.rooms.values())
-    amounts = sorted({2 * room.treasure + 1, max(hoard, 4 * room.treasure + 2)})
+    hoard = max(map(spec.usual_pouches_in, spec.rooms.values()))
+    held = spec.usual_pouches_in(room)
+    amounts = sorted({2 * held + 1, max(hoard, 4 * held + 2)})
     changes = [Change(f"put {n} pouches in {name}", {f"{key}.treasure": n}) for n in amounts]
-    if room.monster:
-        monster, least = spec.monsters[room.monster], max(spec.maneuver.min_power, 1)
+    for foe in dict.fromkeys(room.monster):
+        monster, least = spec.monsters[foe], max(spec.maneuver.min_power, 1)
         for share in (2, 100):
             power = min(max(math.ceil(monster.power / share), least), monster.power)
             toughness = math.ceil(monster.toughness / share)
             stats = {"power": power, "toughness": toughness}
-            summary = f"cut {room.monster} to Power {power} and Toughness {toughness}"
-            changes.append(
-                Change(summary, {f"monsters.{room.monster}.{k}": v for k, v in stats.items()})
-            )
+            summary = f"cut {foe} to Power {power} and Toughness {toughness}"
+            changes.append(Change(summary, {f"monsters.{foe}.{k}": v for k, v in stats.items()}))
     if room.obstacle:
         summary = f"make the obstacle in {name} a plain check with harm 1"
         changes.append(Change(summary, {f"{key}.obstacle": {"harm": 1}}))

@@ -2,6 +2,7 @@
 
 from udom_env.api import DEAD_OPTION, MAX_REWARD, Change, Habit, Limit, Restriction, dead_option
 from udom_env.games.meltingmoor.delve.design import measures, remedies
+from udom_env.games.meltingmoor.delve.house.design import dead_house_actions
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 
 LIMITS = {
@@ -92,6 +93,9 @@ def restrictions(spec: DelveSpec) -> list[Restriction]:
             shown_by=measures.harmless_kills(spec),
         ),
         *(_dead_option(spec, tactic) for tactic in _on_offer(spec)),
+        *dead_house_actions(
+            spec.house_rules, lambda it: spec.model_copy(update={"house_rules": it})
+        ),
     ]
 
 
