@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import icepool_middie as outside
-from udom_env.dice.exact import Distribution
-from udom_env.dice.middie import Entry, damage, margins, middle, parse_pool, pool_text, with_offers
+from udom_env.dice.exact import DiceSum, Distribution
+from udom_env.dice.middie import damage, margins, middle, parse_pool, pool_text, with_offers
 
 TWO_ENTRIES = st.sampled_from(["lower", "higher"])
 
@@ -69,13 +69,13 @@ def test_margins_match_icepool(own, against, two_entries):
     ],
 )
 def test_each_critical_number_in_the_margin_adds_a_die(margin, criticals, dice):
-    dealt = damage(Distribution.die([margin]), Entry(1), 3, criticals=criticals)
+    dealt = damage(Distribution.die([margin]), DiceSum(1, 1), 3, criticals=criticals)
     assert dealt.chances == {dice: 1}
 
 
 @pytest.mark.parametrize("criticals", ["reach", "exceed"])
 def test_a_tie_that_hits_rolls_one_die(criticals):
-    assert damage(Distribution.die([0]), Entry(1), 1, "attacker", criticals).chances == {1: 1}
+    assert damage(Distribution.die([0]), DiceSum(1, 1), 1, "attacker", criticals).chances == {1: 1}
 
 
 @pytest.mark.parametrize(

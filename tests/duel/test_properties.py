@@ -37,7 +37,7 @@ def random_file(seed):
 
     def arms():
         numbers = {"hit": whole(-1, 3), "guard": whole(-1, 2), "critical": whole(1, 4)}
-        return numbers | {"damage": f"d{whole(1, 4)}"}
+        return numbers | {"damage": f"{whole(1, 2)}d{whole(1, 3)}{whole(-2, 1):+}"}
 
     effects = rng.choice(EFFECTS, 6, replace=False).tolist()
     abilities = {f"my {it}": {"effect": it, "once": rng.random() < 0.2} for it in effects}
@@ -193,7 +193,10 @@ def test_the_dice_on_show_agree_with_what_is_told():
                 )
                 numbers = [int(it) for it in re.findall(r"-?\d+", roll.reading)]
                 if roll.label == "Damage":
-                    assert story[place + 1].startswith(f"{sum(roll.faces)} damage")
+                    bonus = re.search(r"([-+]) (\d+) =", roll.reading)
+                    has_bonus = len(numbers) == len(roll.faces) + 2
+                    total = max(sum(roll.faces) + (has_bonus and int(bonus[1] + bonus[2])), 0)
+                    assert story[place + 1].startswith(f"{total} damage")
                     continue
                 assert numbers[0] == kept(roll, rules.spec.middie.two_entries)
                 if "margin" in roll.reading:

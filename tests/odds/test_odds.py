@@ -182,3 +182,14 @@ print(sorted({"numba", "torch", "scipy", "matplotlib"} & sys.modules.keys()))
 
 def test_an_exact_half_is_rounded_up(udom):
     assert "287/40 (7.18)" in udom("odds", "middie", "2d20").out
+
+
+def test_a_check_of_2d6(udom):
+    assert "Success: 13/18 (72.22%)" in udom("odds", "check", "--bonus", 2).out
+    assert "Success: 1/36" in udom("odds", "check", "2d6-3", "--target", 9).out
+
+
+def test_a_weapon_from_a_file_of_gear_alone(udom, tmp_path):
+    (tmp_path / "gear.yaml").write_text("weapons: {rake: {damage: 2d4+1, critical: 3}}")
+    ran = udom("odds", "attack", "4", "--vs", "1", "--rules", "gear.yaml", "--weapon", "rake")
+    assert "Mean damage: 17/2" in ran.out  # a critical adds one d4, and the bonus counts once

@@ -1,4 +1,3 @@
-import itertools
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -9,7 +8,6 @@ from PIL import Image
 from rich.cells import cell_len
 
 from tests.render.places import maps, warren
-from udom_agents.report.page.layout import lay_out
 from udom_env import load_rules
 from udom_env.core.display import Door, Place
 from udom_env.render.letters import clipped, wrapped
@@ -117,16 +115,6 @@ def test_clipped_names_keep_their_ends():
     assert clipped("the very long gallery 12", 10, len) == "the ver…12"
 
 
-@settings(max_examples=30)
-@given(maps())
-def test_the_report_layout_keeps_rooms_apart_and_doors_short(places):
-    spots = lay_out(places)
-    for (x, row), (other_x, other_row) in itertools.combinations(spots, 2):
-        assert row != other_row or abs(x - other_x) > 0.999
-    for room, place in enumerate(places):
-        assert all(abs(spots[room][1] - spots[door.to][1]) <= 1 for door in place.doors)
-
-
 @pytest.mark.parametrize("width", [30, 60, 120])
 def test_the_command_names_every_room_within_the_terminal(udom, monkeypatch, width):
     monkeypatch.setenv("COLUMNS", str(width))
@@ -150,3 +138,20 @@ def test_the_command_writes_pictures_and_replaces_none_unasked(udom, tmp_path):
     assert (tmp_path / "a.png").read_bytes() == before
     udom("map", "one-fight", "--out", "a.png", "--force")
     assert (tmp_path / "a.png").read_bytes() != before
+
+
+@settings(max_examples=20)
+@given(maps(), st.randoms(use_true_random=False))
+def test_rooms_with_positions_get_cells_of_their_own(places, dice):
+    places = [it._replace(at=complex(dice.randint(-3, 3), dice.randint(0, 2))) for it in places]
+    plan = plan_of(places)
+    assert len(set(plan.cells)) == len(places)
+    assert_every_door_is_shown(places, plan)
+
+
+def test_a_map_is_drawn_where_its_rooms_lie():
+    spots = {"gate": [9, 20], "hall": [9, 10], "west": [-4, 10.5], "tower": [30, -8]}
+    rooms = {name: {"at": at, "doors": "hall"} for name, at in spots.items()}
+    rooms |= {"hall": {"at": spots["hall"], "entrance": True, "treasure": 1}}
+    places = load_rules({"game": "delve", "rooms": rooms}).places
+    assert plan_of(places).cells == [(1, 2), (1, 1), (0, 1), (2, 0)]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 from tests.support.duels import key_of
-from tests.support.reference_parts import middie_roll, milton_dice
+from tests.support.reference_parts import middie_roll, sum_of_dice
 
 BLOWS = ("attack", "smash")
 ON_ITS_FEET = ("free", "at bay")
@@ -212,9 +212,9 @@ class Reference:
             yield from ((chance * more, after) for more, after in results)
 
     def damage(self, now, whose, arms, dice, past_armor=False):
-        faces = tuple(range(1, int(arms["damage"][1:]) + 1))
+        own, rest = arms["damage"].split("d")
         hp, armor = now[f"{whose}hp"], now[f"{whose}armor"]
-        for total, chance in milton_dice(faces, dice).items():
+        for total, chance in sum_of_dice(f"{int(own or 1) + dice - 1}d{rest}").items():
             left = armor if past_armor else max(armor - total, 0)
             after = {f"{whose}armor": left, f"{whose}hp": max(hp + armor - left - total, 0)}
             ending = {} if after[f"{whose}hp"] else {"phase": "won" if whose else "down"}

@@ -26,7 +26,7 @@ from udom_env.dice.tables import DiceTables
 from udom_env.errors import RulesError
 from udom_env.files.document import Document, parse_document, read_document
 from udom_env.files.faults import every_fault
-from udom_env.files.fields import validate
+from udom_env.files.fields import prose_in, validate
 from udom_env.files.names import fold, suggest
 from udom_env.files.overrides import override
 
@@ -207,6 +207,16 @@ class Ruleset:
 
     def board(self, state: Record) -> Board:
         return (self.game.board or partial(defaults.board, self._leaves))(self.spec, state)
+
+    @property
+    def title(self) -> str:
+        """The file's own, or else its name."""
+        return self.spec.title or self.name
+
+    @cached_property
+    def descriptions(self) -> dict[str, str]:
+        """The words that the file has for people, by what they are about."""
+        return {", ".join(path[1:] or path) or self.name: it for path, it in prose_in(self.spec)}
 
     def briefing(self) -> Iterable[str]:
         yield from filter(None, [self.spec.prose])

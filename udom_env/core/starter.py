@@ -28,10 +28,9 @@ class Key(NamedTuple):
     @property
     def default(self) -> str:
         """As YAML. The key must have one."""
-        name = self.path[-1]
-        blank = self.section.model_construct()
         own = next(key for key, it in self.section.model_fields.items() if it is self.field)
-        return _yaml(blank.model_dump(mode="json", include={own})[name])
+        written = self.section.model_construct().model_dump(mode="json", include={own})
+        return _yaml(written.get(self.path[-1]))  # a key may be read and never written
 
 
 def keys_of(section: type[Section], above: tuple[str, ...] = ()) -> Iterator[Key]:

@@ -85,9 +85,12 @@ class DiceSum(NamedTuple):
     bonus: int = 0
 
     def __str__(self) -> str:
-        return f"{self.dice if self.dice > 1 else ''}d{self.sides}" + f"{self.bonus:+}" * bool(
-            self.bonus
-        )
+        count, bonus = self.dice if self.dice > 1 else "", f"{self.bonus:+}" if self.bonus else ""
+        return f"{count}d{self.sides}{bonus}"
+
+    @property
+    def most(self) -> int:
+        return max(self.dice * self.sides + self.bonus, 0)
 
     @classmethod
     def parse(cls, text: object, most_dice: int, most_sides: int, most_bonus: int) -> "DiceSum":

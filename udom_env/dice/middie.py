@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from udom_env.compile.jit import rule
-from udom_env.dice.exact import Distribution, pools
+from udom_env.dice.exact import DiceSum, Distribution
 from udom_env.files.names import fold
 
 MAX_ENTRIES = 3
@@ -129,7 +129,7 @@ def critical_dice(margin: int, critical: int, must_exceed: bool) -> int:
 
 def damage(
     margin: Distribution,
-    die: Entry,
+    dice: DiceSum,
     critical: int | None,
     ties: Ties = "defender",
     criticals: Criticals = "reach",
@@ -141,10 +141,9 @@ def damage(
             return 0
         return 1 + (critical_dice(result, critical, criticals == "exceed") if critical else 0)
 
-    counts = dict(margin.mapped(dice_for).ways)
-    most, ways = max(counts), Counter[int]()
-    for count, sums in enumerate(pools(die.faces, most)):
-        weight = counts.get(count, 0) * len(die.faces) ** (most - count)
-        for total, its_ways in sums.ways:
-            ways[total] += weight * its_ways
+    counts, ways = margin.mapped(dice_for).ways, Counter[int]()
+    for count, its_ways in counts:
+        sums = dice.distribution(count - 1) if count else Distribution.die([0])
+        weight = its_ways * dice.sides ** (counts[-1][0] + dice.dice) // sums.total
+        ways.update({total: weight * it for total, it in sums.ways})
     return Distribution.weighted(ways)

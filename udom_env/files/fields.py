@@ -2,7 +2,7 @@
 
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
@@ -243,6 +243,18 @@ class Described(Section):
         """All three, as sentences."""
         parts = filter(None, [self.title, self.description, *self.notes])
         return " ".join(it + "." * it[-1].isalnum() for it in parts)
+
+
+def prose_in(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Of each described section, with the keys that lead to it."""
+    if isinstance(value, Described) and value.prose:
+        yield path, value.prose
+    if isinstance(value, Section):
+        value = {key: getattr(value, key) for key in type(value).model_fields}
+    if isinstance(value, list):
+        value = {str(number): it for number, it in enumerate(value, 1)}
+    for key, entry in value.items() if isinstance(value, dict) else ():
+        yield from prose_in(entry, (*path, key))
 
 
 class Names:

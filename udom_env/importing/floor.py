@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count, permutations
+from statistics import fmean
 
 from udom_env.games.meltingmoor.limits import MAX_ROOMS
 from udom_env.games.meltingmoor.maps.plan import OPENING, Cell, Door, Plan, Room
@@ -48,7 +49,14 @@ def lay_out(plan: Plan, floor: Floor) -> None:
     for label, space in enumerate(sorted(kept), 1):
         numbers[space] = len(plan.rooms)
         plan.rooms.append(Room(f"corridor {label}", corridors[space], corridor=True))
+    cells_of = defaultdict(list)
+    for cell, space in spaces.items():
+        cells_of[space].append(cell)
     for space, number in numbers.items():
+        east, south = (
+            round(fmean(it)) for it in zip(*cells_of[space] or [plan.rooms[number].at], strict=True)
+        )
+        plan.rooms[number].centre = east, south
         plan.rooms[number].entrance = space in network.onward[_OUTSIDE]
         for beyond, door in network.onward[space].items():
             back = network.onward[beyond].get(space, door)

@@ -76,7 +76,7 @@ def _surround(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
 
 def _heading(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
     yield Box(0, 0, WIDTH, _HEAD, colours.INK)
-    middle, title = _HEAD // 2, fitted(rules.name, 330, 18, True)[0]
+    middle, title = _HEAD // 2, fitted(rules.title, 330, 18, True)[0]
     yield Label(_PAD, middle, title, 18, colours.CARD, True)
     yield Label(WIDTH - _SIDE + _PAD, middle, f"Step {moment.steps:,}", 14, colours.RULE)
     yield Label(WIDTH - _PAD, middle, f"Return {amount(moment.total)}", 16, colours.CARD, True, 1)

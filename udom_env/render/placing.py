@@ -15,6 +15,7 @@ from udom_env.core.display import Place
 Cell = tuple[int, int]  # column and row
 
 _CELLS_A_ROOM = 1.6  # the spare ones leave room for corridors
+CELLS_A_PLACED_ROOM = 2.5
 _RELAXATIONS = 60
 _SWAPS_A_ROOM = 300
 _HEAT = (1.5, 0.1)  # at the first swap and the last
@@ -36,6 +37,17 @@ def placings(places: Sequence[Place], columns: int, count: int) -> Iterator[list
         cells = _snapped(points * np.exp(1j * angle), columns, rows)
         _anneal(cells, neighbours, columns, rows, random.Random(attempt))
         yield _tidied(cells, first)
+
+
+def as_given(points: Array, columns: int) -> list[Cell]:
+    """The cells nearest to the rooms' own positions, with north up."""
+    rows = math.ceil(CELLS_A_PLACED_ROOM * len(points) / columns)
+    across, down = (
+        (values - values.min()) / (np.ptp(values) or 1) * (size - 1)
+        for values, size in ((points.real, columns), (points.imag, rows))
+    )
+    axes = zip(*_nearest_cells(across, down, columns, rows), strict=True)
+    return list(zip(*(_ranks(values).tolist() for values in axes), strict=True))
 
 
 def grown(places: Sequence[Place], columns: int) -> list[Cell]:
@@ -75,6 +87,11 @@ def _snapped(points: Array, columns: int, rows: int) -> list[Cell]:
         (values.argsort().argsort() + 0.5) / len(points) * size - 0.5
         for values, size in ((points.real, columns), (points.imag, rows))
     )
+    return _nearest_cells(across, down, columns, rows)
+
+
+def _nearest_cells(across: Array, down: Array, columns: int, rows: int) -> list[Cell]:
+    """A cell of its own for each point, moving them as little as can be."""
     row, column = np.divmod(np.arange(rows * columns), columns)
     chosen = linear_sum_assignment((across[:, None] - column) ** 2 + (down[:, None] - row) ** 2)[1]
     return list(zip(column[chosen].tolist(), row[chosen].tolist(), strict=True))
@@ -126,6 +143,10 @@ def _tidied(cells: list[Cell], first: int) -> list[Cell]:
     """Without empty rows and columns, and turned so that the first room is near the top left."""
     axes = []
     for values in zip(*cells, strict=True):
-        ranks = np.unique(values, return_inverse=True)[1]
+        ranks = _ranks(values)
         axes.append((ranks if 2 * ranks[first] <= ranks.max() else ranks.max() - ranks).tolist())
     return list(zip(*axes, strict=True))
+
+
+def _ranks(values: Sequence[int]) -> Array:
+    return np.unique(values, return_inverse=True)[1]

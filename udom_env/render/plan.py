@@ -11,8 +11,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from udom_env.compile.records import Array
 from udom_env.core.display import Door, Place
-from udom_env.render.placing import Cell, grown, placings
+from udom_env.render.placing import CELLS_A_PLACED_ROOM, Cell, as_given, grown, placings
 
 Node = tuple[int, int]
 
@@ -81,12 +84,21 @@ class Plan(NamedTuple):
 
 
 def usual_columns(places: Sequence[Place]) -> int:
+    if (points := _positions(places)) is not None:
+        shape = np.clip((np.ptp(points.real) or 1) / (np.ptp(points.imag) or 1), 0.25, 4)
+        return math.ceil(math.sqrt(CELLS_A_PLACED_ROOM * len(places) * shape))
     return max(4, math.ceil(math.sqrt(1.4 * len(places))))
 
 
+def _positions(places: Sequence[Place]) -> Array | None:
+    return None if any(it.at is None for it in places) else np.array([it.at for it in places])
+
+
 def plan_of(places: Sequence[Place], columns: int | None = None) -> Plan:
-    attempts = min(max(160 // len(places), 1), 12)
-    arrangements = placings(places, columns or usual_columns(places), attempts)
+    columns = columns or usual_columns(places)
+    if (points := _positions(places)) is not None:
+        return _Digger(as_given(points, columns)).plan(places)
+    arrangements = placings(places, columns, min(max(160 // len(places), 1), 12))
     return min((_Digger(cells).plan(places) for cells in arrangements), key=lambda it: it.cost)
 
 

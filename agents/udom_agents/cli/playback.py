@@ -136,7 +136,7 @@ def print_review(game: Replay, coach: "Coach") -> None:
 
 def _narrate(game: Replay) -> Moment:
     screen, total = console(), 0.0
-    heading = f"{game.rules.name}, seed {game.seed}" + f": {game.caption}" * bool(game.caption)
+    heading = f"{game.rules.title}, seed {game.seed}" + f": {game.caption}" * bool(game.caption)
     screen.print(plain(heading), style="bold")
     for moment in game.moments():
         lines = list(story_lines(moment.story))

@@ -66,7 +66,9 @@ class PlaySession:
         """Until the game ends or the person leaves."""
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401  (gives `input` editing and history)
-        self._say(f"{self._rules.name}, seed {self._start.seed}. Type ? for help.", "bold")
+        self._say(f"{self._rules.title}, seed {self._start.seed}. Type ? for help.", "bold")
+        if about := self._rules.spec.model_copy(update={"title": None}).prose:
+            self._say(about)
         try:
             self._show()
             while not self.over and (action := self._ask()) is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from udom_env.dice.exact import Distribution, pools
+from udom_env.dice.exact import DiceSum, Distribution, pools
 from udom_env.dice.middie import Pool, damage, middle, pool_text
 
 if TYPE_CHECKING:
@@ -36,6 +36,12 @@ def milton_odds(count: int, faces: Sequence[int]) -> Odds:
     *_, total = pools(faces, count)
     title = f"{count} Milton {'Die' if count == 1 else 'Dice'} ({' '.join(map(str, faces))})"
     return Odds(title, total, ("total", total), facts={"Mean": total.mean})
+
+
+def check_odds(dice: DiceSum, target: int) -> Odds:
+    total = dice._replace(bonus=0).distribution().mapped(dice.bonus.__add__)
+    title, facts = f"{dice}, which passes at {target} or more", {"Mean": total.mean}
+    return Odds(title, total, ("total", total), total.at_least(target), facts=facts)
 
 
 def middie_odds(rules: "UdomSpec", pool: Pool, against: Pool | None, bonus: int) -> Odds:

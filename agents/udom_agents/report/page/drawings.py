@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
@@ -9,11 +10,13 @@ from matplotlib.ticker import MaxNLocator
 from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.frontier import Point
 from udom_agents.lab.probe.probing import Probe
-from udom_agents.report.page.layout import lay_out
 from udom_env.core.display import Door, Place
+from udom_env.render.plan import ACROSS, DOWN, plan_of
 
-_BOX_WIDTH, _GAP_ACROSS, _GAP_DOWN, _LINE, _MARGIN = 124, 10, 34, 14, 22
+_BOX_WIDTH, _GAP, _TRACK, _LINE = 124, 26, 8, 14
 _NAME_LETTERS, _LINE_LETTERS = 15, 20
+
+Spot = tuple[float, float]
 
 
 class Box(NamedTuple):
@@ -39,16 +42,18 @@ def draw_map(probe: Probe) -> MapDrawing | None:
     places = probe.rules.places
     if not places or probe.rules.family:  # no one map stands for all the levels
         return None
-    spots = lay_out(places)
-    texts = [[part for line in it.lines for part in _wrapped(line)] for it in places]
-    heights = [0] * (1 + max(row for _, row in spots))
-    for (_, row), lines in zip(spots, texts, strict=True):
+    plan = plan_of(places)
+    texts = [["entrance"] * it.entrance + [*chain(*map(_wrapped, it.lines))] for it in places]
+    heights = [0] * plan.count(DOWN)
+    for (_, row), lines in zip(plan.cells, texts, strict=True):
         heights[row] = max(heights[row], _LINE * (len(lines) + bool(probe.visits)) + 28)
+    across = plan.measure(ACROSS, [_BOX_WIDTH] * plan.count(ACROSS), _TRACK, _GAP)
+    down = plan.measure(DOWN, heights, _TRACK, _GAP)
     subjects = {finding.check.subject for finding in probe.findings}
     boxes = [
         Box(
-            _GAP_ACROSS / 2 + column * (_BOX_WIDTH + _GAP_ACROSS),
-            _MARGIN + sum(heights[:row]) + row * _GAP_DOWN,
+            across.starts[column],
+            down.starts[row],
             _BOX_WIDTH,
             heights[row],
             place,
@@ -57,11 +62,15 @@ def draw_map(probe: Probe) -> MapDrawing | None:
             probe.visits.get(place.name),
             place.name in subjects,
         )
-        for place, lines, (column, row) in zip(places, texts, spots, strict=True)
+        for place, lines, (column, row) in zip(places, texts, plan.cells, strict=True)
     ]
-    doors = [(door, _way(box, boxes[door.to])) for box in boxes for door in box.place.doors]
-    width = max(box.x for box in boxes) + _BOX_WIDTH + _GAP_ACROSS / 2
-    return MapDrawing(width, max(box.y + box.height for box in boxes) + _MARGIN, boxes, doors)
+    ways: list[tuple[int, Door, list[Spot]]] = [
+        (it.source, it.door, [(across.nodes[x], down.nodes[y]) for x, y in it.corners])
+        for it in plan.corridors
+    ]
+    ways += [(room, it, [_middle(boxes[room]), _middle(boxes[it.to])]) for room, it in plan.undrawn]
+    doors = [(door, _path(boxes[room], boxes[door.to], way)) for room, door, way in ways]
+    return MapDrawing(across.length, down.length, boxes, doors)
 
 
 def _wrapped(line: str) -> list[str]:
@@ -72,15 +81,19 @@ def _clipped(text: str, letters: int) -> str:
     return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
-def _way(start: Box, end: Box) -> str:
-    """A door runs through the gap between two rows, so that it passes behind no room."""
-    x1, x2 = start.x + start.width / 2, end.x + end.width / 2
-    y1, y2 = (a.y + a.height * (a.y <= b.y) for a, b in ((start, end), (end, start)))
-    bend = (y1 + y2) / 2
-    if start.y == end.y:
-        aside = _BOX_WIDTH / 4 if x1 < x2 else -_BOX_WIDTH / 4
-        x1, x2, bend = x1 + aside, x2 - aside, y1 + _GAP_DOWN * 0.6
-    return f"M{x1:.1f} {y1}C{x1:.1f} {bend:.1f} {x2:.1f} {bend:.1f} {x2:.1f} {y2}"
+def _middle(box: Box) -> Spot:
+    return box.x + box.width / 2, box.y + box.height / 2
+
+
+def _path(start: Box, end: Box, corners: Sequence[Spot]) -> str:
+    """From wall to wall."""
+    spots = [_nearest(start, corners[1]), *corners[1:-1], _nearest(end, corners[-2])]
+    return "M" + "L".join(f"{x:g} {y:g}" for x, y in spots)
+
+
+def _nearest(box: Box, spot: Spot) -> Spot:
+    x, y = spot
+    return min(max(x, box.x), box.x + box.width), min(max(y, box.y), box.y + box.height)
 
 
 class CurveDrawing(NamedTuple):

@@ -173,7 +173,8 @@ Foes = Annotated[
     OneOrMore,
     PlainSerializer(lambda names: names if len(names) > 1 else next(iter(names), None)),
 ]
-Spot = Annotated[list[Number], Field(min_length=2, max_length=2)]
+Coordinate = Annotated[Number, Field(ge=-MAX_COUNT, le=MAX_COUNT)]
+Spot = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
 
 
 class Room(Described):

@@ -64,7 +64,7 @@ OPENING = Door()
 @dataclass
 class Room:
     name: str
-    at: Cell = (0, 0)
+    at: Cell = (0, 0)  # its top left corner
     entrance: bool = False
     monster: str | None = None
     trap: Hazard | None = None
@@ -75,6 +75,7 @@ class Room:
     goal: bool = False
     corridor: bool = False  # nothing is in it, and nothing wanders there
     stocked: bool = False  # its dangers are decided, even if there are none
+    centre: Cell | None = None  # on the map that it was imported from
     notes: list[str] = field(default_factory=list)
     guessed: set[str] = field(default_factory=set)  # the keys that the source did not give
 

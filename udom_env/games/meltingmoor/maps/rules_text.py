@@ -11,20 +11,21 @@ from udom_env.games.meltingmoor.maps.plan import Door, Hazard, Monster, Plan
 from udom_env.games.meltingmoor.maps.stocking import WANDERING_CHANCE
 
 GOAL_REWARD = 5
-_WIDTH = 100
+_WIDTH, _MOST_PROSE = 100, 1_000
 _ROOM_KEYS = ("entrance", "goal", "trap", "monster", "obstacle", "treasure", "gives", "feat")
 _PLAIN = re.compile(r"(?!null$|true$|false$)(\d+ )?[a-z]([\w '-]*\w)?", re.IGNORECASE)
 
 
 def rules_text(plan: Plan, origin: str) -> str:
-    lines = [*_comment(plan.title), *_comment(plan.story), "#", *_comment(origin)]
-    lines += ["# What was guessed:"]
+    lines = [f"# {origin}", "# What was guessed:"]
     for guess in plan.guesses:
         lines += textwrap.wrap(guess, _WIDTH, initial_indent="# - ", subsequent_indent="#   ")
     lines += [
         "",
         "game: delve",
         "format: 1",
+        *_prose("title", plan.title),
+        *_prose("description", plan.story),
         "party: {size: 4, morale: 12}  # `udom new delve FILE` shows the other rules",
         f"trips: {plan.trips}",
     ]
@@ -47,16 +48,19 @@ def dungeon_lines(plan: Plan, monsters: Sequence[Monster], chance: str) -> list[
     return lines
 
 
-def _comment(text: str, indent: str = "") -> list[str]:
-    lead = f"{indent}# "
-    return textwrap.wrap(text, _WIDTH, initial_indent=lead, subsequent_indent=lead, max_lines=6)
+def _prose(key: str, text: str, indent: str = "") -> list[str]:
+    """YAML joins the lines of quoted text with spaces."""
+    quoted = _flow(textwrap.shorten(text, _MOST_PROSE, placeholder="…"))
+    whole_words: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
+    line = f"{indent}{key}: {quoted}" * bool(text)
+    return textwrap.wrap(line, _WIDTH, subsequent_indent=f"{indent}  ", **whole_words)
 
 
 def _room(plan: Plan, number: int) -> Iterator[str]:
     room = plan.rooms[number]
-    yield f"  {_flow(room.name)}:  # at x {room.at[0]}, y {room.at[1]}"
-    for note in room.notes[:10]:
-        yield from _comment(note, "    ")
+    yield f"  {_flow(room.name)}:"
+    yield f"    at: {list(room.centre or room.at)}"
+    yield from _prose("description", " ".join(room.notes[:10]), "    ")
     if room.corridor:
         yield "    encounters: {chance: 0}"
     for key in _ROOM_KEYS:

@@ -18,6 +18,7 @@ from udom_env.games.udom.crossing.surface_words import Trail, journey_gauges
 from udom_env.games.udom.duel.fight.display import fight_facts, fight_rolls, foe_gauges
 from udom_env.games.udom.duel.fight.records import WON
 from udom_env.games.udom.duel.fight.tables import Pairing
+from udom_env.games.udom.hero.display import damage_roll
 
 
 def room_of(spec: CavesSpec, state: State) -> tuple[str, Room]:
@@ -107,4 +108,5 @@ def rolls(spec: CavesSpec, move: Move[State], generator: np.random.Generator) ->
             spec, spec.stock.read(was.hero), challenge, against, passed, generator
         )
         if room.harm and not passed:
-            yield Roll("Harm", [move.rolled], [room.harm.size], f"{move.rolled} harm")
+            harm = damage_roll("Harm", room.harm, 0, move.rolled, generator)
+            yield harm._replace(reading=f"{harm.reading} harm")

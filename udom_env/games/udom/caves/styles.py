@@ -39,7 +39,7 @@ def _card(style: Style, spec: CavesSpec, margin: int) -> Array:
     for number, room in enumerate(spec.atlas.rooms.values()):
         fight = _loss_to(spec, hero, spec.foes[room.foe]) if room.foe else 0.0
         loss = _loss_in(spec, hero, room, fight)
-        worst = room.harm.size if room.harm else 0
+        worst = room.harm.most if room.harm else 0
         card.needs[number] = _health(max(loss + margin, worst + 1)) if loss else 0
         card.to_fight[number] = _health(_BAD_LUCK * fight + margin)
     _dare_something(spec, hero, card)
@@ -80,7 +80,7 @@ def _health(amount: float) -> int:
 
 def _loss_in(spec: CavesSpec, hero: Build, room: Room, fight: float) -> float:
     """The health that the safest way through a room costs on average, given what its fight does."""
-    pools, harm = spec.checks_in(room), float(room.harm.mean) if room.harm else 0.0
+    pools, harm = spec.checks_in(room), float(room.harm.distribution().mean) if room.harm else 0.0
     losses = [fight] * bool(room.foe and "fight" not in spec.forbid)
     for (way, challenge), action in zip(WAYS.items(), CHECKS, strict=True):
         allowed = way in pools and action not in spec.forbid

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from udom_env.api import DiceTables, Distribution
+from udom_env.api import DiceTables
 from udom_env.dice.middie import Entry, Pool
 from udom_env.games.udom.caves.schema import CavesSpec
 from udom_env.games.udom.caves.state import (
@@ -64,7 +64,7 @@ def _fill_rooms(params: Any, spec: CavesSpec, checks: Checks, dice: DiceTables) 
                 ways.append(way)
         record["doors"], record["ways"] = _set_of(atlas.map.doors[number]), _set_of(ways)
         record["treasure"], record["safe"] = room.treasure, room.is_safe
-        record["harm"] = dice.add(Distribution.die(room.harm.faces)) if room.harm else NO_HARM
+        record["harm"] = dice.add(room.harm.distribution()) if room.harm else NO_HARM
         record["foe"] = atlas.foes.index(room.foe) if room.foe else NO_FOE
         record["guarded"] = bool(room.foe or pools)
     params.hoards = _set_of(n for n, room in enumerate(atlas.rooms.values()) if room.treasure)

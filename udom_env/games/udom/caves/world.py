@@ -24,7 +24,7 @@ from udom_env.api import (
 from udom_env.games.meltingmoor.maps.map import Map
 from udom_env.games.udom.crossing.surface import Stretch, Stretches
 from udom_env.games.udom.hero.character import NameList
-from udom_env.games.udom.hero.gear import DamageDie
+from udom_env.games.udom.hero.gear import Damage
 from udom_env.games.udom.hero.limits import MAX_RANK
 from udom_env.games.udom.hero.system import Challenge, PoolField
 
@@ -98,7 +98,7 @@ class Room(Section):
         list, "talk, sneak, run or endure, each against the foe's own dice"
     )
     against: Against = option(Against, "ways through that have dice of their own")
-    harm: DamageDie | None = option(None, "HP that a failed check costs; armor does not help")
+    harm: Damage | None = option(None, "HP that a failed check costs; armor does not help")
 
     @property
     def is_safe(self) -> bool:

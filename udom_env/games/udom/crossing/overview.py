@@ -17,7 +17,7 @@ def summary(spec: CrossingSpec) -> Summary:
     hungry = f"journey.rations ({rations}) will not last the {counted(len(stretches), 'stretch')}"
     return Summary(
         {
-            "Hero": f"{spec.hero.build}, HP {spec.hp_of(hero)}, in {hero.armor or 'no armor'}",
+            "Hero": f"{spec.hero.name}, HP {spec.hp_of(hero)}, in {hero.armor or 'no armor'}",
             "Stretches": f"{len(stretches)}, of which {damp} damp and {shelters} with a shelter",
             "Pack": f"{rations} rations, {spec.journey.tins} tins" + ", a slate" * spec.slate,
             "Weather": ", ".join(spec.weather),

@@ -18,7 +18,9 @@ class Reward(Rewards):
 
 
 class CrossingSpec(SurfaceSpec):
-    hero: HeroField = option(..., "who travels: one of the shipped builds, with any changes")
+    hero: HeroField = option(
+        ..., "who travels: a build's name, a build with changes, or a sheet of your own"
+    )
     slate: bool = option(True, "the hero carries a slate, without which goo cannot be harvested")
     reward: Reward = option(Reward, "the score")
     forbid: Annotated[list[Annotated[Tactic, AnyCase]], OneOrMore, AsSet] = option(

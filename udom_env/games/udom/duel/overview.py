@@ -26,7 +26,7 @@ def summary(spec: DuelSpec) -> Summary:
     idle = [name for name in hero.abilities if name not in pairing.abilities]
     return Summary(
         {
-            "Hero": f"{spec.hero.build}, {spec.full_hp - spec.wounds} HP, {_kit(spec, hero)}",
+            "Hero": f"{spec.hero.name}, {spec.full_hp - spec.wounds} HP, {_kit(spec, hero)}",
             "Skills": ", ".join(skills) or "none",
             "Actions": ", ".join(spec.options),
             "Foe": f"{spec.foe}, {foe.hp} HP, {_kit(spec, foe)}",

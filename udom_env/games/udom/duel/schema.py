@@ -38,7 +38,9 @@ class Reward(Rewards):
 
 
 class DuelSpec(UdomSpec):
-    hero: HeroField = option(..., "who fights: a build's name, or a build and changes to it")
+    hero: HeroField = option(
+        ..., "who fights: a build's name, a build with changes, or a sheet of your own"
+    )
     wounds: Count = option(0, "HP lost before the fight")
     foe: Name = option(..., "one of `foes`, or a shipped one such as bandit, ogre or warlord")
     reward: Reward = option(Reward, "what the player is paid")

@@ -30,7 +30,7 @@ def duel(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
     """Whole rules, with no more of the catalogue than they need, so that equal trials are equal."""
     bearers = (hero, spec.foes[foe])
     weapons = {it.weapon for it in bearers if it.weapon}
-    styles = {spec.weapons[name].style for name in weapons} - {None}
+    styles = {spec.weapon(name).style for name in weapons} - {None}
     needed: dict[str, Any] = dict.fromkeys(_SHARED, True)
     needed |= {"weapons": weapons, "styles": styles, "foes": {foe}, "tools": set(hero.tools)}
     needed["armors"] = {it.armor for it in bearers if it.armor}
@@ -38,10 +38,8 @@ def duel(spec: UdomSpec, hero: Build, foe: str) -> dict[str, Any]:
     sheet = hero.but(
         ranks={name: rank for name, rank in hero.ranks.items() if name in (style, *SAVES)},
         abilities=[name for name in hero.abilities if spec.abilities[name][0] == style],
-        points={},
-    )
-    rules = {"game": "duel", "catalogue": False, "hero": "hero", "foe": foe}
-    rules["builds"] = {"hero": sheet.model_dump(mode="json")}
+    ).model_dump(mode="json", exclude={"points"})
+    rules = {"game": "duel", "catalogue": False, "hero": sheet, "foe": foe}
     return rules | spec.model_dump(mode="json", include=needed)
 
 
@@ -169,7 +167,7 @@ def _blunted(spec: UdomSpec, name: str) -> list[Change]:
     weapon, key = spec.weapons[name], f"weapons.{name}"
     changes = []
     for step in (1, 2, 3):
-        die = f"d{max(weapon.damage.size - 2 * step, 1)}"
+        die = str(weapon.damage._replace(sides=max(weapon.damage.sides - 2 * step, 1)))
         lower = {"hit": weapon.hit - step, "damage": die, "guard": weapon.guard - step}
         changes += [
             Change(f"lower the {name}'s {part} to {value}", {f"{key}.{part}": value})

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from udom_env.api import Board, Gauge, Move, Roll, listed
+from udom_env.api import Board, Gauge, Move, Roll, joined, listed
 from udom_env.games.udom.duel.fight.briefing import (
     fight_details,
     fight_rules,
@@ -54,8 +54,8 @@ def rules(spec: DuelSpec) -> Iterator[str]:
     yield f"The game is one fight. {middie_rules(spec)}"
     yield from fight_rules(spec, known)
     yield from listed("Forbidden", spec.forbid)
-    yield f"The hero: {hero_words(pairing)}."
-    yield f"The {spec.foe}: {foe_words(spec, spec.foe, known)}."
+    yield joined(f"The hero: {hero_words(pairing)}.", spec.hero.prose, pairing.weapon.prose)
+    yield joined(f"The {spec.foe}: {foe_words(spec, spec.foe, known)}.", pairing.foe.prose)
 
 
 def details(spec: DuelSpec, state: State) -> Iterator[str]:

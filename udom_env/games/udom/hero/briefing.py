@@ -33,4 +33,4 @@ def armor_words(spec: UdomSpec, name: str | None, on_the_surface: bool = True) -
 
 
 def weapon_words(spec: UdomSpec, name: str) -> str:
-    return f"{name} ({arms_words(spec.weapons[name])})"
+    return f"{name} ({arms_words(spec.weapon(name))})"

@@ -4,12 +4,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from udom_env.api import ByName, Count, Name, OneOrMore, Section, Whole, option
+from udom_env.api import ByName, Count, Described, Name, OneOrMore, Section, Whole, option
 from udom_env.games.udom.hero.gear import Rank
 from udom_env.games.udom.hero.limits import MAX_ATTRIBUTE
 
 Score = Annotated[Whole, Field(ge=1, le=MAX_ATTRIBUTE)]
 NameList = Annotated[list[Name], OneOrMore]
+BARE_HANDS = "bare hands"  # the weapon of a hero who has none
+_SHEET_HINTS = {"skill": "ranks", "stat": "attributes", "gear": "tools", "equipment": "tools"}
 
 
 class Attributes(Section):
@@ -24,6 +26,8 @@ class Attributes(Section):
 
 
 class Build(Section):
+    hints = _SHEET_HINTS
+
     attributes: Attributes = option(
         Attributes, "eight that sum to about 40; each gives a die, its value rounded down to even"
     )
@@ -44,16 +48,26 @@ class Build(Section):
         return self.but(ranks=self.ranks | {skill: rank})
 
 
-class Hero(Section):
-    """A build, with changes. Attributes and ranks are changed one by one, and the rest replaced."""
+class Hero(Described):
+    """A sheet of its own, or changes to a build. Attributes and ranks change one by one."""
 
-    build: Name = option(..., "one of `builds`, or soldier, warden, reaver, scout or envoy")
-    attributes: Annotated[dict[str, Score], ByName] = option(dict, "attributes to change")
+    hints = _SHEET_HINTS | {"class": "build", "hp": "it is the sum of endurance and willpower"}
+
+    build: Name | None = option(
+        None, "one of `builds` to start from, such as soldier, warden, reaver, scout or envoy"
+    )
+    attributes: Annotated[dict[str, Score], ByName] = option(
+        dict, "those left out are the build's, or else 5"
+    )
     ranks: Annotated[dict[str, Rank], ByName] = option(dict, "ranks to add or change")
     abilities: NameList | None = option(None, "in place of the build's")
-    weapon: Name | None = option(None, "in place of the build's")
+    weapon: Name | None = option(None, "in place of the build's; with neither, bare hands")
     armor: Name | None = option(None, "in place of the build's")
     tools: NameList | None = option(None, "in place of the build's")
+
+    @property
+    def name(self) -> str:
+        return self.title or self.build or "own sheet"
 
 
 HeroField = Annotated[

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from udom_env.api import Roll
-from udom_env.dice.faces import faces_such_that
+from udom_env.api import DiceSum, Roll
+from udom_env.dice.faces import faces_such_that, faces_summing_to
 from udom_env.dice.middie import Pool, kept_place, middle
 from udom_env.games.udom.hero.system import Middie
 
@@ -44,3 +44,14 @@ def _roll(
     fall = faces_such_that(counts, lambda it: np.sort(it + shifts)[:, place] == result, generator)
     sides = [0 if entry.fixed else entry.size for entry in pool]
     return Roll(label, (fall + shifts).tolist(), sides, reading)
+
+
+def damage_roll(
+    label: str, dice: DiceSum, more_dice: int, total: int, generator: np.random.Generator
+) -> Roll:
+    count = dice.dice + more_dice
+    shown = min(total - dice.bonus, count * dice.sides)  # a total below 0 has counted as 0
+    faces = faces_summing_to(range(1, dice.sides + 1), count, shown, generator)
+    bonus = f" {'+' if dice.bonus > 0 else '-'} {abs(dice.bonus)}" if dice.bonus else ""
+    working = f"{' + '.join(map(str, faces))}{bonus} = " if count > 1 or bonus else ""
+    return Roll(label, faces, [dice.sides] * count, f"{working}{total}")

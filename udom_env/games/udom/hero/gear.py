@@ -2,13 +2,26 @@
 
 from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator
 
-from udom_env.api import MAX_COUNT, AnyCase, ByName, Count, Name, OneOrMore, Section, Whole, option
+from udom_env.api import (
+    MAX_COUNT,
+    AnyCase,
+    ByName,
+    Count,
+    Described,
+    DiceSum,
+    Name,
+    OneOrMore,
+    Section,
+    Whole,
+    option,
+)
 from udom_env.dice.middie import Entry, parse_pool
 from udom_env.games.udom.hero.limits import (
     MAX_ABILITIES,
     MAX_BONUS,
+    MAX_DAMAGE_DICE,
     MAX_DAMAGE_DIE,
     MAX_EXTRA_DICE,
     MAX_HP,
@@ -44,6 +57,14 @@ def _damage_die(die: Entry) -> Entry:
 
 
 DamageDie = Annotated[EntryField, AfterValidator(_damage_die)]
+Damage = Annotated[
+    DiceSum,
+    PlainValidator(
+        lambda it: DiceSum.parse(it, MAX_DAMAGE_DICE, MAX_DAMAGE_DIE, MAX_BONUS),
+        json_schema_input_type=str,
+    ),
+    PlainSerializer(str),
+]
 Rank = Annotated[Whole, Field(ge=0, le=MAX_RANK)]
 Bonus = Annotated[Whole, Field(ge=-MAX_BONUS, le=MAX_BONUS)]
 Edge = Annotated[Whole, Field(ge=0, le=MAX_BONUS)]
@@ -52,16 +73,18 @@ Edge = Annotated[Whole, Field(ge=0, le=MAX_BONUS)]
 class Arms(Section):
     """The four numbers of anything that strikes."""
 
+    hints = {"to hit": "hit", "crit": "critical", "dmg": "damage", "parry": "guard"}
+
     hit: Bonus = option(0, "added to its attacks")
     critical: Annotated[Whole, Field(ge=1, le=MAX_COUNT)] = option(
         5, "each whole one of these in the margin adds a damage die"
     )
-    damage: DamageDie = option(Entry(2), "the die that a hit rolls")
+    damage: Damage = option(DiceSum(1, 2), "what a hit rolls, such as d8, 2d4 or d6+1")
     guard: Bonus = option(0, "taken from attacks on whoever holds it")
 
 
-class Weapon(Arms):
-    damage: DamageDie = option(..., "the die that a hit rolls")
+class Weapon(Arms, Described):
+    damage: Damage = option(..., "what a hit rolls, such as d8, 2d4 or d6+1")
     style: Name | None = option(None, "the style whose die and abilities go with it")
     price: Count = option(0, "in games with a market")
 
@@ -102,7 +125,9 @@ class Tool(Section):
     price: Count = option(0, "in games with a market")
 
 
-class Foe(Section):
+class Foe(Described):
+    hints = {"hit points": "hp", "health": "hp", "damage": "write natural: {damage: d6}"}
+
     hp: Annotated[Whole, Field(ge=1, le=MAX_HP)] = option(..., "with none left it is beaten")
     attack: PoolField = option(AVERAGE_POOL, "its pool for attacks")
     defense: PoolField = option(AVERAGE_POOL, "against attacks")

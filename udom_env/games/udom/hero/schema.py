@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError, model_validator
 from udom_env.api import AnyCase, ByName, Distribution, FaultAt, KeyPath, Names, Spec, fold, option
 from udom_env.dice.middie import Criticals, Pool, with_offers
 from udom_env.games.udom.hero.catalogue import merged, shipped
-from udom_env.games.udom.hero.character import Attributes, Build, Hero
+from udom_env.games.udom.hero.character import BARE_HANDS, Attributes, Build, Hero
 from udom_env.games.udom.hero.gear import (
     Ability,
     Armor,
@@ -76,11 +76,15 @@ class UdomSpec(Spec):
 
     def character(self, hero: Hero) -> Build:
         """The sheet of a hero that has been through `check_hero`."""
-        build = self.builds[hero.build]
-        changes = {key: value for key, value in hero if value is not None and key != "build"}
+        build = self.builds[hero.build] if hero.build else Build(weapon=BARE_HANDS)
+        changes = {key: it for key, it in hero if it is not None and key in Build.model_fields}
         changes["attributes"] = build.attributes.model_copy(update=hero.attributes)
         changes["ranks"] = build.ranks | hero.ranks
         return build.but(**changes)
+
+    def weapon(self, name: str) -> Weapon:
+        """One of `weapons`, or a hero's bare hands."""
+        return self.weapons.get(name) or Weapon(**dict(self.fight.unarmed))
 
     def hp_of(self, hero: Build) -> int:
         return sum(getattr(hero.attributes, name) for name in self.derived.hp)
@@ -95,7 +99,7 @@ class UdomSpec(Spec):
 
     def skill_for(self, hero: Build, challenge: Challenge) -> str | None:
         """For Combat, the style of the weapon in hand, if it has one."""
-        return self.weapons[hero.weapon].style if challenge == "combat" else challenge
+        return self.weapon(hero.weapon).style if challenge == "combat" else challenge
 
     def points_used(self, hero: Build, skill: str) -> int:
         known = [self.abilities[name] for name in hero.abilities]
@@ -164,7 +168,9 @@ class UdomSpec(Spec):
 
     def check_hero(self, hero: Hero, path: KeyPath) -> None:
         """For a game's validator. Spells each reference as its definition does."""
-        hero.build = Names("build", self.builds).resolve(hero.build, (*path, "build"))
+        hero.build = hero.build and Names("build", self.builds).resolve(
+            hero.build, (*path, "build")
+        )
         attributes = Names("attribute", Attributes.model_fields)
         hero.attributes = _resolved(attributes, hero.attributes, path, "attributes")
         self._resolve_sheet(hero, path)
@@ -184,7 +190,8 @@ class UdomSpec(Spec):
 
     def _resolve_arms(self, bearer: Build | Hero | Foe, path: KeyPath) -> None:
         if bearer.weapon:
-            bearer.weapon = Names("weapon", self.weapons).resolve(bearer.weapon, (*path, "weapon"))
+            known = [*[BARE_HANDS] * isinstance(bearer, Hero), *self.weapons]
+            bearer.weapon = Names("weapon", known).resolve(bearer.weapon, (*path, "weapon"))
         if bearer.armor:
             bearer.armor = Names("armor", self.armors).resolve(bearer.armor, (*path, "armor"))
 

@@ -60,8 +60,8 @@ def dice_of_hit(combat: Combat, blade: Blade, margin: int, armored: bool, armor_
 
 @rule
 def wound_foe(combat: Combat, bout: Bout, fight: Fight, dice: Dice) -> None:
-    die = combat.fist_die if fight.blow == WITH_FIST else bout.blade.die
-    damage = _roll_damage(combat, dice, die, fight.dice)
+    row = 0 if fight.blow == WITH_FIST else bout.blade.row
+    damage = _roll_damage(combat, dice, row, fight.dice)
     soaked = 0 if fight.blow == PAST_ARMOR else min(damage, fight.foe_armor)
     fight.foe_armor -= soaked
     fight.foe_hp -= damage - soaked
@@ -72,7 +72,7 @@ def wound_foe(combat: Combat, bout: Bout, fight: Fight, dice: Dice) -> None:
 
 @rule
 def hurt_hero(combat: Combat, bout: Bout, fight: Fight, dice: Dice) -> None:
-    damage = _roll_damage(combat, dice, bout.foe_blades[int(fight.disarmed)].die, fight.dice)
+    damage = _roll_damage(combat, dice, bout.foe_blades[int(fight.disarmed)].row, fight.dice)
     soaked = min(damage, fight.armor)
     fight.armor -= soaked
     fight.hp = max(fight.hp - (damage - soaked), 0)
@@ -83,8 +83,8 @@ def hurt_hero(combat: Combat, bout: Bout, fight: Fight, dice: Dice) -> None:
 
 
 @rule
-def _roll_damage(combat: Combat, dice: Dice, die: int, count: int) -> int:
-    return roll(dice, combat.damage[unsigned(die * DAMAGE_ROW + count)])
+def _roll_damage(combat: Combat, dice: Dice, row: int, count: int) -> int:
+    return roll(dice, combat.damage[unsigned(row * DAMAGE_ROW + count)])
 
 
 @rule

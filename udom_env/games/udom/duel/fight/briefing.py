@@ -37,8 +37,8 @@ def fight_rules(spec: UdomSpec, abilities: Mapping[str, Ability]) -> Iterator[st
     yield joined(
         "In each round of a fight the hero acts, and then the foe makes the next move of its",
         "tactic, which repeats. At 0 HP the foe is beaten, or the hero dead. An attack is a",
-        "check of attack plus hit against defense plus guard. A hit rolls the damage die, and",
-        f"one more for each whole critical number {criticals}. Armor takes damage before HP, and",
+        "check of attack plus hit against defense plus guard. A hit rolls the damage, and one more",
+        f"die for each whole critical number {criticals}. Armor takes damage before HP, and",
         f"stops criticals{intact}.",
         f"A heavy attack, such as a foe's smash, rolls {fight.heavy_dice} more.",
     )

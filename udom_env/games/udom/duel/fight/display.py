@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from udom_env.api import NO_ACTION, DiceTables, Gauge, Roll, row_of
-from udom_env.dice.faces import faces_summing_to
 from udom_env.games.udom.duel.fight import records as it
 from udom_env.games.udom.duel.fight.blows import attack_bonus, foe_attack_bonus
 from udom_env.games.udom.duel.fight.narrate import conditions
 from udom_env.games.udom.duel.fight.records import Fight, is_shaken
 from udom_env.games.udom.duel.fight.tables import FightTables, Pairing
-from udom_env.games.udom.hero.display import opposed_rolls
+from udom_env.games.udom.hero.display import damage_roll, opposed_rolls
 
 
 def foe_gauges(pairing: Pairing, fight: Fight) -> list[Gauge]:
@@ -35,10 +34,8 @@ def fight_rolls(
     spec = pairing.spec
     if was.stage in (it.WOUNDING, it.HURTING):
         own = spec.fight.unarmed if was.blow == it.WITH_FIST else pairing.weapon
-        die = (spec.arms_of(pairing.foe, was.disarmed) if was.stage == it.HURTING else own).damage
-        faces = faces_summing_to(die.faces, int(was.dice), rolled, generator)
-        reading = f"{' + '.join(map(str, faces))} = {rolled}" if len(faces) > 1 else str(rolled)
-        yield Roll("Damage", faces, [die.size] * len(faces), reading)
+        arms = spec.arms_of(pairing.foe, was.disarmed) if was.stage == it.HURTING else own
+        yield damage_roll("Damage", arms.damage, int(was.dice) - 1, rolled, generator)
     elif check := _check(pairing, was, action):
         table, labels, bonus = check
         plain = rolled - bonus if table == "run" else rolled

@@ -53,7 +53,7 @@ def tell_fight(pairing: Pairing, was: Any, action: int, rolled: int, now: Any) -
     if action != NO_ACTION:
         yield _deed(pairing, was, action, now).replace("{foe}", foe)
     elif was.stage == it.COUNTERING:
-        yield f"The hero ripostes: {_hit(now) if now.stage == it.WOUNDING else 'a miss'}."
+        yield f"The hero ripostes: {_hit(pairing, now) if now.stage == it.WOUNDING else 'a miss'}."
     elif was.stage == it.WOUNDING:
         left = "falls" if now.stage == it.WON else f"has {_left(now.foe_hp, now.foe_armor)}"
         yield f"{rolled} damage: {foe} {left}."
@@ -76,7 +76,7 @@ def _deed(pairing: Pairing, was: Any, action: int, now: Any) -> str:
         failures = {it.PARLEY: "{foe} will not listen", it.RUN: "{foe} cuts off the way"}
         return f"The hero {verb}: {failures.get(deed, 'it fails' if deed else 'a miss')}."
     stopped = ", which stops the smash" if deed == it.BRACE else ""
-    return f"The hero {verb}: {_SUCCESSES.get(deed) or _hit(now)}{stopped}."
+    return f"The hero {verb}: {_SUCCESSES.get(deed) or _hit(pairing, now)}{stopped}."
 
 
 def _foe_move(pairing: Pairing, was: Any, now: Any) -> str:
@@ -90,13 +90,15 @@ def _foe_move(pairing: Pairing, was: Any, now: Any) -> str:
     if was.stance == it.BLOCKING:
         result = "blocked"
     else:
-        result = _hit(now) if now.stage == it.HURTING else "a miss"
+        result = _hit(pairing, now) if now.stage == it.HURTING else "a miss"
     opening = ", which leaves an opening" if now.opening else ""
     return f"{'smashes' if move == 'smash' else 'attacks'}: {result}{opening}"
 
 
-def _hit(fight: Fight) -> str:
-    return "a hit" if fight.dice == 1 else f"a hit for {fight.dice} dice"
+def _hit(pairing: Pairing, fight: Fight) -> str:
+    theirs = pairing.spec.arms_of(pairing.foe, fight.disarmed)
+    usual = (theirs if fight.stage == it.HURTING else pairing.weapon).damage.dice
+    return "a hit" if fight.dice == 1 else f"a hit for {usual + fight.dice - 1} dice"
 
 
 def _foe(pairing: Pairing) -> str:

@@ -22,7 +22,7 @@ from udom_env.games.udom.hero.gear import FOE_MOVES
 from udom_env.games.udom.hero.limits import (
     MAX_ABILITIES,
     MAX_BONUS,
-    MAX_DAMAGE_DIE,
+    MAX_ENTRIES,
     MAX_EXTRA_DICE,
     MAX_TACTIC,
 )
@@ -62,8 +62,9 @@ DAMAGE_ROW = MAX_DICE + 1
 class Blade(Record):
     hit: I8
     guard: I8
-    die: I16
-    critical: I32
+    critical: I16
+    most: I16  # of the damage of a plain hit
+    row: I16  # of `Combat.damage`
 
 
 class Combat(Record):
@@ -74,9 +75,9 @@ class Combat(Record):
     opening: I8
     exposed: I8
     heavy_dice: I8
-    fist_die: I16
-    # At die * DAMAGE_ROW + count, the dice table of so many dice added up.
-    damage: Annotated[Vec[I32], (MAX_DAMAGE_DIE + 1) * DAMAGE_ROW]
+    # A row for the dice of bare hands, and of each weapon or foe. In it, at 1 the dice table of a
+    # plain hit, at 2 that with a die more, and so on.
+    damage: Annotated[Vec[I32], (1 + 2 * MAX_ENTRIES) * DAMAGE_ROW]
 
 
 class Bout(Record):

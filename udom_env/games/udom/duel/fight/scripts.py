@@ -55,7 +55,7 @@ def scripted_fight_action(bout: Bout, fight: Fight, style: FightStyle) -> int:
     if threatened and style.waits_for_openings and not fight.opening:
         return _ability_among(bout, fight, 1 << REACH, guarded)
     wanted = 1 << ENTANGLE if threatened else _IN_A_LULL
-    wanted |= (1 << SUNDER) * (fight.foe_armor > bout.blade.die // 2)
+    wanted |= (1 << SUNDER) * (fight.foe_armor > bout.blade.most // 2)
     return _ability_among(bout, fight, wanted, ATTACK)
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
-from udom_env.api import DiceTables, Distribution
+from udom_env.api import DiceSum, DiceTables, Distribution
 from udom_env.dice.middie import Pool, critical_dice
 from udom_env.games.udom.duel.fight.records import (
     DAMAGE_ROW,
     FIRST_ABILITY,
+    MAX_DICE,
     PLAIN_ACTIONS,
     FightSizes,
 )
@@ -30,7 +31,7 @@ class Pairing:
 
     @property
     def weapon(self) -> Weapon:
-        return self.spec.weapons[self.hero.weapon]
+        return self.spec.weapon(self.hero.weapon)
 
     @property
     def abilities(self) -> dict[str, Ability]:
@@ -66,7 +67,7 @@ def fight_sizes(
     spec: UdomSpec, hp: int, armor: int, weapons: Iterable[str], foe_names: Iterable[str]
 ) -> FightSizes:
     foes = [spec.foes[name] for name in foe_names]
-    styles = [spec.styles[it] for name in weapons if (it := spec.weapons[name].style) and foes]
+    styles = [spec.styles[it] for name in weapons if (it := spec.weapon(name).style) and foes]
     return FightSizes(
         hp,
         armor,
@@ -85,7 +86,7 @@ class FightTables:
 
     def __init__(self, spec: UdomSpec, combat: Any, dice: DiceTables) -> None:
         self._spec, self._combat, self._dice = spec, combat, dice
-        self._most_dice: dict[int, int] = {spec.fight.unarmed.damage.size: 1}
+        self._most_dice: dict[DiceSum, int] = {spec.fight.unarmed.damage: 1}  # by row
 
     def fill(self, bout: Any, pairing: Pairing) -> None:
         spec, hero, foe = self._spec, pairing.hero, pairing.foe
@@ -94,10 +95,11 @@ class FightTables:
         for name, margin in margins.items():
             bout[name] = self._dice.add(margin)
         foe_arms = [spec.arms_of(foe, disarmed) for disarmed in (False, True)]
-        bout["blade"], bout["foe_blades"] = _blade(pairing.weapon), list(map(_blade, foe_arms))
         for arms in foe_arms:
             self._allow_for(pairing.weapon, margins["attack"], spec.fight.opening - arms.guard)
             self._allow_for(arms, margins["foe_attack"], spec.fight.exposed - pairing.weapon.guard)
+        bout["blade"] = self._blade(pairing.weapon)
+        bout["foe_blades"] = list(map(self._blade, foe_arms))
         once = [name for name, ability in pairing.abilities.items() if ability.once]
         bout["allowed"] = action_bits(pairing, [*PLAIN_ACTIONS, *hero.abilities])
         bout["once"] = action_bits(pairing, once)
@@ -115,29 +117,23 @@ class FightTables:
         combat["while_intact"] = spec.armor.stops_criticals == "while_intact"
         for name in ("defend", "opening", "exposed", "heavy_dice"):
             combat[name] = getattr(spec.fight, name)
-        combat["fist_die"] = spec.fight.unarmed.damage.size
-        for die, most_dice in self._most_dice.items():
-            for count in range(1, most_dice + 1):
-                combat["damage"][die * DAMAGE_ROW + count] = self._dice.add(_sum_of(count, die))
+        for row, (dice, most_dice) in enumerate(self._most_dice.items()):
+            for more in range(most_dice):
+                table = self._dice.add(dice.distribution(more))
+                combat["damage"][row * DAMAGE_ROW + 1 + more] = table
+
+    def _blade(self, arms: Arms) -> tuple[int, ...]:
+        critical, row = min(arms.critical, MAX_DICE), list(self._most_dice).index(arms.damage)
+        return arms.hit, arms.guard, critical, arms.damage.most, row  # no margin reaches MAX_DICE
 
     def _allow_for(self, arms: Arms, margins: Distribution, most_bonus: int) -> None:
         """Make sure of a damage table for the hardest hit."""
-        margin, die = margins.ways[-1][0] + arms.hit + most_bonus, arms.damage.size
+        margin = margins.ways[-1][0] + arms.hit + most_bonus
         count = 1 + critical_dice(margin, arms.critical, False) + self._spec.fight.heavy_dice
-        self._most_dice[die] = max(self._most_dice.get(die, 0), count)
+        self._most_dice[arms.damage] = max(self._most_dice.get(arms.damage, 0), count)
 
 
 def action_bits(pairing: Pairing, names: Iterable[str]) -> int:
     """A bit for each of these that is an action with the weapon in hand."""
     wanted = set(names)
     return sum(1 << number for number, name in enumerate(pairing.actions) if name in wanted)
-
-
-def _blade(arms: Arms) -> tuple[int, int, int, int]:
-    return arms.hit, arms.guard, arms.damage.size, arms.critical
-
-
-@cache
-def _sum_of(count: int, die: int) -> Distribution:
-    one = Distribution.die(range(1, die + 1))
-    return one if count == 1 else _sum_of(count - 1, die) + one

@@ -1,0 +1,141 @@
+"""House rules that designers ask for, through the commands and wrappers that users have."""
+
+import json
+import re
+from pathlib import Path
+
+import gymnasium as gym
+import pytest
+import yaml
+
+from tests.solver.agreement import assert_agrees
+from tests.solver.oracle import Oracle
+from tests.support.stepping import legal, step
+from udom_agents.players import make_agent
+from udom_env import load_rules, solve
+
+REST = {
+    "counters": {"rests": {"start": 2, "max": 2, "each_trip": True}},
+    "actions": {
+        "rest": {
+            "while": "choosing",
+            "if": "rests > 0 and morale < full_morale",
+            "do": ["rests -= 1", "morale += 1d3", {"chance": "1/3", "do": "encounter"}],
+        }
+    },
+}
+DARK = {
+    "counters": {"torches": {"start": 5, "max": 5}},
+    "triggers": [
+        {"when": "room entered", "if": "torches == 0", "do": "morale -= milton(2)"},
+        {"when": "room entered", "do": "torches -= 1"},
+    ],
+}
+COOKBOOK = Path(__file__).parents[2] / "docs" / "house-rules.md"
+
+
+def icehouse(house_rules, **more):
+    return load_rules("icehouse", {"house_rules": house_rules, **more})
+
+
+@pytest.mark.parametrize(("house_rules", "optimum"), [(REST, 7.270939528), (DARK, 6.561843406)])
+def test_optima_that_an_independent_solver_gave(house_rules, optimum):
+    assert solve(icehouse(house_rules)).optimum == pytest.approx(optimum, abs=1e-6)
+
+
+def test_a_rule_that_does_nothing_leaves_the_optimum():
+    idle = {"triggers": {"when": "after strike", "chance": "1/2", "do": "morale = morale"}}
+    assert solve(icehouse(idle)).optimum == pytest.approx(solve(load_rules("icehouse")).optimum)
+
+
+def test_an_action_comes_last_and_is_offered_when_its_condition_holds():
+    rules = icehouse(REST)
+    assert rules.action_names[:-1] == load_rules("icehouse").action_names
+    assert "rest" not in legal(rules, {})
+    assert "rest" not in legal(rules, {"morale": 3, "counters": {"rests": 0}})
+    rested = step(rules, {"morale": 3}, "rest")
+    assert rested.chance(lambda it: it["phase"] == "choosing" and it["morale"] == 5) == (
+        pytest.approx(2 / 9)
+    )
+    assert {it["room"] for _, it in rested.ends} == {None}
+
+
+def test_a_long_run_of_dice_is_solved_exactly():
+    many = {"counters": {"luck": {"max": 2}}, "triggers": []}
+    many["triggers"] = [{"when": "room entered", "chance": "1/2", "do": "luck = 2 - luck"}] * 13
+    rooms = {"cell": {"entrance": True, "treasure": 1}}
+    rules = load_rules(
+        {"game": "delve", "exit": {"restock": True}, "rooms": rooms, "house_rules": many}
+    )
+    assert step(rules, {}, "enter cell").chance(lambda it: it["counters"]["luck"]) == 0.5
+    assert solve(rules).optimum == pytest.approx(3)
+
+
+def test_a_rule_can_read_the_trip_from_inside_a_fight():
+    fierce = {"when": "fight starts", "if": "trips_left == 0", "do": "power += 5 - alive"}
+    rules = icehouse({"triggers": fierce}, **{"party.morale": 3, "maneuver.max_rise": 1})
+    assert_agrees(rules, Oracle(rules, most_states=5_000))
+
+
+def test_set_and_vary_reach_into_house_rules(udom):
+    Path("dark.json").write_text(json.dumps(icehouse(DARK).to_dict()))
+    free = udom("solve", "dark.json", "--set", "house_rules.triggers.0.chance=0")
+    assert f"{solve(load_rules('icehouse')).optimum:.6f}" in free.out
+    swept = udom("sweep", "dark.json", "--vary", "house_rules.counters.torches.start=0,5")
+    assert (swept.status, "6.56" in swept.out) == (0, True)
+
+
+def test_the_probe_prices_each_rule(udom):
+    Path("dark.json").write_text(
+        json.dumps(icehouse(REST | {"triggers": DARK["triggers"][:0]}).to_dict())
+    )
+    ran = udom("probe", "dark.json", "--out", "report")
+    plain = solve(load_rules("icehouse")).optimum
+    assert f"7.271, against {plain:.3f}" in " ".join(ran.out.split())
+    assert "the action “rest”" in next(Path("report").glob("*.html")).read_text()
+
+
+def test_a_reader_is_told_the_rules_and_what_they_do():
+    rules = icehouse(DARK)
+    assert "if torches == 0: morale -= milton(2)" in " ".join(rules.briefing())
+    env = gym.make("udom/Delve-v0", rules=rules, render_mode="ansi")
+    env.reset(seed=0)
+    env.step(rules.action_names.index("enter ramp"))
+    assert "torches falls to 4" in env.render()
+
+
+@pytest.mark.parametrize(
+    ("preset", "env_id"), [("uncharted", "DelveRandom"), ("bitter-isles", "Frontier")]
+)
+def test_generated_levels_and_campaigns_take_house_rules(preset, env_id):
+    rules = load_rules(preset, {"house_rules": REST})
+    env, rest = (
+        gym.make(f"udom/{env_id}-v0", rules=rules).unwrapped,
+        rules.action_names.index("rest"),
+    )
+    rests, seen = rules.feature_names.index("counter: rests"), set()
+    observation, info = env.reset(seed=0)
+    env.action_space.seed(0)
+    for _ in range(1_500):
+        mask = info["action_mask"].astype("int8")
+        mask[:2] *= not mask[2:].any()
+        before, action = observation[rests], rest if mask[rest] else env.action_space.sample(mask)
+        observation, _, terminated, truncated, info = env.step(action)
+        if action == rest:
+            seen.add((before, observation[rests]))
+            assert env.set_state(env.get_state())[0].tolist() == observation.tolist()
+        if terminated or truncated:
+            observation, info = env.reset()
+    assert {(1, 0.5), (0.5, 0)} <= seen
+    assert make_agent("planner", rules)
+
+
+def test_the_cookbooks_rules_load_and_have_their_worth(request):
+    text = COOKBOOK.read_text()
+    recipes = dict(re.findall(r"### ([^\n]+)\n[^#]*?```yaml\n(.*?)```", text, re.DOTALL))
+    assert len(recipes) >= 10
+    for name, recipe in recipes.items():
+        rules = load_rules("thawing-keep", yaml.safe_load(recipe))
+        (optimum,) = re.findall(rf"\| \[{name}\]\S+ \| (\S+) \|", text)
+        if request.config.getoption("--slow-docs"):
+            assert f"{solve(rules).optimum:.2f}" == optimum
