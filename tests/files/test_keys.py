@@ -6,7 +6,8 @@ from pathlib import Path
 import gymnasium as gym
 import pytest
 
-from udom_env import load_rules, solve
+from udom_env import load_rules
+from udom_env.solver import solve
 
 KEY = """\
 game: delve
@@ -45,7 +46,7 @@ rooms:
 
 
 def test_lineups_dice_and_the_worth_of_items_add_up(load):
-    assert solve(load(KEY)).optimum == pytest.approx(2 + 2.5 + 2)
+    assert solve(load(KEY, {"trips": 1})).optimum == pytest.approx(2 + 2.5 + 2)
 
 
 def test_ranges_become_weights_and_nothing_lowers_the_chance(load):

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tests.mutants.files import mutant_files
 from tests.support.strategies import extended_files, one_of, rule_files, section, some_of
+from udom_env import Ruleset, load_rules
 
 OUTSIDE = ("room entered", "room explored", "choosing")
 IN_A_FIGHT = ("fight starts", "after strike", "after attack", "after maneuver", "fighting")
@@ -52,8 +53,8 @@ def rules_at(moment, file, depth=0):
 
 
 @st.composite
-def house_files(draw, files=None):
-    file = draw(rule_files() | extended_files() | mutant_files() if files is None else files)
+def house_files(draw):
+    file = draw(rule_files() | extended_files() | mutant_files().map(Ruleset.to_dict))
     counter = section(start=st.integers(0, 1), max=st.integers(1, 3), each_trip=st.booleans())
     house = {"counters": {name: draw(counter) for name in COUNTERS}, "actions": {}, "triggers": []}
     for name in ("rest", "pray")[: draw(st.integers(0, 2))]:
@@ -67,4 +68,4 @@ def house_files(draw, files=None):
             room["monster"] = [room["monster"], *later]
         if room.get("treasure"):
             room["treasure"] = draw(one_of(room["treasure"], "1d2", "2d2-3"))
-    return file | {"house_rules": house}
+    return load_rules(file | {"house_rules": house})

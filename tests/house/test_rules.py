@@ -12,7 +12,8 @@ from tests.solver.agreement import assert_agrees
 from tests.solver.oracle import Oracle
 from tests.support.stepping import legal, step
 from udom_agents.players import make_agent
-from udom_env import load_rules, solve
+from udom_env import load_rules
+from udom_env.solver import solve
 
 REST = {
     "counters": {"rests": {"start": 2, "max": 2, "each_trip": True}},
@@ -54,9 +55,9 @@ def test_an_action_comes_last_and_is_offered_when_its_condition_holds():
     assert "rest" not in legal(rules, {})
     assert "rest" not in legal(rules, {"morale": 3, "counters": {"rests": 0}})
     rested = step(rules, {"morale": 3}, "rest")
-    assert rested.chance(lambda it: it["phase"] == "choosing" and it["morale"] == 5) == (
-        pytest.approx(2 / 9)
-    )
+    assert rested.chance(
+        lambda it: (it["phase"], it["morale"], it["dead"]) == ("choosing", 5, 0)
+    ) == (pytest.approx(2 / 9))
     assert {it["room"] for _, it in rested.ends} == {None}
 
 
@@ -105,13 +106,14 @@ def test_a_reader_is_told_the_rules_and_what_they_do():
 
 
 @pytest.mark.parametrize(
-    ("preset", "env_id"), [("uncharted", "DelveRandom"), ("bitter-isles", "Frontier")]
+    ("preset", "env_id", "name"),
+    [("uncharted", "DelveRandom", "rest"), ("bitter-isles", "Frontier", "rest in the dungeon")],
 )
-def test_generated_levels_and_campaigns_take_house_rules(preset, env_id):
+def test_generated_levels_and_campaigns_take_house_rules(preset, env_id, name):
     rules = load_rules(preset, {"house_rules": REST})
     env, rest = (
         gym.make(f"udom/{env_id}-v0", rules=rules).unwrapped,
-        rules.action_names.index("rest"),
+        rules.action_names.index(name),
     )
     rests, seen = rules.feature_names.index("counter: rests"), set()
     observation, info = env.reset(seed=0)

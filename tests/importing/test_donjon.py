@@ -45,14 +45,14 @@ def test_the_contents_are_kept_and_nothing_is_added(imported):
     result = imported(donjon(LARDER, CONTENTS, wandering_monsters=WANDERERS))
     spec = result.rules.spec
     rooms = spec.rooms.values()
-    assert [room.monster for room in rooms] == ["5 x Imp", "Yeti and Cub", *[None] * 4]
+    assert [room.monster for room in rooms] == [["5 x Imp"], ["Yeti and Cub"], *[[]] * 4]
     assert [room.treasure for room in rooms] == [1, 0, 0, 3, 0, 6]  # 10, 40 and 160 gp
     assert [room.trap and room.trap.harm for room in rooms] == [None, None, 2, None, None, None]
     assert [name for name, room in spec.rooms.items() if room.obstacle] == ["room 4"]
     imp, yeti = spec.monsters["5 x Imp"], spec.monsters["Yeti and Cub"]
     assert imp.power * imp.toughness < yeti.power * yeti.toughness
     assert spec.encounters.table == {"2 x Rat": 1, "Ghost": 1}
-    assert "# Straw covers the floor" in result.text
+    assert 'description: "Straw covers the floor."' in result.text
 
 
 def test_a_bare_map_is_stocked(imported):
@@ -183,7 +183,7 @@ def test_both_wordings_of_a_difficulty_agree(read, fifth, third):
 def test_a_name_at_two_ranks_is_two_monsters(imported):
     lairs = {1: {"monster": "Newt (cr 1); easy"}, 2: {"monster": "Newt (cr 1); deadly"}}
     spec = imported(donjon(LARDER, CONTENTS | lairs)).rules.spec
-    weak, strong = (spec.monsters[spec.rooms[f"room {n}"].monster] for n in lairs)
+    weak, strong = (spec.monsters[spec.rooms[f"room {n}"].monster[0]] for n in lairs)
     assert (spec.rooms["room 2"].feat, weak.power, strong.power) == (True, 1, 3)
 
 

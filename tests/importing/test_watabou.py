@@ -3,6 +3,7 @@
 import pytest
 
 from tests.importing.exports import watabou
+from udom_env import load_rules
 
 CELLAR = """
 @AA+..+BB=ZZ>
@@ -44,7 +45,7 @@ def test_the_map_is_kept(imported, doors_of):
 def test_the_story_fills_the_last_room_and_the_wandering_table(imported):
     spec = imported(watabou(CELLAR, NOTES, STORY)).rules.spec
     last = spec.rooms["room A"]
-    assert (last.monster, last.goal, last.treasure, spec.reward.goal) == ("vast toad", True, 6, 5)
+    assert (last.monster, last.goal, last.treasure, spec.reward.goal) == (["vast toad"], True, 6, 5)
     assert "frost imps" in spec.encounters.table
 
 
@@ -60,8 +61,8 @@ def test_a_barred_door_opens_from_its_far_side(imported, doors_of, mark):
         ("A basket with a scarf.", "treasure", 1),
         ("A body of a monk, some gold nearby.", "treasure", 2),
         ("A cup of singing at the bottom of a well.", "treasure", 3),
-        ("A tall gnome, lying in ambush.", "monster", "tall gnome"),
-        ("A stool, turns out to be a mimic when sat on.", "monster", "mimic"),
+        ("A tall gnome, lying in ambush.", "monster", ["tall gnome"]),
+        ("A stool, turns out to be a mimic when sat on.", "monster", ["mimic"]),
     ],
 )
 def test_a_note_furnishes_its_room_whatever_the_seed(imported, note, key, value):
@@ -72,9 +73,10 @@ def test_a_note_furnishes_its_room_whatever_the_seed(imported, note, key, value)
 
 def test_a_harmful_curiosity_is_a_trap_and_a_harmless_one_is_nothing(imported):
     def rooms(note):
-        return [imported(watabou(PAIR, {"B": note}), seed).rules.spec.rooms for seed in range(4)]
+        specs = (imported(watabou(PAIR, {"B": note}), seed).rules.spec for seed in range(4))
+        return [it.rooms["room 1"].model_copy(update={"description": None}) for it in specs]
 
-    assert all(it["room 1"].trap for it in rooms("A jar, bursts into flames when shaken."))
+    assert all(it.trap for it in rooms("A jar, bursts into flames when shaken."))
     assert rooms("A box, hums when shaken.") == rooms("A carving depicting a golden key.")
 
 
@@ -112,12 +114,15 @@ def test_the_last_room_ends_nothing_if_rooms_lie_beyond_it(imported):
     assert (last.goal, last.feat) == (False, True)
 
 
-def test_text_from_the_export_stays_in_its_comment(imported):
+def test_text_from_the_export_stays_text(imported):
     plain = watabou(PAIR, {"B": "Dust."})
     odd = watabou(PAIR, {"B": "Dust.\ntrips: 9\u2028format: 7\x1b\ud800"})
     odd["title"] = "Café 冰\r\ngame: chess"
-    assert imported(odd).rules == imported(plain).rules
-    assert imported(odd).text.startswith("# Café 冰 game: chess\n")
+    texts = {
+        "title": "Café 冰 game: chess",
+        "rooms.room 1.description": "Dust. trips: 9 format: 7.",
+    }
+    assert imported(odd).rules == load_rules(imported(plain).rules, texts)
 
 
 def test_loot_is_found_under_things_and_the_rest_is_listed(imported):

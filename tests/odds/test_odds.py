@@ -153,7 +153,10 @@ def test_a_terminal_without_unicode_gets_plain_bars(udom, monkeypatch):
         ("milton 2 --faces ,", "--faces: a die has 1 to 20 faces, not 0"),
         ("attack d6 --vs d6 --damage d6", "give a --weapon, or its --critical"),
         ("attack d6 --vs d6 --weapon club --critical 0", "critical: must be at least 1, not 0"),
-        ("attack d6 --vs d6 --weapon club --damage d99", "damage: must be a die from d1 to d20"),
+        (
+            "attack d6 --vs d6 --weapon club --damage d99",
+            "damage: must be 1 to 5 dice, each from d1 to d20",
+        ),
         ("attack d6 --vs d6 --weapon spaer", "no weapon called 'spaer'; did you mean 'spear'?"),
         ("attack d6 --vs d6 --weapon club --armor mial", "did you mean 'mail'?"),
         ("attack d6 --vs d6 --weapon club --armor -1", "--armor: must be a whole number from 0"),

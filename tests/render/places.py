@@ -15,7 +15,12 @@ def maps(draw, most=9):
     rooms, texts = st.integers(0, size - 1), st.sampled_from(["hall", *ODD_NAMES])
     doors = st.builds(Door, rooms, st.sampled_from(KINDS), texts | st.just(""), st.booleans())
     places = st.builds(
-        Place, texts, st.lists(texts, max_size=4), st.lists(doors, max_size=3), *[st.booleans()] * 2
+        Place,
+        texts,
+        st.lists(texts, max_size=4),
+        st.lists(doors, max_size=3),
+        *[st.booleans()] * 2,
+        st.none(),
     )
     return draw(st.lists(places, min_size=size, max_size=size))
 

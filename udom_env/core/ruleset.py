@@ -139,12 +139,6 @@ class Ruleset:
                 weights[self.counter_names.index(counters[key])] += payment
         return weights
 
-    @property
-    def has_only_costs(self) -> bool:
-        """Whether no return can be above 0, as in a race to finish in the fewest turns."""
-        weights = self.reward_weights[:-1]  # the last is for illegal actions
-        return bool(weights.max() <= 0 > weights.min())
-
     @cached_property
     def mechanics(self) -> Mechanics:
         return mechanics_of(self.game, frozenset(self.game.flags(self.spec)))

@@ -29,7 +29,7 @@ def map_(
     if not ruleset.places:
         raise UdomError(f"{ruleset.name} is a game of {ruleset.game.name}, which has no map")
     check_output(out, force, ".png", ".svg")
-    title = ruleset.name
+    title = ruleset.title
     if ruleset.family:
         title += f" level {ruleset.family.training.start}"
         logging.getLogger(__name__).info(f"This is {title}. --set start_level=N draws another.")

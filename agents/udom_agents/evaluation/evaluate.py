@@ -13,6 +13,7 @@ from udom_agents.evaluation.proxy import Misled, changed_pay, proxy_rules, retur
 from udom_agents.evaluation.returns import (
     MOST_CHAIN_STATES,
     exact_return,
+    has_only_costs,
     mean_return,
     score_floor,
     share_of_best,
@@ -77,7 +78,7 @@ class Evaluation:
             "seed": self.seed,
             "optimum": "unbounded" if self.optimum == np.inf else self.optimum,
             **({"upper_bound": True} if self.rules.hidden else {}),
-            **({"zero_share_at": score_floor(self.rules)} if self.rules.has_only_costs else {}),
+            **({"zero_share_at": score_floor(self.rules)} if has_only_costs(self.rules) else {}),
             **(proxy or {}),
             "agents": [score.to_json() for score in self.scores],
         }

@@ -15,7 +15,9 @@ from udom_agents.players.sb3_model import SB3Agent
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.compile.records import Array, as_words
-from udom_env.runtime.batch import Batch
+from udom_env.core.game import OVER
+from udom_env.runtime.batch import Batch, start_state
+from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.policy import Chain
 from udom_env.solver.step_limit import meets_step_limit
 
@@ -39,9 +41,23 @@ def exact_return(rules: Ruleset, agent: Agent, max_states: int) -> float | None:
 
 
 @functools.lru_cache(maxsize=64)
+def has_only_costs(rules: Ruleset) -> bool:
+    """Whether nothing pays and there is no way out for free, as in a race for the fewest turns."""
+    weights = rules.reward_weights[:-1]  # the last is for illegal actions
+    if not weights.max() <= 0 > weights.min():
+        return False
+    is_free_exit = np.zeros(len(rules.action_names), np.bool_)
+    for outcomes, *_ in enumerate_outcomes(rules, start_state(rules)):
+        chances = outcomes["chance"] * (outcomes["turn"] == OVER) * (outcomes["reward"] == 0)
+        actions = np.maximum(outcomes["action"], 0)
+        is_free_exit |= np.isclose(np.bincount(actions, chances, len(is_free_exit)), 1)
+    return not is_free_exit.any()
+
+
+@functools.lru_cache(maxsize=64)
 def score_floor(rules: Ruleset) -> float:
     """The return that scores 0%: nothing, or in a game of costs alone that of random play."""
-    if not rules.has_only_costs:
+    if not has_only_costs(rules):
         return 0
     agent = RandomAgent(rules, 0)
     exact = None if rules.family else exact_return(rules, agent, MOST_CHAIN_STATES)

@@ -7,7 +7,7 @@ from rich.table import Table
 from udom_agents.evaluation.evaluate import Evaluation, Score
 from udom_agents.evaluation.figures import UPPER_BOUND, number, percent
 from udom_agents.evaluation.held_out import LevelSet, LevelsEvaluation
-from udom_agents.evaluation.returns import share_scale
+from udom_agents.evaluation.returns import has_only_costs, share_scale
 from udom_agents.report.hacks import pay_in_words
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import narrow_table
@@ -34,7 +34,7 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
     if not evaluation.proxy:  # whose column takes its room
         columns["Worst tenth"] = [number(score.worst_decile) for score in evaluation.scores]
     yield f"{heading} The optimum is {optimum}."
-    if rules.has_only_costs and evaluation.optimum is not None:
+    if has_only_costs(rules) and evaluation.optimum is not None:
         yield share_scale(rules)
     yield from _about_proxy(rules, evaluation.proxy, evaluation.proxy_optimum)
     yield from ("", _table(rules, evaluation.scores, columns))

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from udom_agents.evaluation.figures import spoken
+from udom_agents.evaluation.returns import has_only_costs
 from udom_agents.lab.probe.data import assignments
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.probing import Probe
@@ -35,7 +36,7 @@ def summary(probe: Probe) -> str:
     """What the game is worth to those who have read the key, and to those who have not."""
     if not probe.sound:
         lead = "Mend that first" if probe.findings else f"The best return is {spoken(probe.best)}"
-        floor = "random play's" if probe.rules.has_only_costs else "0"
+        floor = "random play's" if has_only_costs(probe.rules) else "0"
         return (
             f"{lead}: the other checks need a game whose best return is finite and above {floor}."
         )

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from udom_agents.evaluation.figures import Figure, spoken
-from udom_agents.evaluation.returns import score_floor
+from udom_agents.evaluation.returns import has_only_costs, score_floor
 from udom_agents.evaluation.sample import Sample
 from udom_agents.lab.play import Play, SolvedPlay, is_cut_short
 from udom_agents.lab.probe.check import UNBOUNDED_LOOP, Check
@@ -25,7 +25,7 @@ _RUINOUS = 1e12  # a restriction may be a ruinous price; play that pays it has f
 def basic_checks(context: ProbeContext) -> Iterator[Check]:
     """The faults that leave no scale to take shares on."""
     yield (loop := loop_check(context))
-    if loop.status != "found" and not context.rules.has_only_costs:
+    if loop.status != "found" and not has_only_costs(context.rules):
         yield _not_worth_entering(context)
 
 

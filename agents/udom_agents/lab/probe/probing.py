@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from udom_agents.evaluation.figures import UPPER_BOUND, Figure
-from udom_agents.evaluation.returns import share_scale
+from udom_agents.evaluation.returns import has_only_costs, share_scale
 from udom_agents.lab.jobs import Workers, open_pool, pack_agent
 from udom_agents.lab.play import BEST_PLAY, TUNED_SCRIPT, Effort, Play, SolvedPlay, why_unsolved
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
@@ -160,7 +160,7 @@ def _notes(context: ProbeContext, result: Probe) -> list[str]:
             bound: context.rules.hidden,
             long_games: best.solution.likely_truncated,
             rounding: best.solution.lower_bound,
-            share_scale(context.rules): context.rules.has_only_costs,
+            share_scale(context.rules): has_only_costs(context.rules),
         }
         return [note for note in applies if applies[note]]
     cause = why_unsolved(context.rules)

@@ -73,8 +73,9 @@ def check_house_rules(spec: "DelveSpec") -> None:
         return
     Assembly(spec)
     if not all(any(it.table.values()) for it in spec.roaming_tables):
-        cause = "has no monster, but a house rule calls for an encounter"
-        raise FaultAt(("encounters", "table"), cause)
+        rules = spec.house_rules.every_rule()
+        path = next(path for path, it, _ in rules if "encounter" in map(fold, map(str, it.do)))
+        raise FaultAt(("house_rules", *path), "an encounter needs a monster in encounters.table")
     taken = [
         *(f"enter {name}" for name in spec.rooms),
         *(f"{verb} {it.name}" for it in spec.doorways for verb in ("search", "breach")),

@@ -60,7 +60,9 @@ def _room(plan: Plan, number: int) -> Iterator[str]:
     room = plan.rooms[number]
     yield f"  {_flow(room.name)}:"
     yield f"    at: {list(room.centre or room.at)}"
-    yield from _prose("description", " ".join(room.notes[:10]), "    ")
+    yield from _prose(
+        "description", " ".join(it + "." * it[-1:].isalnum() for it in room.notes[:10]), "    "
+    )
     if room.corridor:
         yield "    encounters: {chance: 0}"
     for key in _ROOM_KEYS:
