@@ -1,4 +1,4 @@
-"""What this machine has to spare: a folder for caches, and free memory."""
+"""What this machine has to spare: a folder for caches, cores, and free memory."""
 
 import contextlib
 import os
@@ -20,6 +20,10 @@ def cache_folder(*parts: str) -> Path | None:
     except OSError:
         return None
     return folder
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 _MEMBERSHIPS = Path("/proc/self/cgroup")

@@ -213,4 +213,6 @@ def _in_brief(message: str) -> str:
     cause = next((it for it in lines if it and not it.startswith("Failed in")), "")
     place = re.search(r'File "([^"]+)", line (\d+)', message)
     where = f"{place[1]}, line {place[2]}: " if place else ""
+    if "cannot be determined" in cause:
+        cause = "a value has no type; Numba loses those of :=, so assign on a line of its own"
     return f"{where}this rule cannot be compiled: {cause[:300]}"

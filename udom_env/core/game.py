@@ -33,6 +33,7 @@ _PARAMETERS = {
     "start": ("params", "state"),
     "chance_step": ("params", "state", "dice", "counters"),
     "derive": ("params", "state"),
+    "canonical": ("params", "state"),
     "scripted_action": ("params", "state", "style", "mask"),
     "resample_hidden": ("params", "state", "dice"),
     "fill_params": ("spec", "params", "dice"),
@@ -46,12 +47,14 @@ class SceneFields(NamedTuple):
     """A scene is a part of the game, such as a fight, whose rules see only one record of the state.
 
     The solver lists each scene once, and reuses it wherever it is played. It starts with a `stake`
-    from 1 to the `ceiling`, and lasts only while some is left. A chance step follows it.
+    from 1 to the `ceiling`, and lasts only while some is left. A chance step follows it. No derived
+    field, and no canonical form, may depend on the stake.
     """
 
     record: str  # each is the dotted name of a field
     stake: str
     ceiling: str
+    lowered_by: str | None = None  # what a scene has taken off the ceiling so far, if it can
 
 
 class Size(NamedTuple):
@@ -102,6 +105,9 @@ class Game(Generic[SpecT, StateT]):
     start: Rule | None = None  # (params, state): turn a zeroed state into the first
     chance_step: Rule | None = None  # (params, state, dice, counters): the move on DICE's turn
     derive: Rule | None = None  # (params, state): work out the derived fields
+    # (params, state): for the solver, turn a state into one that stands for all of the same worth.
+    # It may withdraw moves that are never best. Those that are left must do as they did before.
+    canonical: Rule | None = None
     features: Features | None = None  # by default, one for each field of the state
     scene: SceneFields | None = None
     flags: Callable[[SpecT], Iterable[CompileFlag]] = lambda spec: ()  # those that a file turns on

@@ -50,6 +50,7 @@ class Mechanics:
         self.mark_legal, self.when_over = declared.actions.mark_legal, declared.actions.when_over
         self.observe = self.features.observe
         self.start, self.derive = declared.start or _unchanged, declared.derive or _unchanged
+        self.canonical = declared.canonical or _unchanged
         self.chance_step = declared.chance_step or _no_chance_step
         self.resample_hidden = declared.resample_hidden or _nothing_hidden
         self.scripted_action: Callable[..., int] = declared.scripted_action or _unchanged

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from udom_env.compile.jit import CompileFlag, Kernel, kernel
-from udom_env.compile.records import Array, Record, row_of
+from udom_env.compile.records import Array, Record, row_of, take
 from udom_env.core import defaults
 from udom_env.core.declarations import Leaf, set_upper_bounds
 from udom_env.core.design import Design
@@ -76,7 +76,15 @@ class Ruleset:
     @cached_property
     def fingerprint(self) -> str:
         """It changes with whatever could change a game's course or return, its code included."""
-        tables = self.tables if self.family else (*self.tables, self.upper_bounds)
+        content = self.course_digest.encode() + self.reward_weights.tobytes()
+        return hashlib.sha256(content).hexdigest()
+
+    @cached_property
+    def course_digest(self) -> str:
+        """As the fingerprint, but the same for rules that differ only in their rewards."""
+        records = take(self.tables.rules, np.arange(1))
+        records["reward_weights"] = 0
+        tables = [records, *self.tables[1:], *([] if self.family else [self.upper_bounds])]
         content = b"".join(np.ascontiguousarray(it).view(np.uint8).tobytes() for it in tables)
         code = self.mechanics.link(_every_rule).digest
         return hashlib.sha256(content + code.encode()).hexdigest()
@@ -175,6 +183,10 @@ class Ruleset:
     def derive(self, states: Array) -> None:
         self.compiled(_derive_fields)(self.tables.rules, states)
 
+    def make_canonical(self, states: Array) -> None:
+        if self.game.canonical:
+            self.compiled(_make_canonical)(self.tables.rules, states)
+
     def position(self, state: Record) -> dict[str, Any]:
         if describe := self.game.describe_position:
             return describe(self.spec, state)
@@ -257,6 +269,12 @@ def _derive_fields(all_rules: Array, states: Array) -> None:
 
 
 @kernel
+def _make_canonical(all_rules: Array, states: Array) -> None:
+    for index in range(len(states)):
+        game.canonical(all_rules[0].params, states[index])
+
+
+@kernel
 def _start_states(all_rules: Array, states: Array) -> None:
     for index in range(len(states)):
         game.start(all_rules[0].params, states[index])
@@ -266,7 +284,8 @@ def _start_states(all_rules: Array, states: Array) -> None:
 def _every_rule() -> object:
     """It is only linked, for the digest of all that it names."""
     plays = game.State, game.start, game.turn, game.act, game.chance_step, legal_action_mask
-    return plays, game.Rules, game.derive, game.observe, game.scripted_action, game.resample_hidden
+    others = game.derive, game.canonical, game.observe, game.scripted_action, game.resample_hidden
+    return plays, game.Rules, others
 
 
 def _unpickled(entry: Entry, data: Mapping[str, Any], name: str) -> Ruleset:

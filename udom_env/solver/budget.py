@@ -68,9 +68,9 @@ class Budget:
     def check(self, states: int, size_in_bytes: int = 0) -> None:
         if self.spent + states > self._max_states:
             raise self._refusal("it has more states than the limit, which")
-        if states and size_in_bytes > _ENOUGH_TO_PROJECT * self._max_bytes:
+        if self.spent + states and size_in_bytes > _ENOUGH_TO_PROJECT * self._max_bytes:
             # At the bytes that a state has taken so far, even half of those expected will not fit.
-            size_in_bytes *= max(int(self._expected_states / 2) // states, 1)
+            size_in_bytes *= max(int(self._expected_states / 2) // (self.spent + states), 1)
         if size_in_bytes > self._max_bytes:
             raise _no_room(self._name, f"its first {self.spent + states:,} states and those beyond")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from udom_env.compile.records import Array
-from udom_env.core.game import PLAYER
+from udom_env.core.game import DEFAULT_MAX_STATES, OVER, PLAYER
 from udom_env.solver.budget import Budget
 from udom_env.solver.choices import SURE_STEPS, NodeValues
 from udom_env.solver.components import find_components
@@ -12,11 +12,14 @@ from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved, SolvedStates
 from udom_env.solver.loops import Play, best_loop, hidden_loop
+from udom_env.solver.table import Growing, KeyTable
+
+_MOST_EXTRA_STATES = 12_000_000  # found for questions; past this they are forgotten
 
 
 def solve_flat(packer: Packer, start: Array, budget: Budget) -> Solved:
     table = new_table(packer)
-    table.number(start)
+    table.number(packer.pack(start))
     graph = explore(table, END + 1, every_move(packer), budget)
     components, node_values = find_components(graph), NodeValues(*np.zeros((2, len(table))))
     play = Play(*optimise(graph, components, node_values))
@@ -28,8 +31,56 @@ def solve_flat(packer: Packer, start: Array, budget: Budget) -> Solved:
         table.keys[1:], node_values.values[1:], node_values.steps[1:], play.actions
     )
     if play.gain:
-        return Solved(known, graph.size, play.gain, play.node - graph.first)
+        return Solved(
+            known, graph.size, packer.merges, gain=play.gain, loop_row=play.node - graph.first
+        )
     # The states inside scenes are quickly found again from the rest.
     parts = np.array_split(known.keys, 1 + graph.size // 100_000)
     turns = np.concatenate([packer.rules.turns(packer.unpack(keys)) for keys in parts])
-    return Solved(SolvedStates(*(column[turns == PLAYER] for column in known)), graph.size)
+    turns[0] = PLAYER
+    known = SolvedStates(*(column[turns == PLAYER] for column in known))
+    return Solved(known, graph.size, packer.merges)
+
+
+class FlatValues:
+    """The worth of any states, and their best actions. What is not yet known is solved first."""
+
+    def __init__(self, packer: Packer, known: SolvedStates, most_states: int) -> None:
+        self._packer, self._known, self._most_states = packer, known, most_states
+        self._table: KeyTable | None = None
+        self._columns = Growing(np.float64), Growing(np.float64), Growing(np.int16)
+
+    def worth(self, states: Array) -> tuple[Array, Array]:
+        """The expected return, and the expected steps."""
+        nodes = self._nodes(states)
+        return self._columns[0].array[nodes], self._columns[1].array[nodes]
+
+    def best_actions(self, states: Array) -> Array:
+        nodes = self._nodes(states)
+        actions: Array = self._columns[2].array[nodes]
+        return actions
+
+    def _nodes(self, states: Array) -> Array:
+        table, keys = self._current_table(), self._packer.pack(states)
+        keys[self._packer.rules.turns(states) == OVER] = 0
+        first, nodes = len(table), table.number(keys)
+        if len(table) > first:
+            self._table = None  # in case this is interrupted
+            budget = Budget(self._packer.rules, max(DEFAULT_MAX_STATES, self._most_states))
+            graph = explore(table, first, every_move(self._packer), budget)
+            values, steps, actions = self._columns
+            for column in (values, steps):
+                column.extend(np.zeros(graph.size))
+            node_values = NodeValues(values.array, steps.array)
+            actions.extend(optimise(graph, find_components(graph), node_values)[0])
+            self._table = table
+        return nodes
+
+    def _current_table(self) -> KeyTable:
+        if self._table is None or len(self._table) > len(self._known.keys) + _MOST_EXTRA_STATES:
+            for column, rows in zip(self._columns, self._known[1:], strict=True):
+                column.count = END
+                column.extend(np.concatenate([[0], rows]))
+            self._table = new_table(self._packer)
+            self._table.number(self._known.keys)
+        return self._table

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.compile.records import F64, I32, Array, Record, as_words
+from udom_env.compile.records import F64, I64, Array, Record, as_words
 from udom_env.core.game import OVER
 from udom_env.solver.budget import Budget
 from udom_env.solver.keys import Packer
@@ -24,8 +24,7 @@ _BYTES_PER_NODE = 40  # beside its key
 class Label(Record):
     chance: F64
     reward: F64
-    action: I32  # negative where the dice move, which takes no step
-    stake: I32  # with which a scene is entered, where the target is a whole scene
+    action: I64  # negative where the dice move, which takes no step
 
 
 class Graph(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from udom_env.compile.jit import kernel
-from udom_env.compile.records import I32, I64, Array, Record, Vec, as_words, scalar_fields
+from udom_env.compile.records import I32, I64, Array, Record, Vec, as_words, scalar_fields, take
 from udom_env.core.game import SceneFields
 from udom_env.core.ruleset import Ruleset
 from udom_env.errors import GameError, TooLargeError
@@ -33,10 +33,13 @@ def check_one_level(rules: Ruleset) -> None:
 
 
 class Packer:
-    def __init__(self, rules: Ruleset, all_knowing: bool = False) -> None:
-        """To one who knows everything it does not matter what was seen, so keys leave that out."""
+    def __init__(self, rules: Ruleset, all_knowing: bool = False, merges: bool = False) -> None:
+        """To one who knows everything it does not matter what was seen, so keys leave that out.
+
+        If it `merges`, a state gets the key of its canonical form.
+        """
         check_one_level(rules)
-        self.rules = rules
+        self.rules, self.merges = rules, merges and rules.game.canonical is not None
         bounds, leaves = rules.upper_bounds, rules.mechanics.layout.leaves
         skipped = [it.path for it in leaves if it.field.is_memory and all_knowing]
         declared = {it.path: not it.dtype.shape for it in leaves}
@@ -64,6 +67,8 @@ class Packer:
 
     def pack(self, states: Array) -> Array:
         keys = np.zeros((len(states), self.words), np.int64)
+        if self.merges:
+            self.rules.make_canonical(states := take(states, np.arange(len(states))))
         if not _pack(self._fields, as_words(states), keys):
             raise self._past_its_bounds(states)
         return keys
@@ -78,6 +83,8 @@ class Packer:
         states = np.zeros(len(keys), self.rules.mechanics.State)
         _unpack(self._fields, np.ascontiguousarray(keys), as_words(states))
         self.rules.derive(states)
+        if self.merges:
+            self.rules.make_canonical(states)  # which may withdraw moves by derived fields
         return states
 
     def mask(self, name: str) -> Array:
@@ -87,6 +94,14 @@ class Packer:
             if own == name or own.startswith(f"{name}."):
                 mask[field["key_word"]] |= field["used"] << field["key_shift"]
         return mask
+
+    def widths(self, keys: Array) -> Array:
+        """How many stakes each of these states could have instead, counting its own."""
+        scene = self.scene
+        ceilings = self.read(keys, scene.ceiling)
+        if scene.lowered_by in self._names:
+            ceilings = ceilings - self.read(keys, scene.lowered_by)
+        return np.where(self.read(keys, scene.stake) > 0, ceilings, 1)
 
     def read(self, keys: Array, name: str) -> Array:
         field = self._fields[self._names.index(name)]

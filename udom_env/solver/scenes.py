@@ -1,93 +1,157 @@
-"""Each kind of scene, listed once with the rest of the state left blank."""
+"""The insides of scenes, listed once with the rest of the state left blank.
+
+A *setting* is the key of a state in a scene, at a stake of 1. It stands for every stake. Its scene
+is all that the setting's own record can lead to: from an entry for each stake, to the exits.
+"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.compile.records import Array
+from udom_env.compile.jit import kernel
+from udom_env.compile.records import Array, as_words
 from udom_env.core.game import IN_SCENE
 from udom_env.solver.budget import Budget
 from udom_env.solver.choices import NodeValues
 from udom_env.solver.components import find_components
-from udom_env.solver.graph import END, Edges, every_move, explore, new_table
+from udom_env.solver.graph import END, Edges, Graph, Label, every_move, explore, new_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
-from udom_env.solver.lanes import Lanes, back_up
-from udom_env.solver.table import Growing, KeyTable
+from udom_env.solver.table import Growing, KeyTable, Ragged
 
 
 class NeedsFlatSolver(Exception):
     """The game has a loop that listing each scene once cannot handle."""
 
 
-class Scene:
-    """A scene from each of its possible stakes, which are its entries, to its exits."""
+class SceneTables(NamedTuple):
+    """As kernels read them. The graph's first node is END."""
 
-    def __init__(self, packer: Packer, opening: Array, budget: Budget) -> None:
-        rules, fields = packer.rules, packer.scene
-        self.ceiling = int(packer.read(opening[None], fields.ceiling)[0])
-        keys = packer.only(np.tile(opening, (self.ceiling, 1)), packer.mask(fields.record))
-        packer.write(keys, fields.stake, np.arange(1, self.ceiling + 1))
-
-        def expand(keys: Array) -> Iterator[Edges]:
-            inside = np.flatnonzero(rules.turns(packer.unpack(keys)) & IN_SCENE)
-            for edges in every_move(packer)(keys[inside]):
-                yield edges._replace(sources=inside[edges.sources])
-
-        table = new_table(packer)
-        self._entries = table.number(keys)
-        self._graph = graph = explore(table, END + 1, expand, budget)
-        budget.check(0, len(table) * Lanes.dtype.itemsize)
-        self._exits = graph.first + np.flatnonzero(np.diff(graph.starts) == 0)
-        self.exit_keys = table.keys[self._exits]
-        self._components = find_components(graph)
-        self._alone = NodeValues(np.zeros(len(table)), np.zeros(len(table)))
-        *_, gain = optimise(graph, self._components, self._alone)
-        if gain:
-            raise NeedsFlatSolver
-
-    def entry_values(self, exit_values: Array) -> Array:
-        """From `[row, exit]` to `[row, stake - 1]`, each a pair of value and steps."""
-        # Many settings of a scene lead on to the same values, and need backing up only once.
-        distinct = KeyTable(2 * len(self._exits))
-        rows = distinct.number(exit_values.reshape(len(exit_values), -1).view(np.int64))
-        exits = distinct.keys.view(np.float64).reshape(len(distinct), -1, 2)
-        entries = np.empty((len(distinct), self.ceiling, 2))
-        nodes = np.zeros(len(self._alone.values), Lanes.dtype)
-        shape = (self._graph, self._components, self._alone, self._exits, self._entries)
-        if not back_up(*shape, exits, entries, nodes):
-            raise NeedsFlatSolver
-        node_values: Array = entries[rows]
-        return node_values
+    graph: Graph
+    alone: NodeValues  # each node's worth if every exit is worth nothing
+    loop_of: Array  # a number that the nodes of one loop share, or 0
+    members: Array  # by scene: its exits, and then the rest, each after all that it leads to
+    member_starts: Array
+    entries: Array  # by scene, for each stake
+    entry_starts: Array
 
 
 class Scenes:
-    """The scenes met so far, by number."""
+    """The scenes met so far, by number. They share one graph."""
 
-    def __init__(self, packer: Packer, budget: Budget) -> None:
+    def __init__(self, packer: Packer) -> None:
         fields = packer.scene
-        self.listed: list[Scene] = []
-        self._packer, self._budget = packer, budget
-        self._record = packer.mask(fields.record)
-        self._identity = self._record | packer.mask(fields.ceiling)
-        self._openings = KeyTable(packer.words)
-        self._exit_keys = Growing(np.int64, packer.words)
-        self._exit_starts = Growing(np.int64)
-        self._exit_starts.extend(np.zeros(1))
+        self._packer = packer
+        self._identity = packer.mask(fields.record) | packer.mask(fields.ceiling)
+        self._openings, self._nodes = KeyTable(packer.words), new_table(packer)
+        self._edges, self._members, self._entries = (Ragged(np.int32) for _ in range(3))
+        self._label_of, self._labels = Growing(np.int32), Growing(Label.dtype)
+        self._alone = Growing(np.float64), Growing(np.float64)
+        self._loop_of, self._rank = Growing(np.int32), Growing(np.int32)
+        self._edges.extend(np.zeros(0), np.zeros(1))
+        for column in (*self._alone, self._loop_of, self._rank):
+            column.extend(np.zeros(1))
+        self.exits = Ragged(np.int64, packer.rules.mechanics.State.itemsize // 8)  # as states
 
-    def numbers(self, settings: Array) -> Array:
-        """The scene in each *setting*: the key of a scene's first state, without its stake."""
-        numbers = self._openings.number(settings & self._identity)
-        for opening in self._openings.keys[len(self.listed) :]:
-            self.listed.append(Scene(self._packer, opening, self._budget))
-            self._exit_keys.extend(self.listed[-1].exit_keys)
-            self._exit_starts.extend(np.array([self._exit_keys.count]))
+    def __len__(self) -> int:
+        return len(self._openings)
+
+    @property
+    def openings(self) -> Array:
+        """A setting of each scene."""
+        return self._openings.keys
+
+    @property
+    def tables(self) -> SceneTables:
+        alone = NodeValues(*(column.array for column in self._alone))
+        return SceneTables(
+            self._graph, alone, self._loop_of.array, *self._members.arrays, *self._entries.arrays
+        )
+
+    @property
+    def _graph(self) -> Graph:
+        targets, starts = self._edges.arrays
+        return Graph(END, starts, targets, self._label_of.array, self._labels.array)
+
+    def numbers(self, settings: Array, budget: Budget) -> Array:
+        known = len(self)
+        numbers = self._openings.number(self._packer.only(settings, self._identity))
+        if len(self) > known:
+            entries, widths = self._list(self._openings.keys[known:], budget)
+            self._entries.extend(entries, widths)
+            self._gather_members(known)
         return numbers
 
-    def exits(self, settings: Array, numbers: Array) -> tuple[Array, Array]:
-        """How many exits each setting has, and the keys of the whole states at all of them."""
-        starts = self._exit_starts.array
-        counts = starts[numbers + 1] - starts[numbers]
-        places = np.arange(counts.sum()) + np.repeat(starts[numbers + 1] - counts.cumsum(), counts)
-        rest = np.repeat(settings & ~self._record, counts, axis=0)
-        return counts, rest | self._exit_keys.array[places]
+    def _list(self, openings: Array, budget: Budget) -> tuple[Array, Array]:
+        packer, first = self._packer, len(self._nodes)
+        widths = packer.widths(openings)
+        keys = packer.only(np.repeat(openings, widths, axis=0), packer.mask(packer.scene.record))
+        keys &= ~packer.mask(packer.scene.stake)
+        packer.write(keys, packer.scene.stake, 1 + places_within(widths))
+        entries = self._nodes.number(keys)
+        if len(self._nodes) > first:
+            self._add(explore(self._nodes, first, self._expand, budget))
+        return entries, widths
+
+    def _expand(self, keys: Array) -> Iterator[Edges]:
+        inside = np.flatnonzero(self._packer.rules.turns(self._packer.unpack(keys)) & IN_SCENE)
+        for edges in every_move(self._packer)(keys[inside]):
+            yield edges._replace(sources=inside[edges.sources])
+
+    def _add(self, graph: Graph) -> None:
+        components = find_components(graph)
+        for column in self._alone:
+            column.extend(np.zeros(graph.size))
+        *_, gain = optimise(graph, components, NodeValues(*(it.array for it in self._alone)))
+        if gain:
+            raise NeedsFlatSolver
+        counts, sizes = np.diff(graph.starts), np.diff(components.bounds)
+        has_loop = np.repeat(sizes > 1, sizes)[components.place]
+        sources = np.repeat(np.arange(graph.size), counts)
+        has_loop[sources[graph.targets == graph.first + sources]] = True
+        firsts = np.repeat(components.bounds[:-1], sizes)[components.place]
+        self._loop_of.extend((graph.first + firsts) * has_loop)
+        self._rank.extend(graph.first + components.place)
+        self._edges.extend(graph.targets, counts)
+        self._label_of.extend(self._labels.count + graph.label_of)
+        self._labels.extend(graph.labels)
+
+    def _gather_members(self, first: int) -> None:
+        graph, (entries, starts) = self._graph, self._entries.arrays
+        seen_by, found = np.full(graph.size, -1, np.int32), np.empty(graph.size, np.int32)
+        members, exits = [], []
+        for scene in range(first, len(self)):
+            count = _reach(graph, entries[starts[scene] : starts[scene + 1]], scene, seen_by, found)
+            own = found[:count]
+            goes_on = graph.starts[own + 1] > graph.starts[own]
+            # Exits are in an order of their own, which the order of listing does not change.
+            ends = own[~goes_on]
+            exits.append(ends[np.lexsort(self._nodes.keys[ends].T)])
+            own = own[goes_on]
+            members.append(np.concatenate([exits[-1], own[self._rank.array[own].argsort()]]))
+        self._members.extend(np.concatenate(members), np.array(list(map(len, members))))
+        states = self._packer.unpack(self._nodes.keys[np.concatenate(exits)])
+        self.exits.extend(as_words(states), np.array(list(map(len, exits))))
+
+
+def places_within(counts: Array) -> Array:
+    """0, 1, 2 and so on, starting again after each count."""
+    places: Array = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    return places
+
+
+@kernel
+def _reach(graph: Graph, entries: Array, scene: int, seen_by: Array, found: Array) -> int:
+    """Put all that the entries lead to in `found`. Returns how many that is."""
+    seen_by[END], count, done = scene, len(entries), 0
+    for index in range(count):
+        found[index], seen_by[entries[index]] = entries[index], scene
+    while done < count:
+        for edge in range(graph.starts[found[done]], graph.starts[found[done] + 1]):
+            target = graph.targets[edge]
+            if seen_by[target] != scene:
+                found[count], seen_by[target] = target, scene
+                count += 1
+        done += 1
+    return count

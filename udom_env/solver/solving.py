@@ -29,7 +29,7 @@ def solve(
 ) -> Solution:
     """Best play, exactly. Raises TooLargeError rather than store more than `max_states`.
 
-    `flat` lists every state one by one, as a cross-check, and so never uses the cache.
+    `flat` lists every state and merges none, as a cross-check, and so never uses the cache.
     If the rules hide anything, this is best play with it known, and so an upper bound.
     """
     rules, cache = load_rules(rules), cache and not flat
@@ -45,23 +45,23 @@ def solve(
 
 
 def _solve(rules: Ruleset, max_states: int, flat: bool) -> Solved:
-    size = rules.size
-    if size.is_upper_bound:
-        return _list_and_solve(rules, max_states, size.by_scenes and not flat)
+    size, packer = rules.size, Packer(rules, all_knowing=True, merges=not flat)
     by_scenes = size.by_scenes and not flat
+    if size.is_upper_bound:
+        return _list_and_solve(packer, max_states, by_scenes)
     try:
         _refuse_on_estimate(rules, size, max_states)
     except TooLargeError:
         # An estimate cannot see every way that the dice close, so a short listing may overrule it.
         with contextlib.suppress(TooLargeError):
-            return _list_and_solve(rules, min(max_states, _TRIAL_STATES), by_scenes)
+            return _list_and_solve(packer, min(max_states, _TRIAL_STATES), by_scenes)
         raise
     if size.states > _WORTH_A_NOTICE:
         millions = float(f"{size.states / 1e6:.2g}")
         logging.getLogger(__name__).info(
             f"Solving {rules.name}: about {millions:g} million states."
         )
-    return _list_and_solve(rules, max_states, by_scenes, size.states)
+    return _list_and_solve(packer, max_states, by_scenes, size.states)
 
 
 def _refuse_on_estimate(rules: Ruleset, size: Size, max_states: int) -> None:
@@ -73,12 +73,11 @@ def _refuse_on_estimate(rules: Ruleset, size: Size, max_states: int) -> None:
 
 
 def _list_and_solve(
-    rules: Ruleset, max_states: int, by_scenes: bool, expected: float = 0
+    packer: Packer, max_states: int, by_scenes: bool, expected: float = 0
 ) -> Solved:
-    packer = Packer(rules, all_knowing=True)
-    start = packer.pack(start_state(rules))
+    rules, start = packer.rules, start_state(packer.rules)
     if by_scenes:
         budget = Budget(rules, max_states, expected)
         with contextlib.suppress(NeedsFlatSolver):
-            return Solved(solve_by_scenes(packer, start, budget), budget.spent)
+            return solve_by_scenes(packer, start, budget)
     return solve_flat(packer, start, Budget(rules, max_states, expected))

@@ -25,7 +25,7 @@ class Growing:
 
     def reserve(self, more: int) -> None:
         if self.count + more > len(self.space):
-            kept, size = self.array, max(2 * len(self.space), self.count + more)
+            kept, size = self.array, max(2 * len(self.space), (self.count + more) * 5 // 4)
             self.space = np.empty((size, *kept.shape[1:]), kept.dtype)
             self.array[:] = kept
 
@@ -33,6 +33,23 @@ class Growing:
         self.reserve(len(rows))
         self.space[self.count : self.count + len(rows)] = rows
         self.count += len(rows)
+
+
+class Ragged:
+    """Lists of different lengths, end to end."""
+
+    def __init__(self, dtype: DTypeLike, *row_shape: int) -> None:
+        self._items, self._starts = Growing(dtype, *row_shape), Growing(np.int64)
+        self._starts.extend(np.zeros(1))
+
+    @property
+    def arrays(self) -> tuple[Array, Array]:
+        """The items, and where each list starts. The last start is the end of the last list."""
+        return self._items.array, self._starts.array
+
+    def extend(self, items: Array, lengths: Array) -> None:
+        self._starts.extend(self._items.count + lengths.cumsum())
+        self._items.extend(items)
 
 
 class KeyTable:

@@ -18,6 +18,7 @@ from udom_env.games.meltingmoor.delve.scene import scene_turn
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.scripts import scripted_action
 from udom_env.games.meltingmoor.delve.size import estimate_size
+from udom_env.games.meltingmoor.delve.spent import forget_spent_rooms
 from udom_env.games.meltingmoor.delve.state import Counters, Params, State, flags_for
 from udom_env.games.meltingmoor.delve.tables import fill_params
 from udom_env.games.meltingmoor.delve.trips import chance_step, start
@@ -35,8 +36,11 @@ GAME = Game(
     start=start,
     chance_step=chance_step,
     derive=derive,
+    canonical=forget_spent_rooms,
     features=FEATURES,
-    scene=SceneFields(record="scene", stake="scene.morale", ceiling="full_morale"),
+    scene=SceneFields(
+        record="scene", stake="scene.morale", ceiling="full_morale", lowered_by="scene.drained"
+    ),
     flags=flags_for,
     fill_params=fill_params,
     hides=lambda spec: spec.fog,

@@ -1,7 +1,7 @@
 """Delve's compile flags and records: the rules as tables, the state of a game, and its counters."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from udom_env.api import (
     I8,
@@ -22,6 +22,12 @@ from udom_env.api import (
     pools,
     set_of,
     setting,
+)
+from udom_env.games.meltingmoor.delve import parts
+from udom_env.games.meltingmoor.delve.forgetting import (
+    is_prize,
+    is_remembered,
+    when_forgetting_is_exact,
 )
 from udom_env.games.meltingmoor.delve.house.records import FACTS, MAX_STATEMENTS, ByCounter, Program
 from udom_env.games.meltingmoor.delve.kit import PC, Kit
@@ -129,6 +135,7 @@ class Room(Record):
     lineup: I16 = only(HOUSE)  # of its monsters after the first, in `Params.lineups`; or 0
     is_alert: Flag = only(HOUSE)  # one of them is not avoidable
     is_named: Flag = only(HOUSE)  # by a house rule that runs in fights
+    links: Bits  # by doors of any kind, whichever way they open
 
 
 class Waiting(Record):
@@ -185,6 +192,22 @@ class Trait(Record):
 class Check(Record):
     table: I32
     rank: I32  # higher for a likelier check, and 0 for one that cannot pass
+
+
+def _rooms_where(holds: Callable[[DelveSpec, parts.Room], object]) -> Any:
+    return setting(lambda spec: {n for n, it in enumerate(spec.rooms.values()) if holds(spec, it)})
+
+
+class Forgetting(Record):
+    """What `spent` needs to know."""
+
+    on_last_trip: Flag = setting(lambda spec: when_forgetting_is_exact(spec).on_last_trip)
+    earlier: Flag = setting(lambda spec: when_forgetting_is_exact(spec).earlier)
+    can_reveal: Flag = setting(lambda spec: spec.kit.can("reveal"))
+    rooms: Bits = _rooms_where(lambda spec, room: True)
+    prizes: Bits = _rooms_where(is_prize)
+    remembered: Bits = _rooms_where(is_remembered)
+    effects: Bits = _rooms_where(lambda spec, room: room.effects)
 
 
 def _allows(tactic: str) -> Callable[[DelveSpec], bool]:
@@ -251,6 +274,7 @@ class Params(GameParams):
     # By modifier, approach and score.
     checks: Annotated[Vec[Check], MAX_MODIFIERS * 3 * SCORES] = only(MUTANTS)
 
+    forgetting: Forgetting
     house: Program = only(HOUSE)
     lineups: Annotated[Vec[Waiting], 1 + MAX_WAITING] = only(HOUSE)
 

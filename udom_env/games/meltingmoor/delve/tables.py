@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from udom_env.api import DiceSum, DiceTables, Distribution, Vec, coin, fill_bits
+from udom_env.api import DiceSum, DiceTables, Distribution, Vec, apply_settings, coin, fill_bits
 from udom_env.games.meltingmoor.delve import parts
 from udom_env.games.meltingmoor.delve.house.assembly import Assembly
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters
@@ -13,6 +13,7 @@ from udom_env.games.meltingmoor.delve.state import (
     NOBODY,
     NONE,
     SCORE_ZERO,
+    Forgetting,
     Obstacle,
     Opponent,
     Params,
@@ -24,6 +25,7 @@ from udom_env.games.meltingmoor.limits import MAX_MEMBERS
 
 def fill_params(spec: DelveSpec, params: Params, dice: DiceTables) -> None:
     params.encounters = encounter_table(spec, spec.encounters, dice)
+    apply_settings(Forgetting, spec, params.forgetting, dice)
     opponents = _set_monsters(spec, params, dice) + _set_rooms(spec, params)
     if spec.extended:
         opponents += _set_extras(spec, params, dice) + _set_doorways(spec, params)
@@ -69,6 +71,7 @@ def _set_rooms(spec: DelveSpec, params: Params) -> Opponents:
     for number, (room, record) in enumerate(zip(rooms, params.rooms, strict=False)):
         neighbours = spec.map.doors[number]
         fill_bits(record["doors"], (it for it in neighbours if (number, it) not in spec.map.locks))
+        fill_bits(record["links"], neighbours)
         record["treasure"], record["feat"] = spec.usual_pouches_in(room), room.feat
         record["monster"] = monsters.index(room.monster[0]) if room.monster else NOBODY
         record["has_obstacle"] = room.obstacle is not None
