@@ -238,6 +238,22 @@ def _load_words(context, builder, kind, array, count):
     return place, builder.load(place, align=1, typ=vector)
 
 
+@intrinsic
+def add_weighted(typing_context, sums, weight, values):
+    def generate(context, builder, signature, arguments):
+        (place, totals), (_, terms) = (
+            _load_words(context, builder, signature.args[n], arguments[n], sums.shape[0])
+            for n in (0, 2)
+        )
+        weights = terms.type(None)
+        for lane in range(sums.shape[0]):
+            weights = builder.insert_element(weights, arguments[1], _SHORT(lane))
+        builder.store(builder.fadd(totals, builder.fmul(weights, terms)), place, align=1)
+
+    assert sums == values
+    return types.void(sums, types.float64, values), generate
+
+
 def _in_place(combine):
     """Changes a record's set by another's, as one vector: a loop would test for overlap."""
 

@@ -52,6 +52,11 @@ def dot(record: object, weights: Vec[float]) -> float:
 
 
 @intrinsic
+def add_weighted(sums: Vec[float], weight: float, values: Vec[float]) -> None:
+    """`sums += weight * values` for arrays in records, as one vector."""
+
+
+@intrinsic
 def either(condition: bool, this: int, that: int) -> int:
     """`this if condition else that` without a branch, for what cannot be predicted."""
 

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from udom_env.compile.intrinsics import blank, clear, copy
+from udom_env.compile.intrinsics import add_weighted, blank, clear, copy
 from udom_env.compile.jit import kernel, rule
 from udom_env.compile.records import F64, Array, Record, Vec
 from udom_env.solver.choices import TIE, action_of, is_better
@@ -12,7 +12,7 @@ from udom_env.solver.graph import END, Graph
 from udom_env.solver.outer import Outer
 from udom_env.solver.scenes import SceneTables
 
-LANES = 16
+LANES = 8
 _SETTLED = TIE / 10  # a relative change this small ends the sweeps
 _MOST_SWEEPS = 2_000
 
@@ -124,17 +124,16 @@ def _update(graph: Graph, places: Array, nodes: Vec[Lanes], node: int) -> bool:
         best.values[lane], best.steps[lane] = -1e300, np.inf
     while edge < stop:
         action = action_of(graph, edge)
-        for lane in range(LANES):
-            choice.values[lane], choice.steps[lane] = 0.0, action >= 0
+        clear(choice)
+        reward = 0.0
         while edge < stop and action_of(graph, edge) == action:
             label, target = graph.labels[graph.label_of[edge]], nodes[places[graph.targets[edge]]]
-            chance, reward = label.chance, label.reward
-            for lane in range(LANES):
-                choice.values[lane] += chance * (reward + target.values[lane])
-                choice.steps[lane] += chance * target.steps[lane]
+            add_weighted(choice.values, label.chance, target.values)
+            add_weighted(choice.steps, label.chance, target.steps)
+            reward += label.chance * label.reward
             edge += 1
         for lane in range(LANES):
-            value, steps = choice.values[lane], choice.steps[lane]
+            value, steps = choice.values[lane] + reward, choice.steps[lane] + (action >= 0)
             wins = is_better(value, steps, best.values[lane], best.steps[lane], TIE * abs(value))
             best.steps[lane] = steps if wins else best.steps[lane]
             best.values[lane] = value if value > best.values[lane] else best.values[lane]

@@ -28,7 +28,7 @@ from udom_env.solver.scenes import NeedsFlatSolver, Scenes, places_within
 from udom_env.solver.table import Growing, KeyTable
 from udom_env.solver.threads import in_parallel, spans
 
-_NODES_AT_ONCE, _NODES_A_THREAD, _BLOCKS_A_THREAD = 65_536, 8_192, 64
+_NODES_AT_ONCE, _NODES_A_THREAD, _BLOCKS_A_THREAD = 65_536, 8_192, 128
 _MOST_EXTRA_SLOTS = 30_000_000  # found for questions; past this they are forgotten
 
 

@@ -33,7 +33,8 @@ from udom_env.games.meltingmoor.delve.state import (
 
 class Sets(Record):
     prizes: Bits
-    later: Bits  # the rooms that a later trip may want
+    ways: Bits  # the rooms on the ways from an entrance to a prize
+    later: Bits  # the same, if there is a later trip
     wanted: Bits
     reached: Bits
     waiting: Bits  # room for `_flood` to work in
@@ -48,11 +49,13 @@ def forget_spent_rooms(params: Params, state: State) -> None:
     assign(sets.prizes, known.prizes)
     exclude(sets.prizes, state.cleared)
     heeds_misses = (is_last_trip or params.reset_rooms) and not known.can_reveal
+    if DOORS and is_last_trip and heeds_misses and _has_any(state.missed):
+        _give_up_the_unreachable(params, state, sets)
+    _find_ways(params, sets)
     if is_last_trip:
-        if DOORS and heeds_misses and _has_any(state.missed):
-            _give_up_the_unreachable(params, state, sets)
+        _forget_the_dead(params, state)
     else:
-        _find_rooms_for_later(params, sets)
+        assign(sets.later, sets.ways)
         _want_what_lasts(params, state, sets)
     for word in range(len(sets.wanted)):
         sets.wanted[word] |= sets.prizes[word] | known.effects[word] & ~state.explored[word]
@@ -132,35 +135,38 @@ def _give_up_the_unreachable(params: Params, state: State, sets: Sets) -> None:
 
 
 @rule
-def _find_rooms_for_later(params: Params, sets: Sets) -> None:
-    """All on the ways from an entrance to a prize, less the dead ends beside those ways."""
-    known, later = params.forgetting, sets.later
-    ends = sets.reached
+def _find_ways(params: Params, sets: Sets) -> None:
+    ways, ends = sets.ways, sets.reached
     assign(ends, sets.prizes)
-    include(ends, known.effects)
-    assign(later, ends)
-    assign(sets.waiting, later)
+    include(ends, params.forgetting.effects)
+    assign(ways, ends)
+    assign(sets.waiting, ways)
     while _has_any(sets.waiting):
         number = _pop(sets.waiting)
-        for word in range(0 if has(params.entrances, number) else len(later)):
-            sets.waiting[word] |= params.rooms[number].links[word] & ~later[word]
-            later[word] |= params.rooms[number].links[word]
-    _drop_dead_ends(params, sets, ends)
+        for word in range(0 if has(params.entrances, number) else len(ways)):
+            sets.waiting[word] |= params.rooms[number].links[word] & ~ways[word]
+            ways[word] |= params.rooms[number].links[word]
+    assign(sets.waiting, ways)
+    exclude(sets.waiting, ends)
+    while _has_any(sets.waiting):  # dead ends go, from their tips
+        number = _pop(sets.waiting)
+        links, count = params.rooms[number].links, int(has(params.entrances, number))
+        for word in range(len(ways)):
+            count += size_of(links[word] & ways[word])
+        if count <= 1:
+            remove(ways, number)
+            for word in range(len(ways)):
+                sets.waiting[word] |= links[word] & ways[word] & ~ends[word]
 
 
 @rule
-def _drop_dead_ends(params: Params, sets: Sets, ends: Bits) -> None:
-    later = sets.later
-    assign(sets.waiting, later)
-    while _has_any(sets.waiting):
-        number = _pop(sets.waiting)
-        links, ways = params.rooms[number].links, int(has(params.entrances, number))
-        for word in range(len(later)):
-            ways += size_of(links[word] & later[word])
-        if ways <= 1 and not has(ends, number):
-            remove(later, number)
-            for word in range(len(later)):
-                sets.waiting[word] |= links[word] & later[word]
+def _forget_the_dead(params: Params, state: State) -> None:
+    """On the last trip deaths tell only through full Morale, which may then limit nothing."""
+    full_morale, feats = state.full_morale + state.dead * params.death_loss, 0
+    for word in range(len(state.cleared)):
+        feats += size_of(params.forgetting.feats[word] & ~state.cleared[word])
+    if params.forgetting.the_dead and full_morale + feats * params.feat_gain <= params.morale_cap:
+        state.full_morale, state.dead = full_morale, 0
 
 
 @rule
@@ -193,11 +199,13 @@ def _is_for_later(doorway: Doorway, sets: Sets) -> bool:
 
 @rule
 def _forget_rooms(params: Params, state: State, sets: Sets) -> None:
+    """A dead end off a wanted room stays unexplored, or it would open that room."""
     known = params.forgetting
     for word in range(len(sets.wanted)):
-        spent = known.rooms[word] & ~sets.wanted[word]
-        state.cleared[word] |= spent & params.keyed[word] & ~known.remembered[word]
-        state.explored[word] |= spent & (state.cleared[word] | ~params.keyed[word])
+        behind = known.rooms[word] & ~sets.wanted[word]
+        sets.wanted[word] &= sets.ways[word]
+        state.cleared[word] |= params.keyed[word] & ~sets.wanted[word] & ~known.remembered[word]
+        state.explored[word] |= behind & (state.cleared[word] | ~params.keyed[word])
         state.open[word] &= sets.wanted[word]
     if EXTENDED:
         for number in range(params.room_count):
@@ -207,9 +215,10 @@ def _forget_rooms(params: Params, state: State, sets: Sets) -> None:
 
 @rule
 def _forget_door(state: State, doorway: Doorway, sets: Sets) -> None:
-    if _is_for_later(doorway, sets) or _is_sought(state, sets, doorway.far):
-        return
-    if _is_sought(state, sets, doorway.near) and not doorway.one_way:
+    leads_on = _is_sought(state, sets, doorway.far)
+    leads_on |= _is_sought(state, sets, doorway.near) and not doorway.one_way
+    is_on_a_way = has(sets.ways, doorway.near) and has(sets.ways, doorway.far)
+    if _is_for_later(doorway, sets) or (leads_on and is_on_a_way):
         return
     if doorway.secret != NONE:
         insert(state.found, doorway.secret)

@@ -203,9 +203,11 @@ class Forgetting(Record):
 
     on_last_trip: Flag = setting(lambda spec: when_forgetting_is_exact(spec).on_last_trip)
     earlier: Flag = setting(lambda spec: when_forgetting_is_exact(spec).earlier)
+    the_dead: Flag = setting(lambda spec: not spec.has_mutants)
     can_reveal: Flag = setting(lambda spec: spec.kit.can("reveal"))
     rooms: Bits = _rooms_where(lambda spec, room: True)
     prizes: Bits = _rooms_where(is_prize)
+    feats: Bits = _rooms_where(lambda spec, room: room.feat)
     remembered: Bits = _rooms_where(is_remembered)
     effects: Bits = _rooms_where(lambda spec, room: room.effects)
 
