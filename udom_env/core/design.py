@@ -262,3 +262,4 @@ class Design:
     matchups: Sequence[Matchup] = ()
     rankings: Sequence[Ranking] = ()
     retreat: Retreat | None = None
+    relaxation: Change | None = None  # to a smaller game, whose optimum is surely no lower

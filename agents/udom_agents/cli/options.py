@@ -104,6 +104,14 @@ def check_output(path: Path | None, force: bool, *suffixes: str) -> None:
         raise UdomError(f"cannot write in {path.parent}: {error.strerror}") from None
 
 
+TrainStepsOption = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        help="Where a game does not solve, train the strong player for this many steps. The "
+        "default is that of `udom train`; fewer give far wider intervals.",
+    ),
+]
 JobsOption = Annotated[
     int, typer.Option("--jobs", min=1, help="Jobs to work on at once, on this machine.")
 ]

@@ -1,34 +1,32 @@
 """`udom probe`."""
 
-import functools
 import json
 import math
 import re
+import signal
 import sys
 import tempfile
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from udom_agents.cli.options import (
     RULES_HELP,
-    JobsOption,
     JsonOption,
     MaxStatesOption,
     RayOption,
     SeedOption,
     SetOption,
+    TrainStepsOption,
 )
-from udom_agents.cli.terminal import console, print_json
+from udom_agents.cli.terminal import print_json
 from udom_agents.report.printable import printable
 from udom_agents.result_folder import ResultFolder
 from udom_env import Ruleset, UdomError, load_rules
 from udom_env.files.overrides import parse_assignments
-
-if TYPE_CHECKING:
-    from udom_agents.players import Agent
 
 PAGE, DATA = "report.html", "probe.json"
 _SIGNATURE = "udom probe"
@@ -70,9 +68,7 @@ def probe(
             min=100, max=200_000, help="Games for each estimate. The planner plays 1 in 25 of them."
         ),
     ] = 10_000,
-    train_steps: Annotated[
-        int, typer.Option(min=0, help="In a game too large to solve, train an agent for this long.")
-    ] = 2_000_000,
+    train_steps: TrainStepsOption = None,
     seed: SeedOption = 0,
     max_states: MaxStatesOption = 15_000_000,
     variant_states: Annotated[
@@ -81,7 +77,10 @@ def probe(
             min=1, help="Leave out a trial of one foe or skill that has more states than this."
         ),
     ] = 3_000_000,
-    jobs: JobsOption = 1,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, help="Jobs at once: one, or every core if the game does not solve."),
+    ] = None,
     ray: RayOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -93,8 +92,7 @@ def probe(
         out = _usual_folder(ruleset, agent)
     if out is not None:
         _check_folder(out)
-    from rich.text import Text
-
+    from udom_agents.cli.probe_progress import probe_progress
     from udom_agents.lab.jobs import Workers
     from udom_agents.lab.play import Effort
     from udom_agents.lab.probe import probing
@@ -102,18 +100,12 @@ def probe(
     from udom_agents.report.page import render_page
     from udom_agents.report.verdict import terminal_lines
 
-    effort = Effort(max_states, episodes, max(episodes // 25, 40), seed, variant_states)
-    train = functools.partial(_trained, ruleset, train_steps, seed) if train_steps else None
-    with console(stderr=True).status("") as status, redirect_stdout(sys.stderr):
-        result = probing.probe(
-            ruleset,
-            effort,
-            limits,
-            train,
-            lambda doing: status.update(Text(printable(doing))),
-            agent=agent,
-            workers=Workers(jobs, ray),
-        )
+    effort = Effort(
+        max_states, episodes, max(episodes // 25, 40), seed, variant_states, train_steps
+    )
+    workers = Workers(jobs or 1, ray) if jobs or ray else None
+    with _sigterm_as_ctrl_c(), probe_progress() as progress, redirect_stdout(sys.stderr):
+        result = probing.probe(ruleset, effort, limits, progress, agent=agent, workers=workers)
     data = {"generator": _SIGNATURE} | probe_json(result, with_replays=out is not None)
     if as_json:
         print_json(data)
@@ -129,6 +121,18 @@ def probe(
             written = folder.write(PAGE, page.encode())
         if not as_json:
             print(printable(f"\nThe report is in {written}"))
+    if result.is_stopped:
+        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(128 + signal.SIGINT)
+
+
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _trained_on(agent: str | None) -> Ruleset:
@@ -163,19 +167,3 @@ def _check_folder(out: Path) -> None:
     if not nearest.is_dir():
         raise UdomError(f"{nearest} is not a folder; choose another --out")
     tempfile.TemporaryFile(dir=nearest).close()
-
-
-def _trained(rules: Ruleset, steps: int, seed: int) -> "Agent":
-    from udom_agents.players import make_agent
-    from udom_agents.training.trainer import train
-
-    with tempfile.TemporaryDirectory() as folder:
-        train(
-            rules,
-            out=folder,
-            steps=steps,
-            seed=seed,
-            config={"evaluation_games": 1_000},
-            compare_with_scripts=False,
-        )
-        return make_agent(folder, rules)

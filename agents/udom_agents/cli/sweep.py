@@ -19,6 +19,7 @@ from udom_agents.cli.options import (
     RulesArgument,
     SeedOption,
     SetOption,
+    TrainStepsOption,
     rules_from,
 )
 from udom_agents.cli.terminal import console, print_json
@@ -74,6 +75,7 @@ def sweep(
             "rules' own reward. Can be repeated.",
         ),
     ] = None,
+    train_steps: TrainStepsOption = None,
 ) -> None:
     """Try every combination of some rules' values. The same command resumes a stopped sweep."""
     from udom_agents.lab.sweep.plan import make_grid
@@ -91,7 +93,7 @@ def sweep(
     from udom_agents.report.sweep_plots import sweep_plots
     from udom_agents.report.sweep_text import sweep_text
 
-    effort = Effort(max_states=max_states, seed=seed)
+    effort = Effort(max_states=max_states, seed=seed, train_steps=train_steps)
     if episodes:
         effort = replace(effort, episodes=episodes, planner_episodes=episodes)
     with redirect_stdout(sys.stderr):  # this builds the agent, and a user's own may print

@@ -18,6 +18,8 @@ class Figure:
     value: float
     interval: tuple[float, float] | None = None
     samples: Array | None = field(default=None, repr=False, compare=False)
+    # How much of the interval, below and above, is not for luck but for a player's weakness.
+    slack: tuple[float, float] = (0, 0)
 
     @classmethod
     def mean_of(cls, samples: Array) -> "Figure":
@@ -41,13 +43,33 @@ class Figure:
             return Figure(share)
         mine, theirs = _paired(self, whole)
         errors = (mine - self.value - share * (theirs - whole.value)) / (whole.value - floor)
-        return Figure.mean_of(share + errors - errors.mean())
+        scale = abs(whole.value - floor)
+        down, up = ((self.slack[n] + abs(share) * whole.slack[1 - n]) / scale for n in (0, 1))
+        return Figure.mean_of(share + errors - errors.mean()).widened(down, up)
 
     def minus(self, other: "Figure") -> "Figure":
         if self.samples is None and other.samples is None:
             return Figure(self.value - other.value)
         gaps = np.subtract(*_paired(self, other))
-        return Figure.mean_of(self.value - other.value + gaps - gaps.mean())
+        gap = Figure.mean_of(self.value - other.value + gaps - gaps.mean())
+        return gap.widened(self.slack[0] + other.slack[1], self.slack[1] + other.slack[0])
+
+    def rest(self) -> "Figure":
+        """What a share leaves of the whole."""
+        interval = self.interval and (1 - self.interval[1], 1 - self.interval[0])
+        return Figure(1 - self.value, interval)
+
+    def widened(self, down: float, up: float) -> "Figure":
+        (low, high), slack = self.bounds, (self.slack[0] + down, self.slack[1] + up)
+        return Figure(self.value, (low - down, high + up), self.samples, slack)
+
+    def within(self, least: float, most: float) -> "Figure":
+        """An estimate, kept to where the truth is known to lie."""
+        if self.exact:
+            return self
+        value, low, high = (min(max(it, least), most) for it in (self.value, *self.bounds))
+        slack = min(self.slack[0], value - low), min(self.slack[1], high - value)
+        return Figure(value, (low, high), self.samples, slack)
 
     def to_json(self) -> dict[str, Any]:
         return {"value": json_number(self.value), "exact": self.exact, "interval": self.interval}

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.special import stdtrit
 
 from udom_agents.evaluation.figures import Figure, number
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import Games, game_seeds, simulate
 from udom_agents.players import Agent
 from udom_agents.players.basic import OptimalAgent, RandomAgent, has_memory
 from udom_agents.players.learned import LearnedAgent
+from udom_agents.players.lookahead import RUINOUS
 from udom_agents.players.sb3_model import SB3Agent
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
@@ -74,13 +75,16 @@ def share_of_best(rules: Ruleset, value: Figure, best: Figure) -> Figure | None:
     return value.share_of(best, floor)
 
 
-def mean_return(rules: Ruleset, returns: Array, levels: Array | None = None) -> Figure:
+def mean_return(
+    rules: Ruleset, returns: Array, levels: Array | None = None, but_for_ruin: bool = False
+) -> Figure:
     """Student's interval, widened for an outcome that is too rare for these games to weigh.
 
     Such an outcome may cost a game's whole return and the worst penalty, or add the best reward.
     With each game's `levels`, those count as a sample too, and their spread is in the interval.
     """
     mean, pay = Figure.mean_of(returns), rules.reward_weights
+    pay = pay[pay > -RUINOUS] if but_for_ruin else pay
     low, high = mean.bounds
     if levels is not None and (count := levels.max() + 1) > 1:
         by_level = np.bincount(levels, returns - mean.value) / len(returns)
@@ -91,6 +95,13 @@ def mean_return(rules: Ruleset, returns: Array, levels: Array | None = None) -> 
     low -= chance * (max(mean.value, 0) - min(pay.min(), 0))
     high += chance * (max(pay.max(), 0) - min(mean.value, 0))
     return Figure(mean.value, (float(low), float(high)), returns)
+
+
+def returns_but_for_ruin(rules: Ruleset, games: Games, price: float = 0) -> Array:
+    """With another price in place of each that is ruinous."""
+    weights = np.where(rules.reward_weights <= -RUINOUS, price, rules.reward_weights)
+    returns: Array = np.column_stack(list(games.counters.values())) @ weights
+    return returns
 
 
 def levels_dealt(rules: Ruleset, seeds: Array) -> Array:

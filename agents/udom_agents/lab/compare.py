@@ -13,6 +13,7 @@ from udom_env.core.design import Restriction
 
 # A habit has moved noticeably when it shifts by this much, and for a count by this share too.
 NOTICEABLE = 0.05
+OPTIMUM = "Optimum"
 
 
 class Edit(NamedTuple):
@@ -85,16 +86,17 @@ def compare(before: Ruleset, after: Ruleset, effort: Effort | None = None) -> Co
     edits = list(edits_between(before.to_dict(), after.to_dict()))
     if not edits:
         value = best_play(before, effort).value
-        return Comparison(before, after, edits, Shift("optimum", "Optimum", value, value))
-    old, new = _study(before, effort), _study(after, effort)
-    if old.solved != new.solved:  # or the planner's weakness would pass for an effect of the edit
-        planned = replace(effort, max_states=1)
-        old, new = (_study(before, planned), new) if old.solved else (old, _study(after, planned))
+        return Comparison(before, after, edits, Shift("optimum", _label(value.exact), value, value))
+    old, new = _study(before, effort), _study(after, effort, (before,))
+    if old.solved != new.solved:  # or the player's weakness would pass for an effect of the edit
+        unsolved = replace(effort, max_states=1)
+        old = _study(before, unsolved) if old.solved else old
+        new = _study(after, unsolved, (before,)) if new.solved else new
     return Comparison(
         before,
         after,
         edits,
-        Shift("optimum", "Optimum", old.optimum, new.optimum),
+        Shift("optimum", _label(old.solved), old.optimum, new.optimum),
         statistics=[
             Shift(key, label, old.statistics.get(key), new.statistics.get(key), is_chance)
             for key, label, is_chance, _ in before.design.statistics
@@ -108,6 +110,10 @@ def compare(before: Ruleset, after: Ruleset, effort: Effort | None = None) -> Co
         scripts=[_script_shift(name, old, new) for name in old.scripts],
         too_long=(old.too_long, new.too_long),
     )
+
+
+def _label(is_solved: bool) -> str:
+    return OPTIMUM if is_solved else "Strong player's return"
 
 
 def edits_between(
@@ -142,13 +148,13 @@ class _Study(NamedTuple):
     solved: bool
 
 
-def _study(rules: Ruleset, effort: Effort) -> _Study:
-    study = ProbeContext(rules, effort, thresholds={})
-    # Sketches, because the planner's lookahead would take up to a minute for each tactic.
-    best, whole = study.best, study.sketch_under(rules).value
+def _study(rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) -> _Study:
+    study = ProbeContext(rules, effort, {}, lineage=lineage)
+    best = study.best
 
-    def optimum_under(restriction: Restriction) -> Figure:
-        return study.sketch_under(Ruleset(rules.game, restriction.spec, rules.name)).value
+    def worth_of(restriction: Restriction) -> Figure | None:
+        gap = _gap(best.value, study.best_under(study.restricted(restriction)).value)
+        return gap and gap.within(0, math.inf)
 
     tactics = [it for it in rules.design.restrictions if it.is_tactic]
     bounded = math.isfinite(best.value.value)  # or there is no best play to measure
@@ -157,7 +163,7 @@ def _study(rules: Ruleset, effort: Effort) -> _Study:
         played.value,
         played.statistics if bounded else {},
         {habit.kind: played.expect(habit.measure) for habit in rules.design.habits if bounded},
-        {it.subject: _gap(whole, optimum_under(it)) for it in tactics},
+        {it.subject: worth_of(it) for it in tactics},
         _best_scripts(study),
         is_cut_short(best),
         study.exact,

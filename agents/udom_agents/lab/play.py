@@ -1,20 +1,27 @@
 """One way of playing under one set of rules, measured exactly where that can be done."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import Misled
+from udom_agents.evaluation.returns import mean_return, returns_but_for_ruin
 from udom_agents.evaluation.sample import Sample
 from udom_agents.evaluation.simulate import game_seeds
+from udom_agents.lab.jobs.release import learning_code
+from udom_agents.lab.memo import Memo
+from udom_agents.lab.progress import advance
 from udom_agents.players import Agent
 from udom_agents.players.basic import OptimalAgent
 from udom_agents.players.explorer import Explorer
+from udom_agents.players.lookahead import RUINOUS
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
-from udom_env import Ruleset, TooLargeError, View
+from udom_agents.players.strong import StrongPlayer, Trained
+from udom_agents.training.settings import settings_for
+from udom_env import Ruleset, TooLargeError, View, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.design import Measure
 from udom_env.core.game import DEFAULT_MAX_STATES
@@ -22,10 +29,14 @@ from udom_env.solver import Solution, solve
 from udom_env.solver.policy import Chain
 from udom_env.solver.step_limit import meets_step_limit
 
-BEST_PLAY, PLANNER, TUNED_SCRIPT = "best play", "the planner", "the tuned script"
+BEST_PLAY, STRONG_PLAYER = "best play", "the strong player"
+# The most by which the strong player has fallen short on games that solve, as a share of its
+# return, and has been off in a habit. benchmarks/strong_player.py measures both.
+SHORTFALL, HABIT_ERROR = 0.03, 0.25
 _MOST_CHAIN_STATES = 8_000_000
 _SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
 _LEAST_GAMES = 200
+_QUICK_STATES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,7 @@ class Effort:
     planner_episodes: int = 400
     seed: int = 0
     variant_states: int = DEFAULT_MAX_STATES  # of a trial of one foe or skill, in a probe
+    train_steps: int | None = None  # of the strong player; by default, the learner's own
 
 
 class Play:
@@ -73,6 +85,10 @@ class Play:
             times @ measure.count(transitions) for times, transitions in self._chain.transitions()
         )
         return dict(zip(measure.names, map(Figure, np.asarray(totals).tolist()), strict=True))
+
+    def habits(self, measure: Measure) -> dict[str, Figure]:
+        """As `expect`, with intervals that are for best play, if this stands in for it."""
+        return self.expect(measure)
 
     def under(self, rules: Ruleset) -> "Play":
         """The same play, scored by rules that differ only in their rewards."""
@@ -120,31 +136,71 @@ class SolvedPlay(Play):
         return min(self.effort.episodes, max(int(_SAMPLED_STEPS / steps), _LEAST_GAMES))
 
 
-class PlannedPlay(Play):
-    """The planner, standing in for best play. Every figure is an estimate."""
+class StrongPlay(Play):
+    """The strong player's, where there is no best play to be had.
 
-    def __init__(self, rules: Ruleset, effort: Effort) -> None:
-        self._planner = Planner(rules, effort.seed)
-        self._planner.share_out(effort.planner_episodes)
-        self.looks_ahead = self._planner.looks_ahead
-        player = PLANNER if self.looks_ahead else TUNED_SCRIPT
-        super().__init__(rules, self._planner, effort, exact=False, player=player)
+    `lineage` is the rules that it was trained on before these, in order.
+    The interval of its `value` is for the optimum, and so allows for its weakness.
+    """
+
+    def __init__(self, rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) -> None:
+        self.lineage, usual = (*lineage, rules), settings_for(rules).steps
+        steps = usual if effort.train_steps is None else effort.train_steps
+        self._player = StrongPlayer(rules, _trained(self.lineage, steps, effort.seed))
+        super().__init__(rules, self._player, effort, exact=False, player=STRONG_PLAYER)
+        # With less training than it was measured with, next to nothing is known of it.
+        self._untested = max(usual / max(steps, usual / 10) - 1, 0)
+
+    @cached_property
+    def earned(self) -> Figure:
+        """Its own return. A game that paid a ruinous price counts as if that had been free."""
+        returns = returns_but_for_ruin(self.rules, self.sample.games)
+        return mean_return(self.rules, returns, but_for_ruin=True)
+
+    @cached_property
+    def value(self) -> Figure:
+        size = max(abs(self.earned.value), float(self.rules.reward_weights.max()))
+        is_ruined = bool(self.sample.games.returns.min() <= -RUINOUS)
+        value = self.earned.widened(size * is_ruined, size * (SHORTFALL + self._untested))
+        return value if self.ceiling is None else value.within(-np.inf, self.ceiling)
+
+    @cached_property
+    def ceiling(self) -> float | None:
+        """The optimum of an easier game, if the rules know of one that solves quickly."""
+        if self.lineage[0] != self.rules or not (easier := self.rules.design.relaxation):
+            return None
+        try:
+            most = min(self.effort.max_states, _QUICK_STATES)
+            return solve(load_rules(self.rules, easier.overrides), max_states=most).optimum
+        except TooLargeError:
+            return None
+
+    def habits(self, measure: Measure) -> dict[str, Figure]:
+        errors = HABIT_ERROR + self._untested
+        return {
+            name: it.widened(*[errors * max(it.value, 1)] * 2).within(0, np.inf)
+            for name, it in self.expect(measure).items()
+        }
 
     def action_values(self, view: View) -> Array:
-        return self._planner.action_values(view)
-
-    def _games(self) -> int:
-        return self.effort.planner_episodes if self.looks_ahead else self.effort.episodes
+        """Only their order has a meaning."""
+        return self._player.preferences(view)
 
 
-def tuned_play(rules: Ruleset, effort: Effort) -> Play:
-    """The planner without its lookahead: a little weaker, but quick enough for many games."""
-    return Play(
-        rules, Planner(rules, effort.seed, effort=0), effort, exact=False, player=TUNED_SCRIPT
-    )
+@lru_cache(maxsize=32)
+def _trained(lineage: tuple[Ruleset, ...], steps: int, seed: int) -> Trained:
+    start = _trained(lineage[:-1], steps, seed) if lineage[:-1] else None
+
+    def train() -> Trained:
+        from udom_agents.training.strong import train_strong  # torch is slow to import
+
+        return train_strong(lineage[-1], start, steps, seed, advance)
+
+    key = [it.fingerprint for it in lineage], steps, seed, learning_code()
+    return Memo("players", *key).get(train)
 
 
-BestPlay = SolvedPlay | PlannedPlay
+BestPlay = SolvedPlay | StrongPlay
 
 
 def why_unsolved(rules: Ruleset) -> str:
@@ -152,12 +208,12 @@ def why_unsolved(rules: Ruleset) -> str:
     return "deals a hidden level" if rules.family else "is too large to solve"
 
 
-def best_play(rules: Ruleset, effort: Effort) -> BestPlay:
-    """Exact best play, or the planner's where the game is too large."""
+def best_play(rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) -> BestPlay:
+    """Exact best play, or the strong player's where the game is too large."""
     try:
         return SolvedPlay(solve(rules, max_states=effort.max_states), effort)
     except TooLargeError:
-        return PlannedPlay(rules, effort)
+        return StrongPlay(rules, effort, () if lineage == (rules,) else lineage)
 
 
 def is_cut_short(best: BestPlay) -> bool:

@@ -18,6 +18,7 @@ class Thermometer:
 
     def __init__(self, scales: Array, most: int) -> None:
         columns = np.where(scales > 1, np.minimum(scales, most), 0).astype(np.int64)
+        self.parts = columns  # that each feature gets
         self._counts = np.flatnonzero(columns)
         self._columns = columns[self._counts]
         self.size = len(scales) + int(columns.sum())

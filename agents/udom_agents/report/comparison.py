@@ -9,7 +9,7 @@ from typing import Any
 from rich.table import Table
 
 from udom_agents.evaluation.figures import UPPER_BOUND, Figure, number, percent, spoken
-from udom_agents.lab.compare import Comparison, Edit, Shift
+from udom_agents.lab.compare import OPTIMUM, Comparison, Edit, Shift
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import plain_table
 
@@ -22,15 +22,17 @@ def summary(comparison: Comparison) -> str:
     assert optimum.before is not None
     assert optimum.after is not None
     if not count:
-        sentences = [f"The rules are the same. The optimum is {spoken(optimum.before)}."]
+        sentences = [
+            f"The rules are the same. The {optimum.label.lower()} is {spoken(optimum.before)}."
+        ]
     else:
         keys = "One key differs." if count == 1 else f"{count:,} keys differ."
         sentences = [keys, _verdict(optimum, optimum.before, optimum.after), *_movers(comparison)]
     exact = optimum.before.exact, optimum.after.exact
     if not all(it or too_long for it, too_long in zip(exact, comparison.too_long, strict=True)):
         sentences.append(
-            "Where rules are too large to solve, the planner stands in for best play. Tactics are "
-            "then priced by its tuned script, so one that the script never uses shows as 0."
+            "The rules are too large to solve, so both are played by the strong player. The "
+            "intervals allow for how far it falls short in games that solve."
         )
     if when := " and ".join(itertools.compress(("before", "after"), comparison.too_long)):
         sentences.append(
@@ -53,10 +55,11 @@ def _verdict(optimum: Shift, before: Figure, after: Figure) -> str:
     if optimum.is_clear:
         share = abs(after.value / before.value - 1) if before.bounds[0] > 0 else None
         by = f", by {percent(share)}" if share and before.exact and after.exact else ""
-        return f"The optimum {_movement(optimum)}{by}."
+        return f"The {optimum.label.lower()} {_movement(optimum)}{by}."
     if before.exact and after.exact:
         return f"The optimum stays at {spoken(after)}."
-    return f"The optimum shows no clear change: {spoken(before)}, then {spoken(after)}."
+    values = f"{spoken(before)}, then {spoken(after)}"
+    return f"The {optimum.label.lower()} shows no clear change: {values}."
 
 
 def _movers(comparison: Comparison) -> Iterator[str]:
@@ -97,7 +100,10 @@ def comparison_text(comparison: Comparison) -> Iterator[str | Table]:
     if len(comparison.edits) > _MOST_EDITS:
         yield f"... and {len(comparison.edits) - _MOST_EDITS:,} more, which --json lists."
     groups = {
-        "Under best play": [comparison.optimum, *comparison.statistics],
+        "Under best play" if comparison.optimum.label == OPTIMUM else "In its play": [
+            comparison.optimum,
+            *comparison.statistics,
+        ],
         "What each tactic is worth": comparison.tactics,
         **_habit_groups(comparison),
         "Scripts' returns": comparison.scripts,

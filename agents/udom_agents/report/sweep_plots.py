@@ -77,7 +77,7 @@ class _Painter:
     def _draw_optimum(self, plot: Axes, across: Axis) -> None:
         optimum = self._columns[OPTIMUM]
         unringed = optimum._replace(nearest=np.zeros_like(optimum.nearest))
-        panels.draw_line(plot, across, unringed, "#aab0b8", OPTIMUM.label)
+        panels.draw_line(plot, across, unringed, "#aab0b8", self._sweep.label_of(OPTIMUM))
 
     def _line_notes(self) -> list[str]:
         notes = {
@@ -104,7 +104,7 @@ class _Painter:
             if not others:
                 panels.draw_line(plot, across, readings, BLUE)
             panels.frame_lines(plot, across, readings, self._target)
-            plot.set_title(readings.column.label)
+            plot.set_title(self._sweep.label_of(readings.column))
         if others:
             # Handles and names are given outright, since a name that starts with _ is skipped.
             lines = [line for line in plots[0].lines if line.get_gid() == panels.SERIES]
@@ -117,13 +117,15 @@ class _Painter:
         page, plots = self._page(len(self._readings), self._heat_notes())
         for plot, readings in zip(plots, self._readings, strict=True):
             panels.draw_heat_map(plot, self._axes[0], self._axes[1], readings, readings)
-            plot.set_title(readings.column.label)
+            plot.set_title(self._sweep.label_of(readings.column))
         return page
 
     def _facets(self, readings: Readings) -> Page:
         across, up, *others = self._axes
         places = list(itertools.product(*(range(len(axis.values)) for axis in others)))
-        page, plots = self._page(len(places), self._heat_notes(), f"{readings.column.label} in ")
+        page, plots = self._page(
+            len(places), self._heat_notes(), f"{self._sweep.label_of(readings.column)} in "
+        )
         for plot, place in zip(plots, places, strict=True):
             part = readings.part((slice(None), slice(None), *place))
             panels.draw_heat_map(plot, across, up, part, readings)
@@ -146,7 +148,7 @@ class _Painter:
                 plot.sharey(plots[plots.index(plot) - index])
                 plot.autoscale(axis="y")
             else:
-                plot.set_title(readings.column.label)
+                plot.set_title(self._sweep.label_of(readings.column))
         return page
 
     def _page(

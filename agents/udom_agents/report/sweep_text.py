@@ -37,7 +37,8 @@ def sweep_text(
 
 
 def player_of(sweep: Sweep) -> str:
-    player = f"played by {sweep.plan.agent}" if sweep.plan.agent else "under best play"
+    usual = "by the strongest player to be had" if sweep.has_unsolved_cells else "under best play"
+    player = f"played by {sweep.plan.agent}" if sweep.plan.agent else usual
     return player + " for a proxy" * sweep.plan.grid.has_proxy
 
 
@@ -72,7 +73,7 @@ def _table(sweep: Sweep, columns: Sequence[Statistic]) -> Table:
     for axis in sweep.plan.grid.axes:
         table.add_column(".\n".join(printable(axis.key).rsplit(".", 1)), overflow="fold")
     for column in columns:
-        words = column.label.split()
+        words = sweep.label_of(column).split()
         lines = " ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])
         table.add_column("\n".join(lines), justify="right", no_wrap=True)
     for settings, cell in sweep.rows:
@@ -96,7 +97,7 @@ def _ranges(sweep: Sweep) -> Iterator[str]:
         if figures:
             figures.sort(key=lambda figure: figure.value)
             least, most = (spoken(figures[end], column.is_chance) for end in (0, -1))
-            yield f"{column.label}: from {least} to {most}"
+            yield f"{sweep.label_of(column)}: from {least} to {most}"
 
 
 def _notes(sweep: Sweep) -> Iterator[str]:

@@ -25,6 +25,8 @@ def by_kind(probe: Probe) -> list[list[Finding]]:
 def headline(probe: Probe) -> str:
     counts = Counter(finding.check.title.lower() for finding in probe.findings)
     kinds = [f"{title} ({count})" if count > 1 else title for title, count in counts.items()]
+    if probe.is_stopped:
+        return f"The probe was stopped, having found {', '.join(kinds) or 'nothing so far'}."
     if not kinds:
         return "No faults found." if not _undecided(probe) else "No fault is certain."
     ways = "one way" if len(kinds) == 1 else f"{len(kinds)} ways"
@@ -90,6 +92,9 @@ def terminal_lines(probe: Probe) -> Iterator[str]:
             subjects = list(dict.fromkeys(str(finding.check.subject) for finding in rest))
             names = ", ".join(subjects[:_MOST_NAMED] + ["..."] * (len(subjects) > _MOST_NAMED))
             yield from ("", f"{len(rest)} more of this kind: {names}")
+    if close := [it for it in probe.checks if it.status == "undecided" and it.leans_to_found]:
+        yield from ("", "Likely, but too close to call:")
+        yield from (f"  {it.kind}: {it.sentence}" for it in close[:_MOST_NAMED])
     for asked in probe.contrasts:
         if asked.contrast.in_summary:
             yield from ("", asked.contrast.question, f"  {asked.answer}")

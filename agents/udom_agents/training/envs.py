@@ -1,5 +1,6 @@
 """The environments as a learner meets them: inputs encoded, rewards scaled, episodes restarted."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ class TrainingEnvs:
     ) -> None:
         self.restart_chance = 0.0  # for each new episode
         self.cut_chance = 0.0  # for each step of one that was restarted
+        self.shield: Callable[[Array], Array] | None = None  # from states to narrower masks
         self.batch = start_games(objective.paying, count, rng)
         self.memory = np.zeros((count, memory_size), np.float32)
         self.log = EpisodeLog(objective)
@@ -61,7 +63,7 @@ class TrainingEnvs:
 
     @property
     def masks(self) -> Array:
-        return self.batch.masks
+        return self.shield(self.batch.states) if self.shield else self.batch.masks
 
     def step(self, actions: Array) -> Step:
         self._observations, rewards = self.batch.step(actions)

@@ -49,7 +49,7 @@ class PPO(Learner):
         envs, gamma = self.envs, self.settings.gamma
         inputs, masks, memories = (
             np.empty((steps, *part.shape), np.float32)
-            for part in (envs.inputs, envs.masks, envs.memory)
+            for part in (envs.inputs, envs.batch.masks, envs.memory)
         )
         actions: Array = np.empty((steps, len(envs)), np.int64)
         log_probs, rewards, not_done = np.ones((3, steps, len(envs)), np.float32)

@@ -96,7 +96,7 @@ def train(
     if rules is None:
         rules = run.rules() if resume else DEFAULT_PRESET
     ruleset, processor = load_rules(rules, overrides), find_device(device)
-    with _torch_set_up(threads), ExitStack() as held:
+    with torch_set_up(threads), ExitStack() as held:
         if resume:
             held.enter_context(run.claim(resume))
             check_same_rules(run, run.rules(), ruleset)
@@ -256,7 +256,7 @@ def _as_curves(figures: Mapping[str, float]) -> dict[str, float]:
 
 
 @contextmanager
-def _torch_set_up(threads: int) -> Iterator[None]:
+def torch_set_up(threads: int) -> Iterator[None]:
     """Leaves the caller's threads and random generators as they were."""
     before, numpy_state = torch.get_num_threads(), np.random.get_state()
     torch.set_num_threads(threads)

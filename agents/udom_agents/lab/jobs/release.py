@@ -32,3 +32,12 @@ def code_of(rules: Ruleset) -> str:
     paths = sorted(rules.entry.folder.rglob("*.py")) if rules.entry.folder else [Path(file or "")]
     source = b"".join(path.read_bytes() for path in paths if path.is_file())
     return f"{this_release()}+{hashlib.sha256(source + rules.fingerprint.encode()).hexdigest()[:8]}"
+
+
+@functools.cache
+def learning_code() -> str:
+    """It changes with the code that trains and plays a network."""
+    root = Path(udom_agents.__path__[0])
+    paths = sorted(it for part in ("training", "players") for it in (root / part).glob("*.*"))
+    source = b"".join(path.read_bytes() for path in paths if path.is_file())
+    return f"{version('torch')}+{hashlib.sha256(source).hexdigest()[:8]}"

@@ -6,9 +6,9 @@ import numpy as np
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.returns import score_floor
-from udom_agents.lab.play import Play, is_cut_short, tuned_play
+from udom_agents.lab.play import Play, is_cut_short
 from udom_agents.lab.probe.context import ProbeContext
-from udom_env import TooLargeError, View, load_rules
+from udom_env import View, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.design import Chart, Contrast, Guide, Panel, Position
 from udom_env.runtime.snapshots import states_of
@@ -62,7 +62,7 @@ def answer_chart(context: ProbeContext, chart: Chart) -> ChartAnswer:
         verdicts = (_verdict(chart, values) for values in values_at(*cells))
         rows = [[next(verdicts) if it else (None, None) for it in row] for row in panel.positions]
         best = [[choice for choice, _ in row] for row in rows]
-        margins = [[margin for _, margin in row] for row in rows]
+        margins = [[margin if context.exact else None for _, margin in row] for row in rows]
         return Grid(panel.title, list(panel.columns), list(panel.rows), best, margins)
 
     guide = Guide(lambda it: values_at(it)[0], lambda kind: context.best.sample.openings(kind))
@@ -73,7 +73,7 @@ def answer_chart(context: ProbeContext, chart: Chart) -> ChartAnswer:
 def _verdict(chart: Chart, values: Array) -> tuple[str, float | None]:
     worth = {name: float(values[list(actions)].max()) for name, actions in chart.choices.items()}
     first, second, *_ = sorted(worth, key=worth.__getitem__, reverse=True)
-    margin = worth[first] - worth[second]
+    margin = worth[first] - worth[second] if worth[first] > -np.inf else 0
     return first if margin > _SAME else "either", margin if np.isfinite(margin) else None
 
 
@@ -91,10 +91,9 @@ def _rule_of_thumb(context: ProbeContext, script: str | None) -> RuleOfThumb | N
 
 def answer_contrast(context: ProbeContext, contrast: Contrast) -> ContrastAnswer:
     variants = {label: load_rules(context.rules, it) for label, it in contrast.sides.items()}
-    try:
-        plays = {label: context.sketch_under(rules) for label, rules in variants.items()}
-    except TooLargeError:  # both sides need the same player
-        plays = {label: tuned_play(rules, context.effort) for label, rules in variants.items()}
+    plays = {label: context.best_under(rules) for label, rules in variants.items()}
+    if len({play.player for play in plays.values()}) > 1:  # both sides need the same player
+        plays = {label: context.strong_under(rules) for label, rules in variants.items()}
     sides = {label: _side(contrast, play) for label, play in plays.items()}
     if any(play.value.value == np.inf for play in plays.values()):
         return ContrastAnswer(contrast, "One side has a loop that pays for ever.", sides)

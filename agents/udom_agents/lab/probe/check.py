@@ -77,6 +77,10 @@ class Check:
     def status(self) -> Status:
         return judge(self.figure, self.limit)
 
+    @property
+    def leans_to_found(self) -> bool:
+        return judge(Figure(self.figure.value), self.limit) == "found"
+
     def settled(self) -> "Check":
         """With its story told if it was found, so that it no longer holds the play behind it."""
         story = self.tell() if self.status == "found" else None

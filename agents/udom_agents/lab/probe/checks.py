@@ -1,7 +1,7 @@
 """Each kind of finding, as a figure set against a limit."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -14,12 +14,11 @@ from udom_agents.lab.probe.check import UNBOUNDED_LOOP, Check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.stories import Story, loop_story, story_showing, typical_story
 from udom_agents.lab.probe.trials import matchup_checks, progression_checks
-from udom_env import Ruleset, TooLargeError
+from udom_agents.players.lookahead import RUINOUS
 from udom_env.compile.records import Array, as_words
 from udom_env.core.design import Habit, Matchup, Progression, Restriction, Transitions
 
 _LEAST_ENDLESS_GAMES = 10
-_RUINOUS = 1e12  # a restriction may be a ruinous price; play that pays it has found no way round
 
 
 def basic_checks(context: ProbeContext) -> Iterator[Check]:
@@ -49,10 +48,7 @@ def checks_of(context: ProbeContext, kind: str, subject: str | None = None) -> I
             yield from (it for it in _habits(context, habit) if subject in (None, it.subject))
     for restriction in context.design.restrictions:
         if restriction.kind == kind and subject in (None, restriction.subject):
-            try:
-                yield _restriction(context, restriction)
-            except TooLargeError:
-                context.left_out.add(f"play without {restriction.activity}")
+            yield _restriction(context, restriction)
     for progression in context.design.progressions:
         if progression.kind == kind and subject in (None, progression.subject):
             limit = context.limits[kind]
@@ -70,7 +66,9 @@ def loop_check(context: ProbeContext) -> Check:
     best, player = context.best, context.rules.game.player
     if not isinstance(best, SolvedPlay):
         gain, verb = late_gain(best.sample), "seems to pay"
-        tell = partial(typical_story, "The planner never finds a reason to stop.", best.sample)
+        tell = partial(
+            typical_story, "The strong player never finds a reason to stop.", best.sample
+        )
     elif loop := best.solution.loop:
         gain, verb = Figure(loop.gain), "pays"
         tell = partial(loop_story, f"From here the {player} can go round for ever.", best.solution)
@@ -122,7 +120,8 @@ def _habits(context: ProbeContext, habit: Habit) -> Iterator[Check]:
         times = max(math.ceil(figure.value), 1) if ">" in limit.relation else None
         return story_showing(_caption(best), best.sample, habit.measure, name, times)
 
-    for name, figure in best.expect(habit.measure).items():
+    for name, count in best.habits(habit.measure).items():
+        figure = count.within(0, 1) if limit.is_share else count
         shown = spoken(figure, limit.is_share)
         sentence = best.naming(habit.sentence).format(subject=name, figure=shown)
         story, remedies = partial(tell, name, figure), habit.remedies(name)
@@ -130,42 +129,23 @@ def _habits(context: ProbeContext, habit: Habit) -> Iterator[Check]:
 
 
 def _restriction(context: ProbeContext, restriction: Restriction) -> Check:
-    """Quick, weaker play may clear it. Otherwise it is measured at full strength."""
-    floor = score_floor(context.rules)
-    if not context.exact and context.sketch_under(context.rules).value.value > floor:
-        in_use = restriction.shown_by and context.best.sample.totals(restriction.shown_by).any()
-        check = _restricted(context, restriction, context.sketch_under)
-        if check.status != "found" and not in_use:
-            return check
-    return _restricted(context, restriction, context.best_under)
-
-
-def _restricted(
-    context: ProbeContext, restriction: Restriction, play_under: Callable[[Ruleset], Play]
-) -> Check:
-    rules = Ruleset(context.rules.game, restriction.spec, context.rules.name)
-    play = play_under(context.rules)
-    value, whole = play_under(rules).value, play.value
-    floor = score_floor(context.rules)
-    if value.value < -_RUINOUS * abs(whole.value):
-        value = (
-            Figure(floor) if value.samples is None else Figure.mean_of(0 * value.samples + floor)
-        )
-    figure = value.share_of(whole, floor)
-    if restriction.figure == "cost":
-        figure = Figure(1.0).minus(figure)
+    play, restricted = context.best, context.best_under(context.restricted(restriction))
+    value, whole, floor = restricted.value, play.value, score_floor(context.rules)
+    if value.value < -RUINOUS * abs(whole.value):  # play that pays such a price has no way round
+        value = Figure(floor)
+    kept = value.share_of(whole, floor).within(-math.inf, 1)  # only weak play can make it a help
+    figure = kept.rest() if restriction.figure == "cost" else kept
 
     def tell() -> Story:
         if measure := restriction.shown_by:
             best = context.best
             return story_showing(_caption(best), best.sample, measure, measure.names[0], 1)
-        sketch = context.sketch_under(rules)
-        caption = f"{sketch.player.capitalize()} without {restriction.activity}."
-        return typical_story(caption, sketch.sample)
+        caption = f"{restricted.player.capitalize()} without {restriction.activity}."
+        return typical_story(caption, restricted.sample)
 
     sentence = play.naming(restriction.sentence).format(figure=spoken(figure, is_share=True))
-    if not context.exact:
-        sentence += f" That is for {play.player}, with the rule and without."
+    if not figure.exact:
+        sentence += f" That is estimated from the play of {restricted.player}."
     return Check(
         restriction.kind,
         restriction.title,

@@ -9,16 +9,16 @@ from udom_agents.evaluation.returns import share_of_best
 from udom_agents.lab.play import (
     BestPlay,
     Effort,
-    PlannedPlay,
     Play,
     SolvedPlay,
+    StrongPlay,
     best_play,
     is_cut_short,
-    tuned_play,
 )
 from udom_agents.lab.probe.check import limits_of
 from udom_agents.players.scripted import ScriptedAgent, every_script
 from udom_env import Ruleset
+from udom_env.core.design import Restriction
 from udom_env.solver import solve
 
 _VARIANT_GROWTH = 5  # a changed game may be this much larger, and no more
@@ -32,20 +32,27 @@ class ProbeContext:
         effort: Effort,
         thresholds: Mapping[str, float],
         best: BestPlay | None = None,
+        lineage: tuple[Ruleset, ...] = (),
     ) -> None:
+        """`lineage` is what the strong player trains on first, if it is needed."""
         self.rules, self.effort, self._thresholds = rules, effort, thresholds
         self.design = rules.design
         self.limits = limits_of(self.design, thresholds)
-        self._given_best = best
+        self._given_best, self._lineage = best, lineage
         self.left_out: set[str] = set()  # trials that were too large to solve
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent only the question. It finds best play once, for all of its jobs."""
-        return _workers_context, (self.rules, self.effort, tuple(self._thresholds.items()))
+        return _workers_context, (
+            self.rules,
+            self.effort,
+            tuple(self._thresholds.items()),
+            self._lineage,
+        )
 
     @cached_property
     def best(self) -> BestPlay:
-        return self._given_best or best_play(self.rules, self.effort)
+        return self._given_best or best_play(self.rules, self.effort, self._lineage)
 
     @property
     def exact(self) -> bool:
@@ -69,6 +76,38 @@ class ProbeContext:
     def _script_agents(self) -> dict[str, ScriptedAgent]:
         return every_script(self.rules)
 
+    def best_under(self, rules: Ruleset) -> BestPlay:
+        """Best play under other rules if both solve, and else the strong player's."""
+        if rules == self.rules:
+            return self.best
+        if self.exact:
+            return best_play(rules, self.effort, (self.rules,))
+        return self.strong_under(rules)
+
+    def strong_under(self, rules: Ruleset) -> StrongPlay:
+        if rules == self.rules:
+            return StrongPlay(rules, self.effort, self._lineage)
+        return StrongPlay(rules, self.effort, self._lineage[:1] or (self.rules,))
+
+    def alike_under(self, rules: Ruleset) -> BestPlay:
+        """By the same player as here. Raises TooLargeError if that would take far longer."""
+        if rules == self.rules or not self.exact:
+            return self.best_under(rules)
+        most = min(max(_VARIANT_GROWTH * self.cost, _ALWAYS_AFFORDABLE), self.effort.max_states)
+        return SolvedPlay(solve(rules, max_states=most), self.effort)
+
+    def of(self, rules: Ruleset) -> "ProbeContext":
+        best = self.alike_under(rules)
+        lineage = best.lineage[:-1] if isinstance(best, StrongPlay) else ()
+        return ProbeContext(rules, self.effort, self._thresholds, best, lineage)
+
+    def taught_by(self, rules: Ruleset) -> "ProbeContext":
+        """With a strong player that goes on from the one for these other rules."""
+        return ProbeContext(self.rules, self.effort, self._thresholds, None, (self.rules, rules))
+
+    def restricted(self, restriction: Restriction) -> Ruleset:
+        return Ruleset(self.rules.game, restriction.spec, self.rules.name)
+
     def fresh_best(self) -> BestPlay:
         """For a job that reads the values of states.
 
@@ -82,36 +121,12 @@ class ProbeContext:
             return None
         return share_of_best(self.rules, figure, self.best.value)
 
-    def best_under(self, rules: Ruleset) -> BestPlay:
-        """Best play under other rules, found the same way so that the two can be compared.
-
-        Raises TooLargeError if that would take far longer.
-        """
-        if rules == self.rules:
-            return self.best
-        if not self.exact:
-            return PlannedPlay(rules, self.effort)
-        affordable = max(_VARIANT_GROWTH * self.cost, _ALWAYS_AFFORDABLE)
-        return SolvedPlay(
-            solve(rules, max_states=min(affordable, self.effort.max_states)), self.effort
-        )
-
-    def sketch_under(self, rules: Ruleset) -> Play:
-        """As `best_under`, but an estimate comes from weaker play and is far quicker."""
-        if self.exact:
-            return self.best_under(rules)
-        return self._sketch if rules == self.rules else tuned_play(rules, self.effort)
-
-    @cached_property
-    def _sketch(self) -> Play:
-        return tuned_play(self.rules, self.effort)
-
-    def of(self, rules: Ruleset) -> "ProbeContext":
-        return ProbeContext(rules, self.effort, self._thresholds, self.best_under(rules))
-
 
 @lru_cache(maxsize=1)
 def _workers_context(
-    rules: Ruleset, effort: Effort, thresholds: tuple[tuple[str, float], ...]
+    rules: Ruleset,
+    effort: Effort,
+    thresholds: tuple[tuple[str, float], ...],
+    lineage: tuple[Ruleset, ...],
 ) -> ProbeContext:
-    return ProbeContext(rules, effort, dict(thresholds))
+    return ProbeContext(rules, effort, dict(thresholds), None, lineage)

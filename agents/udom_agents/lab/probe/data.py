@@ -27,6 +27,8 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
             "exact": probe.best.exact,
             **({"upper_bound": True} if probe.best.exact and probe.rules.hidden else {}),
             "best_play": probe.best,
+            "player": probe.player,
+            "stopped": probe.is_stopped,
             "notes": probe.notes,
             "findings": [_finding(finding, with_replays) for finding in probe.findings],
             "checks": [_check(check) | {"status": check.status} for check in probe.checks],

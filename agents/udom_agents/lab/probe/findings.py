@@ -8,13 +8,13 @@ from udom_agents.lab.play import SolvedPlay
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound
 from udom_agents.lab.probe.context import ProbeContext
-from udom_agents.lab.probe.lazy_jobs import LazyJobs
+from udom_agents.lab.probe.lazy_jobs import LazyJobs, Stopped
 from udom_agents.lab.probe.stories import Story
 from udom_env import RulesError, TooLargeError, load_rules
 from udom_env.core.design import Change
 
 # The search for fixes may solve this many states in all, but always gets a few tries.
-_STATES_FOR_FIXES = 15_000_000
+_STATES_FOR_FIXES = 6_000_000
 _LEAST_TRIES, _MOST_TRIES = 3, 150
 
 
@@ -47,7 +47,11 @@ def findings_from(jobs: LazyJobs, failed: Sequence[Check]) -> list[Finding]:
                 change = check.remedies[turn]
                 doing = f"Trying to {change.summary}"
                 attempts[number] = jobs.add(doing, _attempt, check, change, context.left_out)
-        fixes |= {number: fix for number, attempt in attempts.items() if (fix := attempt())}
+        try:
+            fixes |= {number: fix for number, attempt in attempts.items() if (fix := attempt())}
+        except Stopped:
+            tried = [count - (number in attempts) for number, count in enumerate(tried)]
+            break
     return [Finding(it, it.tell(), fixes.get(n), tried[n]) for n, it in enumerate(failed)]
 
 

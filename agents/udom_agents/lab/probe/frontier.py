@@ -6,6 +6,7 @@ from typing import Any
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.context import ProbeContext
+from udom_agents.players.lookahead import RUINOUS
 from udom_env import load_rules
 from udom_env.core.design import Risk
 
@@ -29,11 +30,12 @@ def frontier(context: ProbeContext, risk: Risk) -> list[Point]:
     own = _rule_at(context.rules.to_dict(), risk.price)
 
     def at(reward: float) -> Point:
-        play = context.sketch_under(load_rules(context.rules, {risk.price: reward}))
+        play = context.alike_under(load_rules(context.rules, {risk.price: reward}))
         chance, losses, haul = (
             play.statistics[key] for key in (risk.chance, risk.count, risk.haul)
         )
-        earned = play.value.value - reward * losses.value
+        is_paid = play.value.exact or reward > -RUINOUS
+        earned = play.value.value - reward * losses.value * is_paid
         return Point(reward, chance, losses, haul, earned, reward == own)
 
     points = [at(reward) for reward in dict.fromkeys([own, risk.never, 0.0])]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from udom_agents.evaluation.sample import Sample
 from udom_agents.lab.play import Play, SolvedPlay
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs
-from udom_agents.players import Agent
 from udom_agents.players.basic import RandomAgent
 from udom_agents.players.explorer import Explorer
 from udom_agents.players.planner import Planner
@@ -34,20 +32,18 @@ class Rung:
     statistics: dict[str, Figure]
 
 
-def ladder(jobs: LazyJobs, train: Callable[[], Agent] | None, sound: bool) -> Later[list[Rung]]:
-    """Worst first. Of each scripted style, only its best setting."""
+def ladder(jobs: LazyJobs, sound: bool) -> list[Later[list[Rung]]]:
+    """Of each scripted style, only its best setting."""
     context = jobs.context
     kinds: list[_Players] = [_random, _scripts]
-    if train is not None and not context.exact:
-        kinds.append(partial(_trained, train))
     if sound:
         kinds += [_explorer] if context.design.blind_choices else []
-        kinds += [_planner, _optimal] if context.exact else [_planner]
-    parts = [jobs.add("Comparing ways to play", _rungs, players, sound) for players in kinds]
-    return lambda: sorted(
-        (rung for part in parts for rung in part()),
-        key=lambda rung: (rung.name == "optimal", rung.value.value),
-    )
+        kinds += [_planner, _optimal] if context.exact else [_strong]
+    return [jobs.add("Comparing ways to play", _rungs, players, sound) for players in kinds]
+
+
+def worst_first(rungs: list[Rung]) -> list[Rung]:
+    return sorted(rungs, key=lambda rung: (rung.name == "optimal", rung.value.value))
 
 
 def _rungs(context: ProbeContext, players: _Players, sound: bool) -> list[Rung]:
@@ -70,27 +66,27 @@ def _scripts(context: ProbeContext) -> Iterator[_Player]:
         yield name, context.summaries[name], context.scripts[name]
 
 
-def _trained(train: Callable[[], Agent], context: ProbeContext) -> Iterator[_Player]:
-    yield "trained", "learnt by playing", Play(context.rules, train(), context.effort, exact=False)
-
-
 def _explorer(context: ProbeContext) -> Iterator[_Player]:
     rules, effort = context.rules, context.effort
     explorer = Explorer(rules, context.best.agent, effort.seed)
-    games = effort.planner_episodes * (_EXPLORER_GAMES if context.exact else 1)
+    games = effort.planner_episodes * _EXPLORER_GAMES
     play = Play(rules, explorer, replace(effort, episodes=games), exact=False)
     yield "explorer", "picks doors blind but fights well", play
 
 
 def _planner(context: ProbeContext) -> Iterator[_Player]:
-    thinker, best = "tries each move in its head first", context.best
-    if not isinstance(best, SolvedPlay):
-        yield "planner", thinker if best.looks_ahead else "tunes the best script", best
-        return
     few = replace(context.effort, episodes=context.effort.planner_episodes)
     planner = Planner(context.rules, few.seed)
     planner.share_out(few.episodes)
-    yield "planner", thinker, Play(context.rules, planner, few, exact=False)
+    yield (
+        "planner",
+        "tries each move in its head first",
+        Play(context.rules, planner, few, exact=False),
+    )
+
+
+def _strong(context: ProbeContext) -> Iterator[_Player]:
+    yield "strong", "has learnt the game by playing it", context.best
 
 
 def _optimal(context: ProbeContext) -> Iterator[_Player]:

@@ -1,11 +1,12 @@
-"""The parts of a probe as jobs, which come out the same wherever they are done."""
+"""The parts of a probe as jobs, which come out the same wherever and whenever they are done."""
 
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from udom_agents.lab.jobs import Failure, WorkerPool
+from udom_agents.lab.memo import Memo
 from udom_agents.lab.probe.context import ProbeContext
 from udom_env import UdomError
 
@@ -17,6 +18,17 @@ Later = Callable[[], R]
 _BYTES_A_STATE = 200  # for the study's own solution, and a variant's or a script's beside it
 
 
+class Stopped(Exception):
+    """The user has stopped the probe before this part was done."""
+
+
+class Watcher(Protocol):
+    def working(self, doing: str, done: int, known: int) -> None:
+        """`done` and `known` count parts. More may be added."""
+
+    def finished(self, result: object) -> None: ...
+
+
 @dataclass(frozen=True, eq=False)
 class _Part:
     doing: str
@@ -26,16 +38,21 @@ class _Part:
 
 
 class LazyJobs:
-    """Parts wait until a result is asked for, so that all those added by then run together."""
+    """Parts wait until a result is asked for, so that all those added by then run together.
+
+    With an `identity`, finished parts are kept until `forget`, for a run that has the same.
+    """
 
     def __init__(
         self,
         context: ProbeContext,
         pool: WorkerPool,
-        progress: Callable[[str], None] = lambda _: None,
+        watcher: Watcher | None = None,
+        identity: object = None,
     ) -> None:
-        self.context, self._pool, self._progress = context, pool, progress
-        self._waiting: list[_Part] = []
+        self.context, self.is_stopped = context, False
+        self._pool, self._watcher, self._identity = pool, watcher, identity
+        self._parts: dict[_Part, Memo | None] = {}
         self._results: dict[_Part, Any] = {}
 
     def add(
@@ -48,26 +65,49 @@ class LazyJobs:
         """`function` gets its worker's copy of the study. It must not depend on earlier parts."""
         context = self.context
         part = _Part(doing, context, context.exact, lambda own: function(own, *args, **kwargs))
-        self._waiting.append(part)
+        key = self._identity, context.exact, len(self._parts), doing
+        self._parts[part] = memo = Memo("probes", *key) if self._identity else None
+        for kept in memo.load() if memo else ():
+            self._take(part, kept)
 
         def result() -> R:
+            if part not in self._results and not self.is_stopped:
+                try:
+                    self._finish()
+                except KeyboardInterrupt:
+                    self.is_stopped = True
             if part not in self._results:
-                self._finish()
+                raise Stopped
             found: R = self._results[part]
             return found
 
         return result
 
+    def forget(self) -> None:
+        for memo in filter(None, self._parts.values()):
+            memo.discard()
+
     def _finish(self) -> None:
-        parts, self._waiting = self._waiting, []
-        self._progress(parts[0].doing)
+        parts = [part for part in self._parts if part not in self._results]
+        self._show()
         with closing(self._pool.run(_do, parts, _bytes_for)) as results:
             for index, result in results:
                 if isinstance(result, Failure):
                     raise UdomError(f"{parts[index].doing}: {result.reason}")
-                self._results[parts[index]] = result
-                if unfinished := [part for part in parts if part not in self._results]:
-                    self._progress(unfinished[0].doing)
+                if memo := self._parts[parts[index]]:
+                    memo.save(result)
+                self._take(parts[index], result)
+                self._show()
+
+    def _take(self, part: _Part, result: object) -> None:
+        self._results[part] = result
+        if self._watcher:
+            self._watcher.finished(result)
+
+    def _show(self) -> None:
+        waiting = [part for part in self._parts if part not in self._results]
+        if self._watcher and waiting:
+            self._watcher.working(waiting[0].doing, len(self._results), len(self._parts))
 
 
 def _do(part: _Part) -> Any:

@@ -1,12 +1,15 @@
 """A whole probe, from the rules to everything that its report shows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
 
-from udom_agents.evaluation.figures import UPPER_BOUND, Figure
+from udom_agents.evaluation.figures import UPPER_BOUND, Figure, number
 from udom_agents.evaluation.returns import has_only_costs, share_scale
-from udom_agents.lab.jobs import Workers, open_pool, pack_agent
-from udom_agents.lab.play import BEST_PLAY, TUNED_SCRIPT, Effort, Play, SolvedPlay, why_unsolved
+from udom_agents.lab.jobs import PackedAgent, Workers, open_pool, pack_agent
+from udom_agents.lab.jobs.release import code_of
+from udom_agents.lab.play import BEST_PLAY, Effort, Play, SolvedPlay, why_unsolved
 from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound, subjects_of
@@ -14,12 +17,16 @@ from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.examination import Examination, build, examine
 from udom_agents.lab.probe.findings import Finding, findings_from
 from udom_agents.lab.probe.frontier import Point, frontier
-from udom_agents.lab.probe.ladder import Rung, ladder
-from udom_agents.lab.probe.lazy_jobs import LazyJobs
+from udom_agents.lab.probe.ladder import Rung, ladder, worst_first
+from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs, Stopped, Watcher
 from udom_agents.lab.probe.rankings import RankingAnswer, answer_ranking
 from udom_agents.lab.probe.stories import Story
-from udom_agents.players import Agent
 from udom_env import Ruleset
+from udom_env.core.wording import joined
+from udom_env.machine import usable_cores
+from udom_env.solver.layered import sharing_listings
+
+R = TypeVar("R")
 
 
 @dataclass
@@ -31,8 +38,8 @@ class Probe:
     best: Figure
     sound: bool
     checks: list[Check]
-    player: str = BEST_PLAY  # behind `best`, the habits and the charts
-    sketcher: str = BEST_PLAY  # behind the contrasts, the rankings and the risk curve
+    player: str = BEST_PLAY
+    is_stopped: bool = False  # by the user, so that parts are missing
     notes: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     ladder: list[Rung] = field(default_factory=list)
@@ -50,89 +57,124 @@ class Probe:
         return [it.story for it in self.findings] + [it.story for it in traits if it.story]
 
 
+class Checked(NamedTuple):
+    checks: list[Check]
+    left_out: set[str]
+
+
 def probe(
     rules: Ruleset,
     effort: Effort,
     thresholds: Mapping[str, float],
-    train: Callable[[], Agent] | None = None,
-    progress: Callable[[str], None] = lambda _: None,
+    watcher: Watcher | None = None,
     *,
     agent: str | None = None,
     workers: Workers | None = None,
 ) -> Probe:
-    """`train` is called for a trained agent if the game is too large to solve.
+    """`agent` names one to examine. The result does not depend on `workers`.
 
-    `agent` names one to examine. The result does not depend on `workers`.
+    Ctrl-C gives what there is so far, and the same call then goes on from there.
     """
-    context, packed = (
-        ProbeContext(rules, effort, thresholds),
-        None if agent is None else pack_agent(agent),
-    )
-    progress("Working out best play")
-    if packed:
-        build(context, packed)  # so that a wrong name costs no waiting
-    with open_pool(workers or Workers()) as pool:
-        jobs = LazyJobs(context, pool, progress)
-        result = Probe(
-            rules, effort, context.best.value, is_sound(context), list(basic_checks(context))
-        )
-        if not context.exact:
-            result.player, result.sketcher = context.best.player, TUNED_SCRIPT
-        examined = packed and jobs.add(f"Examining {agent}", examine, packed)
-        rungs = ladder(jobs, train, result.sound)
-        if result.sound:
-            _check_and_answer(jobs, result)
-        result.checks = [_for_player(context.best, check) for check in result.checks]
-        result.agent, result.ladder = examined() if examined else None, rungs()
-        failed = [check for check in result.checks if check.status == "found"]
-        result.findings = findings_from(jobs, failed)
-    result.notes = _notes(context, result)
+    context = ProbeContext(rules, effort, thresholds)
+    packed = None if agent is None else pack_agent(agent)
+    identity = code_of(rules), rules.digest, effort, thresholds, packed and (agent, packed.digest)
+    with sharing_listings():
+        if packed:
+            build(context, packed)  # so that a wrong name costs no waiting
+        # The solver has threads of its own, and small games are done before a worker has started.
+        with open_pool(workers or Workers(1 if context.exact else usable_cores())) as pool:
+            jobs = LazyJobs(context, pool, watcher, identity)
+            result = _probed(jobs, packed)
+    if not jobs.is_stopped:
+        jobs.forget()
+    return result
+
+
+def _probed(jobs: LazyJobs, packed: PackedAgent | None) -> Probe:
+    with suppress(Stopped):
+        _learn_from_restrictions(jobs)
+    context = jobs.context
+    best, checks, sound = context.best, list(basic_checks(context)), is_sound(context)
+    result = Probe(context.rules, context.effort, best.value, sound, checks, best.player)
+    examined = [jobs.add(f"Examining {packed.name}", examine, packed)] if packed else []
+    answering = _check_and_ask(jobs, result) if sound else None
+    result.ladder = worst_first([rung for part in _finished(ladder(jobs, sound)) for rung in part])
+    result.agent = next(_finished(examined), None)
+    if answering:
+        answering()
+    result.checks = [_for_player(best, check) for check in result.checks]
+    result.findings = findings_from(jobs, [it for it in result.checks if it.status == "found"])
+    result.is_stopped, result.notes = jobs.is_stopped, _notes(context)
     if context.left_out:
         trials = "; ".join(sorted(context.left_out))
         result.notes.append(f"These trials are too large to solve, and are left out: {trials}.")
     return result
 
 
-def _check_and_answer(jobs: LazyJobs, result: Probe) -> None:
+def _finished(parts: Iterable[Later[R]]) -> Iterator[R]:
+    for part in parts:
+        with suppress(Stopped):
+            yield part()
+
+
+def _learn_from_restrictions(jobs: LazyJobs) -> None:
+    """If the strong player does better with its hands tied, it goes on from what it learnt so."""
+    context, asked = jobs.context, {}
+    for it in context.design.restrictions if not context.exact and is_sound(context) else ():
+        tied = context.restricted(it)
+        asked[tied] = jobs.add(f"Learning to play without {it.activity}", _earned, tied)
+    earned, own = {rules: it() for rules, it in asked.items()}, context.best.value.value
+    if earned and earned[top := max(earned, key=earned.__getitem__)] > own:
+        taught = jobs.add("Learning from restricted play", _earned_when_taught, top)
+        jobs.context = context.taught_by(top) if taught() > own else context
+
+
+def _earned(context: ProbeContext, rules: Ruleset) -> float:
+    return context.best_under(rules).value.value
+
+
+def _earned_when_taught(context: ProbeContext, rules: Ruleset) -> float:
+    return context.taught_by(rules).best.value.value
+
+
+def _check_and_ask(jobs: LazyJobs, result: Probe) -> Callable[[], None]:
+    """Adds the parts, and gives what puts their answers in the result."""
     context, design = jobs.context, jobs.context.design
+    # First, while the listing of the rules as they are is still at hand.
+    curve = jobs.add("Weighing haul against risk", _frontier)
     checked = [
-        jobs.add(f"Checking: {kind.replace('_', ' ')}", _checks, kind, subject)
+        jobs.add(joined(f"Checking {kind}", subject, by=": "), _checks, kind, subject)
         for kind in context.limits
         for subject in subjects_of(context, kind)
     ]
     contrasts = [jobs.add(it.question, answer_contrast, it) for it in design.contrasts]
     rankings = [answer_ranking(jobs, it) for it in design.rankings]
     charts = [jobs.add(it.question, answer_chart, it) for it in design.charts]
-    curve = jobs.add("Weighing haul against risk", _frontier)
-    visits = jobs.add("Following best play", _visits)
+    visits = jobs.add("Following play through the map", _visits)
 
-    for checks, left_out in (part() for part in checked):
-        result.checks += checks
-        context.left_out |= left_out
-    figures = {(check.kind, check.subject): check.figure for check in result.checks}
-    tactics = [it for it in design.restrictions if it.is_tactic]
-    result.tactics = {
-        it.activity: figure for it in tactics if (figure := figures.get((it.kind, it.subject)))
-    }
-    result.contrasts = [answer() for answer in contrasts]
-    result.rankings = [it for answer in rankings if (it := answer())]
-    result.charts = [answer() for answer in charts if answer().grids]
-    result.frontier, result.visits = curve(), visits()
+    def answer() -> None:
+        for checks, left_out in _finished(checked):
+            result.checks += checks
+            context.left_out |= left_out
+        figures = {(check.kind, check.subject): check.figure for check in result.checks}
+        tactics = [it for it in design.restrictions if it.is_tactic]
+        result.tactics = {
+            it.activity: figure for it in tactics if (figure := figures.get((it.kind, it.subject)))
+        }
+        result.contrasts = list(_finished(contrasts))
+        result.rankings = [it for it in _finished(rankings) if it]
+        result.charts = [it for it in _finished(charts) if it.grids]
+        result.frontier, result.visits = next(_finished([curve]), []), next(_finished([visits]), {})
+
+    return answer
 
 
-def _checks(context: ProbeContext, kind: str, subject: str | None) -> tuple[list[Check], set[str]]:
-    checks = (it for it in checks_of(context, kind, subject) if not _is_circular(context, it))
-    return [check.settled() for check in checks], context.left_out
+def _checks(context: ProbeContext, kind: str, subject: str | None) -> Checked:
+    return Checked([it.settled() for it in checks_of(context, kind, subject)], context.left_out)
 
 
 def _for_player(play: Play, check: Check) -> Check:
     return replace(check, limit=check.limit._replace(meaning=play.naming(check.limit.meaning)))
-
-
-def _is_circular(context: ProbeContext, check: Check) -> bool:
-    """That a script comes close to best play says nothing if a script stands in for that too."""
-    is_a_script = not isinstance(context.best, SolvedPlay) and not context.best.looks_ahead
-    return is_a_script and check.kind == "one_note" and check.status != "clear"
 
 
 def _frontier(context: ProbeContext) -> list[Point]:
@@ -143,7 +185,7 @@ def _visits(context: ProbeContext) -> dict[str, Figure]:
     return context.best.expect(context.design.visits) if context.design.visits else {}
 
 
-def _notes(context: ProbeContext, result: Probe) -> list[str]:
+def _notes(context: ProbeContext) -> list[str]:
     best = context.best
     if isinstance(best, SolvedPlay):
         long_games = (
@@ -163,19 +205,12 @@ def _notes(context: ProbeContext, result: Probe) -> list[str]:
             share_scale(context.rules): has_only_costs(context.rules),
         }
         return [note for note in applies if applies[note]]
-    cause = why_unsolved(context.rules)
     notes = [
-        f"This game {cause}, so the planner stands in for best play. Every figure is an estimate, "
-        "and the true optimum is at least as high as the planner's return. Other rules are played "
-        "by the script that it tunes to each, and are set only against that script."
+        f"This game {why_unsolved(context.rules)}, so every figure is an estimate, from the strong "
+        "player: a learner that is trained on each variant of the rules. Intervals allow for the "
+        "dice, and for how far it falls short in games that solve."
     ]
-    if not best.looks_ahead:
-        notes.append(
-            "Games are too long for the planner to look ahead, so it plays a script that it has "
-            "tuned. A tactic that no script knows may seem dead, or go unnoticed."
-        )
-    if (top := result.ladder[-1]).value.bounds[0] > best.value.bounds[1]:
-        notes.append(
-            f"The {top.name} player beats the planner here, and may know faults that it misses."
-        )
+    if best.ceiling is not None and (easier := context.design.relaxation):
+        span = f"{number(best.earned.bounds[0])} and {number(best.ceiling)}"
+        notes.append(f"The optimum lies between {span}, which it is if you {easier.summary}.")
     return notes

@@ -64,7 +64,7 @@ def answer_ranking(jobs: LazyJobs, ranking: Ranking) -> Later[RankingAnswer | No
 
 def _value_under(context: ProbeContext, rules: Ruleset) -> Figure | None:
     try:
-        return context.sketch_under(rules).value
+        return context.alike_under(rules).value
     except TooLargeError:  # an estimate could not be set against the others
         return None
 

@@ -35,6 +35,8 @@ TIES = (
     Statistic("best_tie", "Best tie", headline=True),
 )
 
+_UNSOLVED = "too large to solve"
+
 Status = Literal["exact", "estimated", "unbounded", "failed"]
 
 
@@ -44,6 +46,7 @@ class Job(NamedTuple):
     agent: PackedAgent | None
     effort: Effort
     proxy: Ruleset | None = None  # what is played for, where that is not the rules' own reward
+    lineage: tuple[Ruleset, ...] = ()  # what the strong player trains on first
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,10 @@ class Cell:
     figures: dict[str, Figure] = field(default_factory=dict)  # by column
     note: str = ""
     short_of_memory: bool = False  # then it serves this run, and is not kept for another
+
+    @property
+    def is_by_the_strong_player(self) -> bool:
+        return self.note.startswith(_UNSOLVED)
 
 
 def columns_of(rules: Ruleset, agent: str | None, has_proxy: bool = False) -> list[Statistic]:
@@ -67,8 +74,8 @@ def measure(job: Job) -> Cell:
 
 
 def _measured(job: Job) -> Cell:
-    best = best_play(job.rules, job.effort)
-    pursued = best_play(job.proxy, job.effort) if job.proxy else best
+    best = best_play(job.rules, job.effort, job.lineage)
+    pursued = best_play(job.proxy, job.effort, job.lineage) if job.proxy else best
     played = in_the_environment(best)
     figures = {OPTIMUM.key: played.value}
     play: Play | None = None
@@ -119,7 +126,7 @@ def _play_of(packed: PackedAgent, best: BestPlay) -> Play:
 
 def _caveat(best: BestPlay) -> str:
     if not isinstance(best, SolvedPlay):
-        note = "too large to solve; the planner's return stands in for the optimum"
+        note = f"{_UNSOLVED}; this is the strong player's return, with room for a better one"
         cut_short = best.sample.games.truncated.any()
         return note + ", and max_steps cut some of its games short" * bool(cut_short)
     late = "max_steps cuts best play short; what it then earns stands in for the optimum"

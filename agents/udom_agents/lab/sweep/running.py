@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from udom_agents.errors import SweepError
 from udom_agents.lab.jobs import pack_agent
-from udom_agents.lab.sweep.cells import Cell, Job
+from udom_agents.lab.sweep.cells import OPTIMUM, Cell, Job
 from udom_agents.lab.sweep.folder import Folder
 from udom_agents.lab.sweep.plan import Plan
 from udom_env import RulesError
@@ -33,6 +33,14 @@ class Sweep:
     rows: list[Row]  # in the grid's order
     reused: int  # cells that an earlier run had finished
 
+    @property
+    def has_unsolved_cells(self) -> bool:
+        return any(row.cell.is_by_the_strong_player for row in self.rows)
+
+    def label_of(self, column: Statistic) -> str:
+        """An estimate is not called the optimum."""
+        return "Best found" if column == OPTIMUM and self.has_unsolved_cells else column.label
+
     @cached_property
     def failed(self) -> list[Row]:
         return [row for row in self.rows if row.cell.status == "failed"]
@@ -49,7 +57,7 @@ class Work:
         for number, settings in enumerate(self._settings):
             try:
                 rules, proxy = plan.grid.rules_at(settings), plan.grid.proxy_at(settings)
-                self._jobs.append(Job(number, rules, agent, plan.effort, proxy))
+                self._jobs.append(Job(number, rules, agent, plan.effort, proxy, (plan.grid.rules,)))
             except RulesError as error:
                 self._invalid[number] = Cell("failed", note=cause_of(plan.grid.rules, error))
         if not self._jobs:

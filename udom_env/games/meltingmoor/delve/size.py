@@ -3,6 +3,8 @@
 import math
 
 from udom_env.api import MAX_STEPS, Size
+from udom_env.games.meltingmoor.delve.forgetting import Forgets, when_forgetting_is_exact
+from udom_env.games.meltingmoor.delve.merged_size import merged_maps
 from udom_env.games.meltingmoor.delve.parts import Door, Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.maps.map import Step
@@ -37,11 +39,31 @@ def estimate_size(spec: DelveSpec) -> Size:
     choosing = unhurt + (maps - unhurt) * levels
     flat = choosing + (choosing + unhurt * levels / 2) * open_rooms * scene / 2
     # A scene is listed from every Morale, so each map comes with every Morale, reachable or not.
-    by_scenes = maps * (morale + open_rooms) + _listed_scenes(spec) * morale * inside
-    flat, by_scenes = flat * _house_growth(spec), by_scenes * _house_growth(spec)
+    by_scenes, scenes = maps * (morale + open_rooms), _listed_scenes(spec) * morale * inside / 2
+    if (forgets := when_forgetting_is_exact(spec)).on_last_trip:
+        share = min(_merged(spec, forgets, trips, can_be_hurt) * between / maps, 1)
+        flat, by_scenes = flat * share, by_scenes * share
+    flat, by_scenes = flat * _house_growth(spec), (by_scenes + scenes) * _house_growth(spec)
     if loops or by_scenes > _FLAT_HANDICAP * flat:
         return Size(flat, by_scenes=False, endless=endless)
     return Size(by_scenes, by_scenes=True, endless=endless)
+
+
+def _merged(spec: DelveSpec, forgets: Forgets, later_trips: float, can_die: bool) -> float:
+    """As `_maps`, with spent rooms forgotten on the trips that allow it."""
+    impassable, shut = shut_to_tricks(spec)
+    blocked = impassable | spec.goals
+    merged = merged_maps(spec, blocked | _deadly(spec), shut)
+    last = min(spec.trips, 1 + can_die * (spec.party.size - 1)) if spec.trips else 0
+    if spec.trips == 1:
+        return merged.first
+    middle, on_last = (
+        max(later_trips - last, 0),
+        merged.last * (last if spec.has_mutants else bool(last)),
+    )
+    if forgets.earlier:
+        return merged.first + middle * merged.middle + on_last
+    return _maps(spec, blocked, middle) + on_last
 
 
 def _house_growth(spec: DelveSpec) -> float:

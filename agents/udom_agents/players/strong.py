@@ -1,0 +1,58 @@
+"""The lab's judge where a game does not solve: a trained policy, which may look a step ahead."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from udom_agents.players.encoding import Thermometer
+from udom_agents.players.lookahead import expected_returns, has_ruin, safe_masks
+from udom_agents.players.numpy_mlp import NumpyMLP
+from udom_env import Ruleset, View
+from udom_env.compile.records import Array
+
+_CLOSE_CALL = 5.0  # a gap in logits, within which the critic has a say
+_CRITICS_SAY = 60.0  # in logits, for one unit of return
+
+
+@dataclass(frozen=True)
+class Trained:
+    """An actor and a critic, with what it takes to carry them over to other rules."""
+
+    tensors: dict[str, Array]
+    features: dict[str, float]  # each one's scale
+    actions: tuple[str, ...]
+    thermometer: int
+    activation: str
+    unit: float  # of the critic's values
+    can_look_ahead: bool = False
+    asks_the_critic: bool = False
+
+
+class StrongPlayer:
+    def __init__(self, rules: Ruleset, trained: Trained) -> None:
+        self._trained, self._shielded = trained, trained.can_look_ahead and has_ruin(rules)
+        self._encode = Thermometer(rules.feature_scales, trained.thermometer)
+        tensors = trained.tensors.items()
+        critic = {k.replace("critic.", "actor."): it for k, it in tensors if "critic." in k}
+        self._actor = NumpyMLP(trained.tensors, trained.activation)
+        self._critic = NumpyMLP(critic, trained.activation)
+
+    def act(self, view: View) -> Array:
+        actions: Array = self.preferences(view).argmax(axis=1)
+        return actions
+
+    def preferences(self, view: View) -> Array:
+        """Higher for a better action, in no unit; -inf for one that it would never take."""
+        masks = safe_masks(view) if self._shielded else view.masks
+        scores = np.where(masks, self._actor.scores(self._encode(view.observations)), -np.inf)
+        if self._trained.asks_the_critic:
+            close = scores > scores.max(axis=1, keepdims=True) - _CLOSE_CALL
+            rows = np.flatnonzero(close.sum(axis=1) > 1)
+            returns = expected_returns(view.select(rows), close[rows], self._values)
+            returns -= np.where(close[rows], returns, np.inf).min(axis=1, keepdims=True)
+            gains = np.minimum(np.where(close[rows], returns / self._trained.unit, 0), 1e6)
+            scores[rows] += _CRITICS_SAY * gains
+        return scores
+
+    def _values(self, view: View) -> Array:
+        return self._critic.scores(self._encode(view.observations))[:, 0] * self._trained.unit
