@@ -1,6 +1,6 @@
 """Records: annotated classes that derive the NumPy dtype which compiled code works on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import (
@@ -218,3 +218,8 @@ def take(records: Array, rows: Array) -> Array:
     """`records[rows]`, without NumPy's slow copy field by field."""
     chosen: Array = records.view((np.void, records.itemsize))[rows]
     return chosen.view(records.dtype)
+
+
+def joined_rows(parts: Sequence[Array]) -> Array:
+    """As `np.concatenate`, without that slow copy too."""
+    return np.concatenate([it.view(np.uint8) for it in parts]).view(parts[0].dtype)

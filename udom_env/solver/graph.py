@@ -17,7 +17,7 @@ from udom_env.solver.listing import Listed, enumerate_outcomes
 from udom_env.solver.table import Growing, KeyTable
 
 END = 0
-_NODES_AT_ONCE = 8_192
+_NODES_AT_ONCE = 32_768
 _BYTES_PER_NODE = 40  # beside its key
 
 

@@ -11,7 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from udom_env.compile.jit import kernel
-from udom_env.compile.records import F64, I16, I32, I64, Array, Record, Vec, as_words, take
+from udom_env.compile.records import (
+    F64,
+    I16,
+    I32,
+    I64,
+    Array,
+    Record,
+    Vec,
+    as_words,
+    joined_rows,
+    take,
+)
 from udom_env.core.game import NO_ACTION, OVER
 from udom_env.dice.roll import scramble
 from udom_env.solver.keys import Packer
@@ -75,7 +86,7 @@ def list_moves(packer: Packer, scenes: Scenes, keys: Array, scene_of: Array) -> 
         counted += sum(map(len, counters))
         counters.append(as_words(take(listed.counter_records, firsts)))
         parts.append((entries, owners[sources], outcomes["action"].copy(), numbers, counted))
-    found, counts = Outcomes(*map(_joined, zip(*parts, strict=True))), np.concatenate(counters)
+    found, counts = Outcomes(*map(joined_rows, zip(*parts, strict=True))), np.concatenate(counters)
     size, codes = len(found.entries), counts @ _MIXERS[: counts.shape[1]]
     stream, move_of = np.empty(2 * size, np.int32), np.empty(size, np.int32)
     lengths, moves = np.zeros(len(keys), np.int64), np.empty(size, _Move.dtype)
@@ -86,11 +97,6 @@ def list_moves(packer: Packer, scenes: Scenes, keys: Array, scene_of: Array) -> 
     return Moves(
         targets.keys, np.concatenate(turns), stream, lengths, digests, found, move_of, counts
     )
-
-
-def _joined(parts: tuple[Array, ...]) -> Array:
-    """As `np.concatenate`, without its slow copy of records field by field."""
-    return np.concatenate([it.view(np.uint8) for it in parts]).view(parts[0].dtype)
 
 
 def _movers(packer: Packer, scenes: Scenes, keys: Array, scene_of: Array) -> tuple[Array, ...]:

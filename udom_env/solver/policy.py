@@ -18,6 +18,7 @@ from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
 from udom_env.solver.listing import enumerate_outcomes
+from udom_env.solver.table import Growing
 from udom_env.solver.visits import expected_visits
 
 Policy = Callable[[View], ArrayLike]
@@ -48,6 +49,7 @@ class Chain:
         self.rules, self._chances = rules, CheckedPolicy(rules, policy).chances
         self._packer = Packer(rules)
         self._table = new_table(self._packer)
+        self._sure = Growing(np.int16)  # by node, the action that it takes for sure, or -1
         self._table.number(self._packer.pack(start_state(rules)))
         with refusing_when_full(rules):
             self._graph = explore(self._table, _START, self._expand, Budget(rules, max_states))
@@ -65,16 +67,27 @@ class Chain:
         for first in range(_START, len(self._table), _STATES_AT_ONCE):
             states = self._packer.unpack(self._table.keys[first : first + _STATES_AT_ONCE])
             for outcomes, afters, counter_records in enumerate_outcomes(
-                self.rules, states, self._chances(states)
+                self.rules, states, self._known_chances(states, first - _START)
             ):
                 times = visits[first + outcomes["source"]] * outcomes["chance"]
                 records = (take(states, outcomes["source"]), counter_records, afters)
                 before, events, after = (part.view(np.recarray) for part in records)
                 yield times, Transitions(before, outcomes["action"], events, after)
 
+    def _known_chances(self, states: Array, first: int) -> Array:
+        """The policy may be slow, so it is asked again only where it was not sure."""
+        sure = self._sure.array[first : first + len(states)]
+        chances: Array = (sure[:, None] == np.arange(len(self.rules.action_names))).astype(
+            np.float64
+        )
+        chances[sure < 0] = self._chances(take(states, np.flatnonzero(sure < 0)))
+        return chances
+
     def _expand(self, keys: Array) -> Iterator[Edges]:
         states = self._packer.unpack(keys)
-        for listed in enumerate_outcomes(self.rules, states, self._chances(states)):
+        chances = self._chances(states)
+        self._sure.extend(np.where(chances.max(axis=1) == 1, chances.argmax(axis=1), -1))
+        for listed in enumerate_outcomes(self.rules, states, chances):
             edges = edges_of(self._packer, listed)
             edges.labels["action"] = np.minimum(edges.labels["action"], 0)  # all one choice
             yield edges

@@ -1,12 +1,13 @@
 """A solved game, and the questions that it answers."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from udom_env.compile.records import Array, take
+from udom_env.compile.records import Array, joined_rows, take
 from udom_env.core.game import OVER
 from udom_env.core.ruleset import Ruleset
 from udom_env.errors import GameError
@@ -17,12 +18,12 @@ from udom_env.solver.flat import FlatValues
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved, SolvedStates
 from udom_env.solver.layered import LayeredValues
-from udom_env.solver.listing import enumerate_outcomes
+from udom_env.solver.listing import Listed, enumerate_outcomes
 from udom_env.solver.scenes import NeedsFlatSolver
 from udom_env.solver.step_limit import meets_step_limit
 from udom_env.solver.threads import spans
 
-_QUESTIONS_AT_ONCE = 16_384
+_QUESTIONS_AT_ONCE = 65_536
 
 States: TypeAlias = Mapping[str, Any] | View
 
@@ -109,7 +110,7 @@ class Solution:
         """By state and action: its value, or -inf; the steps after it; and its terms' size."""
         shape = len(states), len(self.rules.action_names)
         sums = np.zeros((4, shape[0] * shape[1]))
-        for outcomes, afters, _ in enumerate_outcomes(self.rules, states, policy):
+        for outcomes, afters in _in_bulk(enumerate_outcomes(self.rules, states, policy)):
             (values, steps), rewards = self._worth(afters), outcomes["reward"]
             places = outcomes["source"].astype(np.int64) * shape[1] + outcomes["action"]
             terms = rewards + values, steps, np.abs(rewards) + np.abs(values), 1
@@ -140,3 +141,11 @@ class Solution:
         if states.rules != self.rules:
             raise ValueError("the view is of other rules than those that were solved")
         return states.states
+
+
+def _in_bulk(buffers: Iterator[Listed]) -> Iterator[tuple[Array, Array]]:
+    """Outcomes and their states. The more are valued at once, the fuller the lanes."""
+    copies = ((joined_rows([it.outcomes]), joined_rows([it.afters])) for it in buffers)
+    while some := list(itertools.islice(copies, 4)):
+        outcomes, afters = zip(*some, strict=True)
+        yield joined_rows(outcomes), joined_rows(afters)

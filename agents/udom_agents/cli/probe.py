@@ -79,7 +79,7 @@ def probe(
     ] = 3_000_000,
     jobs: Annotated[
         int | None,
-        typer.Option(min=1, help="Jobs at once: one, or every core if the game does not solve."),
+        typer.Option(min=1, help="Jobs at once: by default one, or every core in a large game."),
     ] = None,
     ray: RayOption = None,
     as_json: JsonOption = False,

@@ -133,7 +133,8 @@ def _restriction(context: ProbeContext, restriction: Restriction) -> Check:
     value, whole, floor = restricted.value, play.value, score_floor(context.rules)
     if value.value < -RUINOUS * abs(whole.value):  # play that pays such a price has no way round
         value = Figure(floor)
-    kept = value.share_of(whole, floor).within(-math.inf, 1)  # only weak play can make it a help
+    kept = value.share_of(whole, floor)
+    kept = kept.within(min(kept.value, 0), 1)  # only weak play can make a restriction a help
     figure = kept.rest() if restriction.figure == "cost" else kept
 
     def tell() -> Story:
@@ -144,7 +145,7 @@ def _restriction(context: ProbeContext, restriction: Restriction) -> Check:
         return typical_story(caption, restricted.sample)
 
     sentence = play.naming(restriction.sentence).format(figure=spoken(figure, is_share=True))
-    if not figure.exact:
+    if restricted.player != play.player:
         sentence += f" That is estimated from the play of {restricted.player}."
     return Check(
         restriction.kind,

@@ -47,11 +47,11 @@ def findings_from(jobs: LazyJobs, failed: Sequence[Check]) -> list[Finding]:
                 change = check.remedies[turn]
                 doing = f"Trying to {change.summary}"
                 attempts[number] = jobs.add(doing, _attempt, check, change, context.left_out)
-        try:
-            fixes |= {number: fix for number, attempt in attempts.items() if (fix := attempt())}
-        except Stopped:
-            tried = [count - (number in attempts) for number, count in enumerate(tried)]
-            break
+        for number, attempt in attempts.items():
+            try:
+                fixes |= {number: fix} if (fix := attempt()) else {}
+            except Stopped:
+                tried[number] -= 1
     return [Finding(it, it.tell(), fixes.get(n), tried[n]) for n, it in enumerate(failed)]
 
 

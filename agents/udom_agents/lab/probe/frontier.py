@@ -10,7 +10,7 @@ from udom_agents.players.lookahead import RUINOUS
 from udom_env import load_rules
 from udom_env.core.design import Risk
 
-_STATES_FOR_THE_CURVE = 1_500_000
+_STATES_FOR_THE_CURVE = 300_000
 _MOST_EXTRA_POINTS = 6
 _SAME = 1e-6
 
@@ -40,7 +40,7 @@ def frontier(context: ProbeContext, risk: Risk) -> list[Point]:
 
     points = [at(reward) for reward in dict.fromkeys([own, risk.never, 0.0])]
     straight: set[tuple[float, float]] = set()
-    for _ in range(min(_STATES_FOR_THE_CURVE // context.cost + 1, _MOST_EXTRA_POINTS)):
+    for _ in range(min(_STATES_FOR_THE_CURVE // context.cost, _MOST_EXTRA_POINTS)):
         points.sort(key=lambda point: point.reward)
         gaps = {
             ((bold.losses.value - safe.losses.value) * (bold.earned - safe.earned)): (safe, bold)

@@ -18,6 +18,7 @@ from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
 
 _EXPLORER_GAMES = 5  # for each of the planner's
+_PLANNER_THRIFT = 4  # it is only a rung, so it gets a part of the usual time
 
 _Player = tuple[str, str, Play]  # its name, a summary, and its play
 _Players = Callable[[ProbeContext], Iterator[_Player]]
@@ -77,7 +78,7 @@ def _explorer(context: ProbeContext) -> Iterator[_Player]:
 def _planner(context: ProbeContext) -> Iterator[_Player]:
     few = replace(context.effort, episodes=context.effort.planner_episodes)
     planner = Planner(context.rules, few.seed)
-    planner.share_out(few.episodes)
+    planner.share_out(_PLANNER_THRIFT * few.episodes)
     yield (
         "planner",
         "tries each move in its head first",

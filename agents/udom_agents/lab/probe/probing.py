@@ -28,6 +28,8 @@ from udom_env.solver.layered import sharing_listings
 
 R = TypeVar("R")
 
+_WORTH_WORKERS = 100_000  # states; a smaller game is done before one has started
+
 
 @dataclass
 class Probe:
@@ -81,8 +83,8 @@ def probe(
     with sharing_listings():
         if packed:
             build(context, packed)  # so that a wrong name costs no waiting
-        # The solver has threads of its own, and small games are done before a worker has started.
-        with open_pool(workers or Workers(1 if context.exact else usable_cores())) as pool:
+        jobs_at_once = usable_cores() if context.cost > _WORTH_WORKERS else 1
+        with open_pool(workers or Workers(jobs_at_once)) as pool:
             jobs = LazyJobs(context, pool, watcher, identity)
             result = _probed(jobs, packed)
     if not jobs.is_stopped:
@@ -145,6 +147,7 @@ def _check_and_ask(jobs: LazyJobs, result: Probe) -> Callable[[], None]:
     checked = [
         jobs.add(joined(f"Checking {kind}", subject, by=": "), _checks, kind, subject)
         for kind in context.limits
+        if kind != "not_worth_entering"
         for subject in subjects_of(context, kind)
     ]
     contrasts = [jobs.add(it.question, answer_contrast, it) for it in design.contrasts]
