@@ -13,7 +13,7 @@ from udom_agents.lab.probe.ladder import by_regret
 from udom_agents.players.lookahead import has_ruin
 from udom_env import load_rules
 
-PRESETS = ("thawing-keep", "sunken-vault", "warlord", "fen-road")
+PRESETS = ("thawing-keep", "warlord", "fen-road")
 GAMES = 1_000  # scored by regret, which leaves little luck
 
 

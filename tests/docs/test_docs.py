@@ -69,6 +69,8 @@ def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatc
                 parse(arguments)
                 if arguments[0] == "train" and not in_full:
                     arguments += ["--steps", "2048"]
+                if arguments[0] in ("probe", "sweep", "compare") and not in_full:
+                    arguments += ["--train-steps", "2048"]
                 if runs:
                     check_command(udom, monkeypatch, arguments, file, output)
 

@@ -7,7 +7,7 @@ import pytest
 
 from udom_agents.evaluation.held_out import evaluate_levels
 from udom_agents.evaluation.simulate import game_seeds, simulate
-from udom_agents.players import make_agent, planner
+from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.solver import solve
 
@@ -87,15 +87,9 @@ def test_there_is_no_optimal_agent(udom):
     assert "deals each game a hidden level" in ran.err
 
 
-def test_the_probe_does_not_find_that_a_script_is_as_good_as_a_script(udom, monkeypatch):
-    monkeypatch.setattr(planner, "_TUNING_STEPS", 0)
-    monkeypatch.setattr(planner, "_STEPS_FOR_A_SAMPLE", 0)
-    limits = ["--threshold", "one_note=0.5", "--threshold", "lockdown=99%"]
-    limits += ["--threshold", "dead_option=0"]
-    ran = udom(
-        "probe", "uncharted", *OPTIONS, *limits, "--episodes", 200, "--train-steps", 0, "--json"
-    )
-    data = json.loads(ran.out)
+def test_the_strong_player_is_the_judge_of_hidden_levels(udom):
+    quick = "--episodes", 200, "--train-steps", 0, "--jobs", 1, "--json"
+    data = json.loads(udom("probe", "uncharted", *OPTIONS, *quick).out)
     assert "deals a hidden level" in data["notes"][0]
-    assert {it["kind"] for it in data["checks"]} >= {"lockdown", "dead_option"}
-    assert "one_note" not in {it["kind"] for it in data["checks"]}
+    statuses = {it["kind"]: it["status"] for it in data["checks"]}
+    assert statuses["lockdown"] == statuses["one_note"] == "undecided"

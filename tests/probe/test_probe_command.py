@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from udom_agents.lab.probe import lazy_jobs
 from udom_agents.players import planner
 from udom_env.replay import Replay
 
@@ -116,18 +117,22 @@ def test_names_stay_text_in_the_page_and_the_terminal(udom, tmp_path):
 
 
 def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):
-    data = probed(udom, mill, "--max-states", 10, "--train-steps", 20_000, "--out", "lab")
+    data = probed(
+        udom, mill, "--max-states", 10, "--train-steps", 20_000, "--jobs", 1, "--out", "lab"
+    )
     assert data["optimum"] is None
     low, high = data["best_play"]["interval"]
-    assert low < optimum(udom, mill) < 1.1 * high
+    assert low < optimum(udom, mill) < high
     figures = [*data["checks"], *(rung["value"] for rung in data["ladder"])]
     assert all(not figure["exact"] and figure["interval"] for figure in figures)
     assert all(abs(figure["value"]) < 100 for figure in figures)
-    assert {"trained", "planner"} <= {rung["name"] for rung in data["ladder"]}
+    assert "strong" in {rung["name"] for rung in data["ladder"]}
     text = Page("lab/report.html").text
     assert "too large to solve" in text
     assert "Best return" not in text
-    assert text.lower().count("best play") == text.count("stands in for best play") == 1
+    assert "best play" not in text.lower()
+    assert all(it["value"] >= 0 for it in data["tactics"].values())
+    assert not data["findings"]  # so little training decides nothing
 
 
 def test_a_game_that_solves_has_its_variants_solved_too(udom, mill):
@@ -177,3 +182,19 @@ def test_a_file_that_is_not_a_report_is_never_replaced(udom, mill):
 def test_a_worthless_game_with_no_finding_is_not_told_to_mend_one(udom, mill):
     moved = ("--set", "reward.pouch=0", "--threshold", "not_worth_entering=-1")
     assert "The best return is 0: the other checks need" in udom("probe", mill, *moved, *QUICK).out
+
+
+def test_a_stopped_probe_writes_what_it_has_and_goes_on(udom, mill, monkeypatch):
+    whole, do, done = probed(udom, mill), lazy_jobs._do, []
+
+    def interrupted(part):
+        done.append(part.doing)
+        if len(done) == 7:
+            raise KeyboardInterrupt
+        return do(part)
+
+    monkeypatch.setattr(lazy_jobs, "_do", interrupted)
+    ran = udom("probe", mill, *QUICK, "--out", "lab")
+    assert (ran.status, "was stopped" in Page("lab/report.html").text) == (130, True)
+    assert probed(udom, mill) == whole
+    assert done[6] == done[7] != done[0]

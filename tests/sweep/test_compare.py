@@ -63,13 +63,14 @@ def test_an_edit_that_opens_a_loop(udom):
 
 def test_rules_too_large_to_solve_are_estimated():
     small = load_rules("one-fight", {"forbid": ["maneuver", "flee", "leave"]})
-    effort = Effort(max_states=1, episodes=100, planner_episodes=100)
+    effort = Effort(max_states=1, episodes=100, train_steps=20_000)
     edit = {"rooms.throne.treasure": 80}
     comparison = compare(small, load_rules(small, edit), effort)
     low, high = comparison.optimum.change.interval
     assert low < optimum(small, edit) - optimum(small) < high
     assert "about" in summary(comparison)
-    assert "planner" in summary(comparison)
+    assert "strong player" in summary(comparison)
+    assert "optimum" not in summary(comparison)
 
 
 def test_it_warns_when_best_play_outlasts_max_steps(udom):
@@ -80,9 +81,9 @@ def test_it_warns_when_best_play_outlasts_max_steps(udom):
     assert "max_steps cuts" not in told("max_steps=400")
 
 
-def test_the_planner_plays_both_sides_if_one_is_too_large():
+def test_the_strong_player_plays_both_sides_if_one_is_too_large():
     small, large = (load_rules("one-fight", {"party.morale": it}) for it in (6, 12))
-    effort = Effort(max_states=solve(small).states, episodes=100, planner_episodes=20)
+    effort = Effort(max_states=solve(small).states, episodes=100, train_steps=2_000)
     for sides in ((small, large), (large, small)):
         optimum = compare(*sides, effort).optimum
         assert (optimum.before.exact, optimum.after.exact) == (False, False)

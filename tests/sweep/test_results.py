@@ -66,10 +66,11 @@ def test_an_unbounded_cell_is_marked_and_is_never_nearest(udom):
 
 def test_a_cell_too_large_to_solve_is_an_estimate(udom):
     command = "sweep one-fight --vary party.morale=10 --max-states 1 --episodes 100 --out out"
-    outcome = udom(*command.split())
+    outcome = udom(*command.split(), "--train-steps", 100_000)
     (row,) = rows_in("out")
     assert row["status"] == "estimated"
     assert float(row["optimum_low"]) < solve("one-fight").optimum < float(row["optimum_high"])
+    assert "Optimum" not in outcome.out
     assert "±" in outcome.out
     assert "too large to solve" in outcome.out
 

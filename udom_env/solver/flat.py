@@ -50,8 +50,8 @@ class FlatValues:
         self._table: KeyTable | None = None
         self._columns = Growing(np.float64), Growing(np.float64), Growing(np.int16)
 
-    def worth(self, states: Array) -> tuple[Array, Array]:
-        """The expected return, and the expected steps."""
+    def worth(self, states: Array, thorough: bool = True) -> tuple[Array, Array]:
+        """The expected return, and the expected steps. All that is found is always kept."""
         nodes = self._nodes(states)
         return self._columns[0].array[nodes], self._columns[1].array[nodes]
 

@@ -101,7 +101,7 @@ class Packer:
         ceilings = self.read(keys, scene.ceiling)
         if scene.lowered_by in self._names:
             ceilings = ceilings - self.read(keys, scene.lowered_by)
-        return np.where(self.read(keys, scene.stake) > 0, ceilings, 1)
+        return np.where(self.read(keys, scene.stake) > 0, ceilings, 1).astype(np.int32)
 
     def read(self, keys: Array, name: str) -> Array:
         field = self._fields[self._names.index(name)]

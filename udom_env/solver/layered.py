@@ -8,31 +8,27 @@ all of a layer's settings of a scene backed up together. A setting's worth is th
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.compile.jit import kernel
 from udom_env.compile.records import Array, take
 from udom_env.core.game import DEFAULT_MAX_STATES, OVER
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import TIE, is_better
+from udom_env.solver.evaluation import Listing, evaluate
 from udom_env.solver.graph import END, new_table
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved, SolvedStates
-from udom_env.solver.lanes import LANES, Lanes, Ledger, Worth, back_up
+from udom_env.solver.lanes import Worth
 from udom_env.solver.outer import Outer, find_layers, list_outer
 from udom_env.solver.patterns import NOT_A_SCENE, stakes_in
-from udom_env.solver.scenes import NeedsFlatSolver, Scenes, places_within
+from udom_env.solver.scenes import Scenes, places_within
 from udom_env.solver.table import Growing, KeyTable
-from udom_env.solver.threads import in_parallel, spans
 
-_NODES_AT_ONCE, _NODES_A_THREAD, _BLOCKS_A_THREAD = 65_536, 8_192, 128
 _MOST_EXTRA_SLOTS = 30_000_000  # found for questions; past this they are forgotten
 
 
-class _Listing(NamedTuple):
+class _Shared(NamedTuple):
     keys: Array
     outer: Outer
     layers: Array
@@ -40,7 +36,7 @@ class _Listing(NamedTuple):
     states: int
 
 
-_SHARED = ContextVar[dict[str, _Listing]]("listings")
+_SHARED = ContextVar[dict[str, _Shared]]("listings")
 
 
 @contextmanager
@@ -67,14 +63,15 @@ def solve_by_scenes(packer: Packer, start: Array, budget: Budget) -> Solved:
         outer = list_outer(packer, scenes, table, END + 1, budget)
         keys = table.keys[outer.first :]
         del table
-        listing = _Listing(keys, outer, find_layers(outer), scenes.openings, budget.spent)
+        listing = _Shared(keys, outer, find_layers(outer), scenes.openings, budget.spent)
         shared[course] = listing
     is_kept = listing.outer.scene_of == NOT_A_SCENE
     is_kept[0] = True
     slots, worth = Growing(np.int64), Growing(Worth.dtype)
     slots.extend(np.zeros(1))
     worth.extend(np.zeros(1, Worth.dtype))
-    _evaluate(packer, scenes, listing, is_kept, slots, worth)
+    whole = Listing(listing.outer, listing.layers, packer.widths(listing.keys), is_kept)
+    evaluate(packer.rules, scenes.tables, whole, slots, worth)
     own = worth.array[END + 1 :]
     known = SolvedStates(listing.keys[is_kept], own["value"], own["steps"], np.zeros(0, np.int16))
     return Solved(known, budget.spent, packer.merges, by_scenes=True, start_row=int(stake[0]))
@@ -88,20 +85,48 @@ class LayeredValues:
         self._slots, self._worth = Growing(np.int64), Growing(Worth.dtype)
         self._table: KeyTable | None = None
 
-    def worth(self, states: Array) -> tuple[Array, Array]:
-        """The expected return, and the expected steps."""
+    def worth(self, states: Array, thorough: bool = False) -> tuple[Array, Array]:
+        """The expected return, and the expected steps.
+
+        If more of the same scenes will be asked about, `thorough` keeps all that is found in them.
+        """
         table, (keys, stakes) = self._current_table(), _without_stakes(self._packer, states)
         first, nodes = len(table), table.number(keys)
         if len(table) > first:
             self._table = None  # in case this is interrupted
-            budget = Budget(self._packer.rules, max(DEFAULT_MAX_STATES, self._solved.states))
-            outer = list_outer(self._packer, self._scenes, table, first, budget)
-            listing = _Listing(table.keys[first:], outer, find_layers(outer), keys, 0)
-            everything = np.ones(len(table) - first, np.bool_)
-            _evaluate(self._packer, self._scenes, listing, everything, self._slots, self._worth)
+            self._solve(table, first, thorough)
             self._table = table
         found = take(self._worth.array, self._slots.array[nodes] + stakes)
         return found["value"], found["steps"]
+
+    def _solve(self, table: KeyTable, first: int, thorough: bool) -> None:
+        packer, scenes, asked = self._packer, self._scenes, len(table) - first
+        budget = Budget(packer.rules, max(DEFAULT_MAX_STATES, self._solved.states))
+        outer = list_outer(packer, scenes, table, first, budget)
+        keys, tables = table.keys[first:], scenes.tables
+        widths, settings = packer.widths(keys), np.flatnonzero(outer.scene_of != NOT_A_SCENE)
+        if thorough := thorough and len(settings) > 0 and settings[-1] < asked:
+            entries, starts = scenes.insides().entries.arrays
+            tables = tables._replace(entries=entries, entry_starts=starts)
+            widths[settings] = np.diff(starts)[outer.scene_of[settings]]
+        everything = np.ones(len(keys), np.bool_)
+        listing = Listing(outer, find_layers(outer), widths, everything)
+        evaluate(packer.rules, tables, listing, self._slots, self._worth)
+        if thorough:
+            self._note_insides(table, first + settings, outer.scene_of[settings])
+
+    def _note_insides(self, table: KeyTable, nodes: Array, scene_of: Array) -> None:
+        """Make nodes of the settings within these, whose worth follows theirs."""
+        insides, known = self._scenes.insides(), len(table)
+        (records, starts), (offsets, _) = insides.records.arrays, insides.offsets.arrays
+        counts = np.diff(starts)[scene_of]
+        rows = np.repeat(starts[scene_of], counts) + places_within(counts)
+        rest = table.keys[nodes] & ~self._packer.mask(self._packer.scene.record)
+        numbers = table.number(np.repeat(rest, counts, axis=0) | records[rows])
+        slots, is_new = np.empty(len(table) - known, np.int64), numbers >= known
+        own = np.repeat(self._slots.array[nodes], counts) + offsets[rows]
+        slots[numbers[is_new] - known] = own[is_new]
+        self._slots.extend(slots)
 
     def _current_table(self) -> KeyTable:
         known = self._solved.known
@@ -128,101 +153,3 @@ def _without_stakes(packer: Packer, states: Array) -> tuple[Array, Array]:
     keys = packer.pack(states)
     keys[is_over] = 0
     return keys, places
-
-
-def _evaluate(
-    packer: Packer,
-    scenes: Scenes,
-    listing: _Listing,
-    is_kept: Array,
-    slots: Growing,
-    worth: Growing,
-) -> None:
-    """Add the listed nodes' slots, and the worth of those that are kept."""
-    outer, widths = listing.outer, packer.widths(listing.keys).astype(np.int32)
-    kept = widths * is_kept
-    slots.extend(worth.count + kept.cumsum() - kept)
-    worth.reserve(size := int(kept.sum()))
-    worth.count += size
-    rewards, tables = outer.counters @ packer.rules.reward_weights, scenes.tables
-    most_members = 1 + np.diff(tables.member_starts).max(initial=0)
-
-    def back_up_some(ledger: Ledger, settings: Array, blocks: Array, part: slice) -> bool:
-        room = np.empty(tables.graph.size, np.int32), np.empty(most_members, Lanes.dtype)
-        own = blocks[part.start : part.stop + 1]
-        return bool(back_up(tables, outer, ledger, settings, own, *room))
-
-    def back_up_all(settings: Array) -> Ledger:
-        settings = settings[outer.scene_of[settings].argsort(kind="stable")]
-        passing = settings[~is_kept[settings]]
-        own = widths[passing]
-        slots.array[outer.first + passing] = worth.count + own.cumsum() - own
-        worth.reserve(int(own.sum()))
-        ledger = Ledger(rewards, slots.array, worth.space)
-        runs = np.unique(outer.scene_of[settings], return_counts=True)[1]
-        blocks = np.append(np.flatnonzero(places_within(runs) % LANES == 0), len(settings))
-        work = partial(back_up_some, ledger, settings, blocks)
-        if not all(in_parallel(work, spans(len(blocks) - 1, _BLOCKS_A_THREAD))):
-            raise NeedsFlatSolver
-        return ledger
-
-    def choose(ledger: Ledger, nodes: Array, part: slice) -> None:
-        _choose(outer, ledger, nodes[part], widths, np.empty(widths[nodes[part]].max()))
-
-    is_done = outer.scene_of == NOT_A_SCENE  # or is a setting whose worth is at hand
-    plain = np.flatnonzero(is_done).astype(np.int32)
-    for layer in _groups(plain, listing.layers[plain]):
-        for nodes in (layer[part] for part in spans(len(layer), _NODES_AT_ONCE)):
-            settings = np.empty((outer.starts[nodes + 1] - outer.starts[nodes]).sum(), np.int32)
-            settings = settings[: _claim_settings(outer, nodes, is_done, settings)]
-            work = partial(choose, back_up_all(settings), nodes)
-            list(in_parallel(work, spans(len(nodes), _NODES_A_THREAD)))
-            is_done[settings] = is_kept[settings]
-    back_up_all(np.flatnonzero(is_kept & ~is_done).astype(np.int32))
-
-
-def _groups(items: Array, numbers: Array) -> list[Array]:
-    """The items that have each number, lowest number first."""
-    order = np.argsort(numbers, kind="stable")
-    return np.split(items[order], np.flatnonzero(np.diff(numbers[order])) + 1)
-
-
-@kernel
-def _claim_settings(outer: Outer, nodes: Array, is_done: Array, settings: Array) -> int:
-    """List those that the nodes lead to and that are not done. Returns how many there are."""
-    count = 0
-    for node in nodes:
-        for place in range(outer.starts[node], outer.starts[node + 1]):
-            target = outer.stream[place] - outer.first
-            if target >= 0 and not is_done[target]:
-                settings[count], is_done[target] = target, True
-                count += 1
-    return count
-
-
-@kernel
-def _choose(outer: Outer, ledger: Ledger, nodes: Array, widths: Array, sizes: Array) -> None:
-    """Give each node, at each stake, the worth of its best move."""
-    for node in nodes:
-        slot, place = ledger.slots[outer.first + node], outer.starts[node]
-        for row in range(widths[node]):
-            ledger.worth[slot + row].value, ledger.worth[slot + row].steps = -np.inf, np.inf
-            sizes[row] = 0.0
-        while place < outer.starts[node + 1]:
-            pattern = outer.patterns[-1 - outer.stream[place]]
-            index = pattern.start
-            while index < pattern.stop:
-                row, value, size, steps = outer.entries[index].row, 0.0, 0.0, 1.0 * pattern.steps
-                while index < pattern.stop and outer.entries[index].row == row:
-                    entry, reward = outer.entries[index], ledger.rewards[index]
-                    target = outer.stream[place + 1 + entry.target]
-                    later = ledger.worth[ledger.slots[target] + entry.slot]
-                    value += entry.chance * (reward + later.value)
-                    size += entry.chance * (abs(reward) + abs(later.value))
-                    steps += entry.chance * later.steps
-                    index += 1
-                best = ledger.worth[slot + row]
-                if is_better(value, steps, best.value, best.steps, TIE * max(size, sizes[row])):
-                    best.steps, sizes[row] = steps, size
-                best.value = max(best.value, value)
-            place += 1 + pattern.targets

@@ -37,6 +37,14 @@ class SceneTables(NamedTuple):
     entry_starts: Array
 
 
+class Insides(NamedTuple):
+    """By scene, the settings within it that it holds at every stake."""
+
+    entries: Ragged  # its own, and then theirs
+    records: Ragged  # each one's part of a key
+    offsets: Ragged  # of each among the entries
+
+
 class Scenes:
     """The scenes met so far, by number. They share one graph."""
 
@@ -52,6 +60,7 @@ class Scenes:
         self._edges.extend(np.zeros(0), np.zeros(1))
         for column in (*self._alone, self._loop_of, self._rank):
             column.extend(np.zeros(1))
+        self._insides = Insides(Ragged(np.int32), Ragged(np.int64, packer.words), Ragged(np.int64))
         self.exits = Ragged(np.int64, packer.rules.mechanics.State.itemsize // 8)  # as states
 
     def __len__(self) -> int:
@@ -82,6 +91,29 @@ class Scenes:
             self._entries.extend(entries, widths)
             self._gather_members(known)
         return numbers
+
+    def insides(self) -> Insides:
+        packer, stake = self._packer, self._packer.scene.stake
+        (entries, entry_starts), (members, starts) = self._entries.arrays, self._members.arrays
+        exits, record = np.diff(self.exits.arrays[1]), packer.mask(packer.scene.record)
+        ceiling, no_stake = packer.mask(packer.scene.ceiling), ~packer.mask(stake)
+        for scene in range(len(self._insides.entries.arrays[1]) - 1, len(self)):
+            nodes = members[starts[scene] + exits[scene] : starts[scene + 1]]
+            keys, kinds = self._nodes.keys[nodes], KeyTable(packer.words)
+            kind_of, stakes = kinds.number(keys & record & no_stake), packer.read(keys, stake)
+            records = kinds.keys.copy()
+            packer.write(records, stake, np.ones(len(records), np.int64))
+            widths = packer.widths(records | self.openings[scene] & ceiling)
+            fits = stakes <= widths[kind_of]
+            is_whole = np.bincount(kind_of[fits], minlength=len(widths)) == widths
+            chosen = np.flatnonzero(fits & is_whole[kind_of])
+            own = entries[entry_starts[scene] : entry_starts[scene + 1]]
+            inner = nodes[chosen[np.lexsort((stakes[chosen], kind_of[chosen]))]]
+            offsets = len(own) + widths[is_whole].cumsum() - widths[is_whole]
+            parts = np.concatenate([own, inner]), records[is_whole], offsets
+            for column, part in zip(self._insides, parts, strict=True):
+                column.extend(part, np.array([len(part)]))
+        return self._insides
 
     def _list(self, openings: Array, budget: Budget) -> tuple[Array, Array]:
         packer, first = self._packer, len(self._nodes)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from udom_env.compile.records import Array, joined_rows, take
-from udom_env.core.game import OVER
+from udom_env.core.game import IN_SCENE, OVER
 from udom_env.core.ruleset import Ruleset
 from udom_env.errors import GameError
 from udom_env.runtime.snapshots import states_of
@@ -110,22 +110,30 @@ class Solution:
         """By state and action: its value, or -inf; the steps after it; and its terms' size."""
         shape = len(states), len(self.rules.action_names)
         sums = np.zeros((4, shape[0] * shape[1]))
+        turns = self.rules.turns(states)
         for outcomes, afters in _in_bulk(enumerate_outcomes(self.rules, states, policy)):
-            (values, steps), rewards = self._worth(afters), outcomes["reward"]
+            is_inside, (values, steps) = (
+                turns[outcomes["source"]] & IN_SCENE > 0,
+                np.empty((2, len(afters))),
+            )
+            for thorough in (True, False):  # a scene that has begun will be asked about again
+                rows = np.flatnonzero(is_inside == thorough)
+                values[rows], steps[rows] = self._worth(take(afters, rows), thorough)
+            rewards = outcomes["reward"]
             places = outcomes["source"].astype(np.int64) * shape[1] + outcomes["action"]
             terms = rewards + values, steps, np.abs(rewards) + np.abs(values), 1
             for total, term in zip(sums, terms, strict=True):
                 np.add.at(total, places, outcomes["chance"] * term)
         sums[0, sums[3] == 0] = -np.inf
         by_action = sums[:3].reshape(3, *shape)
-        by_action[0, self.rules.turns(states) == OVER, self.rules.mechanics.when_over] = 0
+        by_action[0, turns == OVER, self.rules.mechanics.when_over] = 0
         return by_action
 
-    def _worth(self, states: Array) -> tuple[Array, Array]:
+    def _worth(self, states: Array, thorough: bool = False) -> tuple[Array, Array]:
         worth = np.empty((2, len(states)))
         for part in spans(len(states), _QUESTIONS_AT_ONCE):
             try:
-                worth[:, part] = self._values.worth(states[part])
+                worth[:, part] = self._values.worth(states[part], thorough)
             except (NeedsFlatSolver, GameError):
                 if isinstance(self._values, FlatValues):
                     raise

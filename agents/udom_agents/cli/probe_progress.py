@@ -12,8 +12,9 @@ from udom_agents.lab.probe.probing import Checked
 from udom_agents.lab.progress import listening
 from udom_agents.report.printable import printable
 
-_SECONDS_A_LINE = 15  # where there is no terminal to redraw; a quicker probe says nothing
+_SECONDS_A_LINE = 30  # where there is no terminal to redraw; a quicker probe says nothing
 _QUIET_SECONDS = 5
+_ENOUGH_TO_TELL = 0.02  # of a training, from which the time for the rest is told
 _WITH_REFINING = 1.2  # the first training, against that of the default learner
 
 
@@ -22,14 +23,15 @@ class ProbeProgress:
         self._status, self._terminal = status, status.console
         self._began = self._said = time.monotonic()
         self._first_part: tuple[float, int] | None = None  # when it began, and how many were kept
-        self._trained = 0.0
+        self._trained, self._training_began = 0.0, 0.0
 
     def training(self, share: float) -> None:
         """Only the first training is shown so: the others are within parts."""
         self._trained += share
-        if self._first_part is None:
+        self._training_began = self._training_began or time.monotonic()
+        if self._first_part is None and self._trained > _ENOUGH_TO_TELL:
             done = min(self._trained / _WITH_REFINING, 0.95)
-            left = (time.monotonic() - self._began) * (1 - done) / done
+            left = (time.monotonic() - self._training_began) * (1 - done) / done
             self._show(f"Training the strong player ({_time_left(left)} for that)")
 
     def working(self, doing: str, done: int, known: int) -> None:

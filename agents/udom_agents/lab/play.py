@@ -37,6 +37,7 @@ _MOST_CHAIN_STATES = 8_000_000
 _SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
 _LEAST_GAMES = 200
 _QUICK_STATES = 2_000_000
+_MOST_STEPS = 16_000_000  # of training, so that a probe of a long campaign ends in minutes
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ class StrongPlay(Play):
     """
 
     def __init__(self, rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) -> None:
-        self.lineage, usual = (*lineage, rules), settings_for(rules).steps
+        self.lineage, usual = (*lineage, rules), min(settings_for(rules).steps, _MOST_STEPS)
         steps = usual if effort.train_steps is None else effort.train_steps
         self._player = StrongPlayer(rules, _trained(self.lineage, steps, effort.seed))
         super().__init__(rules, self._player, effort, exact=False, player=STRONG_PLAYER)
