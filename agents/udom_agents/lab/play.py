@@ -16,7 +16,7 @@ from udom_agents.lab.progress import advance
 from udom_agents.players import Agent
 from udom_agents.players.basic import OptimalAgent
 from udom_agents.players.explorer import Explorer
-from udom_agents.players.lookahead import RUINOUS
+from udom_agents.players.lookahead import RUINOUS, has_ruin
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
 from udom_agents.players.strong import StrongPlayer, Trained
@@ -32,7 +32,7 @@ from udom_env.solver.step_limit import meets_step_limit
 BEST_PLAY, STRONG_PLAYER = "best play", "the strong player"
 # The most by which the strong player has fallen short on games that solve, as a share of its
 # return, and has been off in a habit. benchmarks/strong_player.py measures both.
-SHORTFALL, HABIT_ERROR = 0.03, 0.25
+SHORTFALL, SHORTFALL_WITHOUT_RISK, HABIT_ERROR = 0.03, 0.06, 0.1
 _MOST_CHAIN_STATES = 8_000_000
 _SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
 _LEAST_GAMES = 200
@@ -162,7 +162,8 @@ class StrongPlay(Play):
     def value(self) -> Figure:
         size = max(abs(self.earned.value), float(self.rules.reward_weights.max()))
         is_ruined = bool(self.sample.games.returns.min() <= -RUINOUS)
-        value = self.earned.widened(size * is_ruined, size * (SHORTFALL + self._untested))
+        shortfall = SHORTFALL_WITHOUT_RISK if has_ruin(self.rules) else SHORTFALL
+        value = self.earned.widened(size * is_ruined, size * (shortfall + self._untested))
         return value if self.ceiling is None else value.within(-np.inf, self.ceiling)
 
     @cached_property

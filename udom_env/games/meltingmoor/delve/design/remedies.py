@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from udom_env.api import Change
+from udom_env.api import Change, counted
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 
 
@@ -155,7 +155,9 @@ def more_tempting(spec: DelveSpec, name: str) -> list[Change]:
     hoard = max(map(spec.usual_pouches_in, spec.rooms.values()))
     held = spec.usual_pouches_in(room)
     amounts = sorted({2 * held + 1, max(hoard, 4 * held + 2)})
-    changes = [Change(f"put {n} pouches in {name}", {f"{key}.treasure": n}) for n in amounts]
+    changes = [
+        Change(f"put {counted(n, 'pouch')} in {name}", {f"{key}.treasure": n}) for n in amounts
+    ]
     for foe in dict.fromkeys(room.monster):
         monster, least = spec.monsters[foe], max(spec.maneuver.min_power, 1)
         for share in (2, 100):
