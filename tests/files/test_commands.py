@@ -81,7 +81,7 @@ def test_check_sums_up_the_rules_with_their_overrides(udom):
 
 
 def test_check_says_when_a_solve_is_out_of_reach(udom):
-    many_trips = ("check", "sprawling-keep", "--set", "trips=100")
+    many_trips = ("check", "sprawling-keep", "--set", "trips=1000")
     assert "over the usual limit" in " ".join(udom(*many_trips).out.split())
     assert not json.loads(udom(*many_trips, "--json").out)["likely_solvable"]
     farm = ["rout.drop_gold=true", "retreat.to=corridor"]

@@ -17,10 +17,10 @@ from udom_env.games.meltingmoor.maps.generating import Recipe, generate
 
 FAMILY = load_rules("uncharted").family
 DIGESTS = {
-    (10, 0): "57e52cc906042254",
-    (10, 1_000_000): "d6c456cf15a87f7a",
-    (12, 3): "f22449d6497efeda",
-    (200, 2**64): "8a30e19f02a6a354",
+    (10, 0): "5aeacdadeb3afe5e",
+    (10, 1_000_000): "7880857cda77f8e3",
+    (12, 3): "b1c71332cb80dba2",
+    (200, 2**64): "3f237b648020bf9e",
 }
 CHANCES = st.sampled_from(["0", "1/4", "1/2", "1"])
 

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.lab import play
 from udom_agents.lab.play import Effort, StrongPlay
 from udom_agents.lab.probe import probing
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.players.lookahead import expected_returns, safe_masks
 from udom_agents.players.strong import StrongPlayer
-from udom_agents.training.strong import carried_over
+from udom_agents.training.strong import carried_over, set_in_its_ways
 from udom_env import View, load_rules
 from udom_env.runtime.snapshots import states_of
 from udom_env.solver import solve
@@ -19,7 +20,8 @@ QUICK = Effort(episodes=1_000, train_steps=400_000)
 
 
 def fights(rules, morales):
-    positions = [{"phase": "fighting", "room": "pit", "morale": it} for it in morales]
+    way = {"phase": "fighting", "room": "pit", "explored": ["ramp", "drain"]}
+    positions = [way | {"morale": it} for it in morales]
     return View(rules, states_of(rules, [{"position": it} for it in positions]))
 
 
@@ -90,3 +92,14 @@ def test_weakness_widens_what_is_worked_out_from_an_estimate():
     whole, part = (Figure.mean_of(np.full(9, it)).widened(0, 0.1 * it) for it in (10.0, 5.0))
     assert part.share_of(whole).bounds == pytest.approx((0.45, 0.55))
     assert whole.minus(part).bounds == pytest.approx((4.5, 6))
+
+
+def test_back_from_a_restriction_it_begins_as_it_played_there():
+    rules, tied = load_rules("one-fight"), load_rules("one-fight", {"forbid": "maneuver"})
+    trained = play._trained((rules,), QUICK.train_steps, 0)
+
+    def maneuvers(trained):
+        games = simulate(rules, StrongPlayer(rules, trained), game_seeds(0, 200))
+        return games.counters["maneuvers"].sum()
+
+    assert maneuvers(set_in_its_ways(trained, tied)) == 0 < maneuvers(trained)

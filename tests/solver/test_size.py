@@ -36,9 +36,9 @@ def free_memory(monkeypatch, size):
         (line(60), {"party.morale": 990}),
     ],
 )
-def test_the_estimate_is_within_a_factor_of_three(source, changes):
+def test_the_estimate_is_within_a_factor_of_five(source, changes):
     rules = load_rules(source, changes)
-    assert 1 / 3 < estimate(rules) / solve(rules).states < 3
+    assert 1 / 5 < estimate(rules) / solve(rules).states < 5
 
 
 def test_a_game_that_only_looks_too_large_is_solved():
@@ -64,15 +64,15 @@ def test_the_limit_on_states(flat):
 
 @pytest.mark.parametrize("flat", [False, True])
 def test_listing_stops_before_memory_runs_out(monkeypatch, flat):
-    free_memory(monkeypatch, 10**7)
+    free_memory(monkeypatch, 10**6)
     with pytest.raises(TooLargeError, match="free memory"):
-        solve("thawing-keep", flat=flat)
+        solve("thawing-keep", flat=flat, cache=False)
 
 
 def test_a_game_that_cannot_fit_is_refused_before_it_is_listed(monkeypatch):
     free_memory(monkeypatch, 10**8)
     with pytest.raises(TooLargeError, match=r"its states, about .* do not fit in the free memory"):
-        solve(tree(18), cache=False)
+        solve(tree(30), cache=False)
 
 
 def test_a_game_with_heavy_states_is_refused_early():

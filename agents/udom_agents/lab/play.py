@@ -194,9 +194,11 @@ def _trained(lineage: tuple[Ruleset, ...], steps: int, seed: int) -> Trained:
     start = _trained(lineage[:-1], steps, seed) if lineage[:-1] else None
 
     def train() -> Trained:
-        from udom_agents.training.strong import train_strong  # torch is slow to import
+        from udom_agents.training import strong  # torch is slow to import
 
-        return train_strong(lineage[-1], start, steps, seed, advance)
+        is_back = start and lineage[-1] in lineage[:-1]  # from a restriction that taught it more
+        own = strong.set_in_its_ways(start, lineage[-2]) if start and is_back else start
+        return strong.train_strong(lineage[-1], own, steps, seed, advance)
 
     key = [it.fingerprint for it in lineage], steps, seed, learning_code()
     return Memo("players", *key).get(train)

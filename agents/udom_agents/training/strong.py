@@ -21,12 +21,14 @@ from udom_agents.training.settings import PPOSettings, settings_for
 from udom_agents.training.trainer import torch_set_up
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array
+from udom_env.core.design import Transitions
 
 _A_ROUND = 1 / 8  # of the steps of the first training
 _MOST_ROUNDS = 3
 _WORTH_A_ROUND = 0.02  # a gain of this share in the last one
 _GAMES = 3_000  # that choose between players; they are not those that measure one
 _GAMES_SEED = 2**32
+_AVERSION = 30  # in logits
 _TAMED = 20  # a ruinous price is learnt as this many times the largest other reward
 
 
@@ -117,12 +119,30 @@ def carried_over(trained: Trained, rules: Ruleset) -> Trained:
         moved = np.where(sources >= 0, tensors[name][:, sources], 0) * rescaling
         tensors[name] = moved.astype(np.float32)
     rows = np.array([(*trained.actions, it).index(it) for it in actions])
-    last = max(int(name.split(".")[1]) for name in tensors if name.startswith("actor."))
+    last = _last_layer(trained)
     for name in (f"actor.{last}.weight", f"actor.{last}.bias"):
         tensors[name] = np.concatenate([tensors[name], np.zeros_like(tensors[name][:1])])[rows]
     return replace(
         trained, tensors=tensors, features=features, actions=actions, asks_the_critic=False
     )
+
+
+def set_in_its_ways(trained: Trained, rules: Ruleset) -> Trained:
+    """Averse to every action that it does not take under these rules, so that with more freedom
+    it still begins as well as it does here."""
+    taken = np.zeros(len(trained.actions), np.bool_)
+
+    def watch(games: Array, transitions: Transitions) -> None:
+        taken[transitions.action] = True
+
+    simulate(rules, StrongPlayer(rules, trained), game_seeds(_GAMES_SEED, _GAMES), watch)
+    bias = f"actor.{_last_layer(trained)}.bias"
+    averse = (trained.tensors[bias] - _AVERSION * ~taken).astype(np.float32)
+    return replace(trained, tensors=trained.tensors | {bias: averse})
+
+
+def _last_layer(trained: Trained) -> int:
+    return max(int(name.split(".")[1]) for name in trained.tensors if name.startswith("actor."))
 
 
 def _features(rules: Ruleset) -> dict[str, float]:

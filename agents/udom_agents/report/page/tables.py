@@ -29,7 +29,7 @@ class Cell(NamedTuple):
 
 def bars(figures: Iterable[Figure]) -> list[Bar]:
     values = [it.value if math.isfinite(it.value) else 0.0 for it in figures]
-    low, high = min(0.0, *values), max(0.0, *values)
+    low, high = min([0.0, *values]), max([0.0, *values])
     scale = 100 / (high - low or 1)
     return [Bar((min(it, 0) - low) * scale, abs(it) * scale, it < 0) for it in values]
 

@@ -10,6 +10,7 @@ from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.maps.map import Step
 
 _FLAT_HANDICAP = 10  # it must look this much smaller to be chosen, as its estimate is rougher
+_IN_LOOPS = 2.5  # a party that can come back meets each map at more levels of Morale
 _COUNTLESS, _COUNTLESS_PARTIES = 1e200, 1e30  # they keep the arithmetic finite
 
 
@@ -45,7 +46,7 @@ def estimate_size(spec: DelveSpec) -> Size:
         flat, by_scenes = flat * share, by_scenes * share
     flat, by_scenes = flat * _house_growth(spec), (by_scenes + scenes) * _house_growth(spec)
     if loops or by_scenes > _FLAT_HANDICAP * flat:
-        return Size(flat, by_scenes=False, endless=endless)
+        return Size(flat * (_IN_LOOPS if loops else 1), by_scenes=False, endless=endless)
     return Size(by_scenes, by_scenes=True, endless=endless)
 
 

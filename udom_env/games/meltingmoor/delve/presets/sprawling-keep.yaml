@@ -1,4 +1,4 @@
-# The Thawing Keep with six more rooms, near the top of what solves exactly.
+# The Thawing Keep with six more rooms.
 game: delve
 format: 1
 encounters:
