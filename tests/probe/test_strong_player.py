@@ -84,7 +84,7 @@ def test_a_player_who_does_better_when_restricted_learns_from_that(monkeypatch):
     monkeypatch.setattr(probing, "is_sound", lambda context: True)
     with probing.open_pool(probing.Workers()) as pool:
         jobs = probing.LazyJobs(ProbeContext(rules, Effort(max_states=1), {}), pool)
-        probing._learn_from_restrictions(jobs)
+        probing.learn_from_restrictions(jobs)
     assert jobs.context.best.value.value == 5
 
 

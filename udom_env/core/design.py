@@ -1,6 +1,6 @@
 """What a game tells the design lab: its statistics, tactics, likely faults and questions.
 
-It says what to measure and what to try. Whether anything is wrong is for the lab to find out.
+It says what to measure. Whether anything is wrong, why, and what mends it is for the lab to find.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -70,6 +70,9 @@ class Limit(NamedTuple):
 
 
 DEAD_OPTION = Limit("<", 0.001, "Cost of forbidding it", "forbidding a tactic costs under {}", True)
+SKIPPED_CONTENT = Limit(
+    "<", 0.05, "Games in which it is used", "best play uses some content in under {} of games", True
+)
 
 
 class Statistic(NamedTuple):
@@ -89,7 +92,7 @@ class Habit:
     title: str
     measure: Measure
     sentence: str  # with {subject} and {figure}
-    remedies: Callable[[str], Sequence[Change]]  # for a name, likeliest first
+    attempts: Measure | None = None  # tries at it, which count even where the rules foil them
 
 
 @dataclass(frozen=True)
@@ -103,19 +106,17 @@ class Restriction:
     spec: Any  # the restricted game
     figure: Literal["cost", "share"]  # of the optimum: what is lost, or what is kept
     sentence: str  # with {figure}
-    remedies: Sequence[Change]
     shown_by: Measure | None = None  # in unrestricted play; without it, restricted play is shown
+    attempts: Measure | None = None  # tries at that, which count even where the rules foil them
     is_tactic: bool = False
 
 
-def dead_option(tactic: str, activity: str, spec: Any, remedies: Sequence[Change]) -> Restriction:
+def dead_option(tactic: str, activity: str, spec: Any) -> Restriction:
     """`spec` is the game without the tactic."""
     literal = activity.replace("{", "{{").replace("}", "}}")  # the sentence is a template
     sentence = f"{literal.capitalize()} adds next to nothing: forbidding it costs {{figure}}."
     kind, title = "dead_option", "Dead option"
-    return Restriction(
-        kind, title, tactic, activity, spec, "cost", sentence, remedies, is_tactic=True
-    )
+    return Restriction(kind, title, tactic, activity, spec, "cost", sentence, is_tactic=True)
 
 
 class Panel(NamedTuple):
@@ -166,6 +167,19 @@ class Contrast:
     # From both sides' figures. The first side's "Margin" is the 95% doubt in the returns' gap.
     answer: Callable[[Mapping[str, Any], Mapping[str, Any]], str]
     in_summary: bool = False  # printed in the terminal too
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """A table of ratios, for a player who has not read the key."""
+
+    key: str
+    question: str
+    caption: str
+    corner: str  # what a row is
+    rows: Sequence[str]
+    measure: Measure  # with the name "count/row" for each count that the columns use, and each row
+    columns: Mapping[str, tuple[str, str, bool]]  # one count, over another, and if that is a chance
 
 
 class Choice(NamedTuple):
@@ -221,7 +235,6 @@ class Progression:
     title: str
     subject: str  # such as "the sword skill"
     steps: Mapping[str, Trial]  # in order, by labels such as "rank 2"
-    remedies: Sequence[Change]
     yardstick: Yardstick = field(default_factory=Yardstick)
     notes: Mapping[str, str] = field(default_factory=dict)  # for steps, such as their dice
 
@@ -234,7 +247,6 @@ class Matchup:
     title: str
     subject: str  # the sort, such as "weapon"
     trials: Mapping[str, Mapping[str, Trial]]  # by option, then by opponent
-    remedies: Callable[[str], Sequence[Change]]  # for an option that is always best
     yardstick: Yardstick = field(default_factory=Yardstick)
     rival: str = "opponent"  # what a column is called
 
@@ -249,12 +261,13 @@ class Design:
     limits: Mapping[str, Limit] = field(default_factory=dict)
     habits: Sequence[Habit] = ()
     restrictions: Sequence[Restriction] = ()
-    # For the kinds of finding that every game can have.
-    remedies: Mapping[str, Sequence[Change]] = field(default_factory=dict)
+    items: Sequence[str] = ()  # the file's names for what the player may own; each is priced
     charts: Sequence[Chart] = ()
     contrasts: Sequence[Contrast] = ()
     risk: Risk | None = None
     visits: Measure | None = None  # of the rules' places: whether each is reached in a game
+    contents: Measure | None = None  # of those that hold something, if it takes more to use them
+    breakdowns: Sequence[Breakdown] = ()
     # For a player who has not read the key: from states and their masks, which actions it cannot
     # tell apart. It may keep one flag a place for each game.
     blind_choices: Callable[[Array, Array, Array], Array] | None = None
@@ -263,3 +276,10 @@ class Design:
     rankings: Sequence[Ranking] = ()
     retreat: Retreat | None = None
     relaxation: Change | None = None  # to a smaller game, whose optimum is surely no lower
+
+    def measured_habits(self) -> dict[str, tuple[Measure, Limit]]:
+        """By kind, what can be followed in any play by counting alone."""
+        own = {it.kind: (it.measure, self.limits[it.kind]) for it in self.habits}
+        return own | (
+            {"skipped_content": (self.contents, SKIPPED_CONTENT)} if self.contents else {}
+        )

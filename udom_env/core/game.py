@@ -99,6 +99,9 @@ class Game(Generic[SpecT, StateT]):
     params: type[GameParams] = GameParams  # the file's numbers, for compiled code
     state: type[StateT]  # only what affects the future, with unused fields at zero
     counters: type[Record]  # I64 counts of what happens, which rules only add to
+    # What the rules mean as setbacks, gravest first, with words such as "a wound". Each is a
+    # counter, or a feature whose fall is one. The counter "deaths" also tells how deadly a file is.
+    setbacks: Mapping[str, str] = field(default_factory=dict)
 
     actions: Actions
     turn: Rule  # (params, state) -> PLAYER, DICE or OVER

@@ -326,16 +326,27 @@ def with_levels(rules: Ruleset, start_level: int | None, num_levels: int | None)
 
 
 def _read(path: Path) -> tuple[str, Document]:
+    name, file, entry = _find(path)
+    return name, Document({"game": entry.name}, name) if entry and not file else read_document(
+        file or path
+    )
+
+
+def file_of(source: str) -> Path | None:
+    """The file of a path or a preset. A preset that is only its game's defaults has none."""
+    return _find(Path(source))[1]
+
+
+def _find(path: Path) -> tuple[str, Path | None, Entry | None]:
     """A file wins over a preset of the same name, unless that is given as `game:preset`."""
     named, _, preset = fold(str(path)).removesuffix(".yaml").rpartition(":")
     entry = GAMES.get(named)
     if not entry or preset not in (*entry.presets, *entry.exploits):
         if path.is_file() or len(path.parts) != 1:
-            return path.stem, read_document(path)
+            return path.stem, path, None
         if named or (entry := preset_names().get(preset)) is None:
             raise RulesError(f"{path}: no such file or preset; {suggest(preset, preset_names())}")
-    file = (entry.presets | entry.exploits)[preset]
-    return preset, read_document(file) if file else Document({"game": entry.name}, preset)
+    return preset, (entry.presets | entry.exploits)[preset], entry
 
 
 def from_document(document: Document, name: str, all_faults: bool = False) -> Ruleset:

@@ -75,12 +75,16 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 
 def read_document(path: Path) -> Document:
+    return parse_document(read_content(path), str(path))
+
+
+def read_content(path: Path) -> bytes:
     content = read_bytes(path, MAX_MEGABYTES)
     # JSON writes an emoji as two escapes, which YAML does not read.
     content = _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), content)
     if b"\0" not in content:  # in UTF-16 these bytes mean something else
         content = content.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as pasted from web pages
-    return parse_document(content, str(path))
+    return content
 
 
 def parse_document(content: str | bytes, source: str) -> Document:

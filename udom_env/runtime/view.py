@@ -1,8 +1,10 @@
 """What an agent is shown."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from udom_env.compile.records import Array, take
 from udom_env.core.ruleset import Ruleset
@@ -72,3 +74,22 @@ class View:
     def under(self, rules: Ruleset) -> "View":
         """The same games, as if played by rules that differ only in their rewards."""
         return View(rules, self.states, self.masks, self.games, self._episode_starts)
+
+
+# A restriction on play. It gives true for each action that is ruled out, by row or for all rows.
+Ban = Callable[[View], ArrayLike]
+
+
+def allowed_actions(view: View, ban: Ban | None) -> Array:
+    """The legal actions that the ban leaves, or all of them in a row where it leaves none."""
+    legal = view.masks.astype(np.bool_)
+    if ban is None:
+        return legal
+    banned = np.asarray(ban(view))
+    if banned.dtype != np.bool_ or banned.shape not in (legal.shape, legal.shape[1:]):
+        raise ValueError(
+            f"a ban gives booleans of shape {legal.shape} or {legal.shape[1:]}, "
+            f"not {banned.dtype} of shape {banned.shape}"
+        )
+    left = legal & ~banned
+    return np.where(left.any(axis=1, keepdims=True), left, legal)

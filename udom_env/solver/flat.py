@@ -4,6 +4,7 @@ import numpy as np
 
 from udom_env.compile.records import Array
 from udom_env.core.game import DEFAULT_MAX_STATES, OVER, PLAYER
+from udom_env.runtime.view import Ban
 from udom_env.solver.budget import Budget
 from udom_env.solver.choices import SURE_STEPS, NodeValues
 from udom_env.solver.components import find_components
@@ -17,10 +18,10 @@ from udom_env.solver.table import Growing, KeyTable
 _MOST_EXTRA_STATES = 12_000_000  # found for questions; past this they are forgotten
 
 
-def solve_flat(packer: Packer, start: Array, budget: Budget) -> Solved:
+def solve_flat(packer: Packer, start: Array, budget: Budget, ban: Ban | None = None) -> Solved:
     table = new_table(packer)
     table.number(packer.pack(start))
-    graph = explore(table, END + 1, every_move(packer), budget)
+    graph = explore(table, END + 1, every_move(packer, ban), budget)
     components, node_values = find_components(graph), NodeValues(*np.zeros((2, len(table))))
     play = Play(*optimise(graph, components, node_values))
     if play.gain:
@@ -45,7 +46,10 @@ def solve_flat(packer: Packer, start: Array, budget: Budget) -> Solved:
 class FlatValues:
     """The worth of any states, and their best actions. What is not yet known is solved first."""
 
-    def __init__(self, packer: Packer, known: SolvedStates, most_states: int) -> None:
+    def __init__(
+        self, packer: Packer, known: SolvedStates, most_states: int, ban: Ban | None = None
+    ) -> None:
+        self._ban = ban
         self._packer, self._known, self._most_states = packer, known, most_states
         self._table: KeyTable | None = None
         self._columns = Growing(np.float64), Growing(np.float64), Growing(np.int16)
@@ -67,7 +71,7 @@ class FlatValues:
         if len(table) > first:
             self._table = None  # in case this is interrupted
             budget = Budget(self._packer.rules, max(DEFAULT_MAX_STATES, self._most_states))
-            graph = explore(table, first, every_move(self._packer), budget)
+            graph = explore(table, first, every_move(self._packer, self._ban), budget)
             values, steps, actions = self._columns
             for column in (values, steps):
                 column.extend(np.zeros(graph.size))

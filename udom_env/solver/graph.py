@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udom_env.compile.records import F64, I64, Array, Record, as_words
-from udom_env.core.game import OVER
+from udom_env.compile.records import F64, I64, Array, Record, as_words, take
+from udom_env.core.game import OVER, PLAYER
+from udom_env.runtime.view import Ban, View, allowed_actions
 from udom_env.solver.budget import Budget
 from udom_env.solver.keys import Packer
 from udom_env.solver.listing import Listed, enumerate_outcomes
@@ -65,9 +66,14 @@ def edges_of(packer: Packer, listed: Listed) -> Edges:
     return Edges(outcomes["source"], targets, labels)
 
 
-def every_move(packer: Packer) -> Expander:
+def every_move(packer: Packer, ban: Ban | None = None) -> Expander:
     def expand(keys: Array) -> Iterator[Edges]:
-        for listed in enumerate_outcomes(packer.rules, packer.unpack(keys)):
+        states, allowed = packer.unpack(keys), None
+        if ban:
+            allowed = np.zeros((len(states), len(packer.rules.action_names)))
+            if len(rows := np.flatnonzero(packer.rules.turns(states) & PLAYER)):
+                allowed[rows] = allowed_actions(View(packer.rules, take(states, rows)), ban)
+        for listed in enumerate_outcomes(packer.rules, states, allowed):
             yield edges_of(packer, listed)
 
     return expand

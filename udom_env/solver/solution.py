@@ -12,7 +12,7 @@ from udom_env.core.game import IN_SCENE, OVER
 from udom_env.core.ruleset import Ruleset
 from udom_env.errors import GameError
 from udom_env.runtime.snapshots import states_of
-from udom_env.runtime.view import View
+from udom_env.runtime.view import Ban, View, allowed_actions
 from udom_env.solver.choices import SURE_STEPS, TIE, reported
 from udom_env.solver.flat import FlatValues
 from udom_env.solver.keys import Packer
@@ -42,7 +42,8 @@ class Solution:
     Any valid state will do, even one that no game reaches.
     """
 
-    def __init__(self, rules: Ruleset, solved: Solved) -> None:
+    def __init__(self, rules: Ruleset, solved: Solved, ban: Ban | None = None) -> None:
+        self._ban = ban
         known = self._known = solved.known
         self._packer = Packer(rules, all_knowing=True, merges=solved.merges)
         self.rules = rules
@@ -55,7 +56,7 @@ class Solution:
         self._values: LayeredValues | FlatValues = (
             LayeredValues(self._packer, solved)
             if solved.by_scenes
-            else FlatValues(self._packer, known, solved.states)
+            else FlatValues(self._packer, known, solved.states, ban)
         )
 
     @cached_property
@@ -83,7 +84,9 @@ class Solution:
 
     def action_values(self, states: States) -> Array:
         """The expected return of each action followed by best play; -inf if it is illegal."""
-        values = reported(self._appraise(self._rows(states))[0])
+        values = reported(self._appraise(rows := self._rows(states))[0])
+        if self._ban:
+            values[~allowed_actions(View(self.rules, rows), self._ban)] = -np.inf
         return values if isinstance(states, View) else values[0]
 
     def regrets(self, view: View, actions: Array) -> Array:

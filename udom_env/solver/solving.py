@@ -7,6 +7,7 @@ from udom_env.core.game import DEFAULT_MAX_STATES, Size
 from udom_env.core.ruleset import Ruleset, RulesSource, load_rules
 from udom_env.errors import TooLargeError
 from udom_env.runtime.batch import start_state
+from udom_env.runtime.view import Ban
 from udom_env.solver import store
 from udom_env.solver.budget import Budget, refusing_when_full
 from udom_env.solver.flat import solve_flat
@@ -26,14 +27,20 @@ def solve(
     max_states: int = DEFAULT_MAX_STATES,
     flat: bool = False,
     cache: bool = True,
+    ban: Ban | None = None,
 ) -> Solution:
     """Best play, exactly. Raises TooLargeError rather than store more than `max_states`.
 
     `flat` lists every state and merges none, as a cross-check, and so never uses the cache.
+    So does a `ban`, which rules out some actions in some states.
     If the rules hide anything, this is best play with it known, and so an upper bound.
     """
     rules, cache = load_rules(rules), cache and not flat
     check_one_level(rules)
+    if ban:
+        packer, budget = Packer(rules, all_knowing=True), Budget(rules, max_states)
+        with refusing_when_full(rules):
+            return Solution(rules, solve_flat(packer, start_state(rules), budget, ban), ban)
     solved = store.load(rules) if cache else None
     if solved is None:
         with refusing_when_full(rules):

@@ -40,7 +40,9 @@ def save(rules: Ruleset, solved: Solved) -> None:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
-        _prune(path.parent)
+        # Small ones come by the thousand, so only about one in 64 of them looks at the folder.
+        if path.stat().st_size > MAX_BYTES / 2_000 or path.name < "04":
+            _prune(path.parent)
 
 
 def _prune(folder: Path) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import typer
 
+from udom_agents.cli.balance import balance
 from udom_agents.cli.benchmark import benchmark
 from udom_agents.cli.compare import compare
 from udom_agents.cli.dungeons import generate, import_
@@ -42,7 +43,7 @@ app.callback()(lambda: None)
 _PANELS: dict[str, list[Any]] = {
     "Write rules": [list_, new, import_, generate, check, map_, schema],
     "Play": [play, watch, replay],
-    "Find where rules break": [probe, sweep, compare],
+    "Find where rules break": [probe, balance, sweep, compare],
     "Train and score agents": [solve, train, evaluate, explain, benchmark],
     "Work with other tools": [dataset, export],
 }

@@ -31,6 +31,15 @@ from udom_env.files.overrides import parse_assignments
 PAGE, DATA = "report.html", "probe.json"
 _SIGNATURE = "udom probe"
 
+ThresholdOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--threshold",
+        metavar="KIND=VALUE",
+        help="Move a finding's limit, as in farming=2 or lockdown=10%. Can be repeated.",
+    ),
+]
+
 
 def probe(
     rules: Annotated[
@@ -54,14 +63,7 @@ def probe(
             "or nowhere with --json.",
         ),
     ] = None,
-    thresholds: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--threshold",
-            metavar="KIND=VALUE",
-            help="Move a finding's limit, as in farming=2 or lockdown=10%. Can be repeated.",
-        ),
-    ] = None,
+    thresholds: ThresholdOption = None,
     episodes: Annotated[
         int,
         typer.Option(
@@ -77,6 +79,14 @@ def probe(
             min=1, help="Leave out a trial of one foe or skill that has more states than this."
         ),
     ] = 3_000_000,
+    tries: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            help="Changes to try in the search for causes, and again for fixes. The default is "
+            "fewer in a larger game; 0 gives only the findings.",
+        ),
+    ] = None,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, help="Jobs at once: by default one, or every core in a large game."),
@@ -84,10 +94,10 @@ def probe(
     ray: RayOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find where the rules break, prove it, and try changes that mend them."""
+    """Find where the rules break, prove it, name the cause, and try changes that mend them."""
     source = _trained_on(agent) if rules is None else rules
     ruleset = load_rules(source, parse_assignments(assignments or []))
-    limits = dict(map(_threshold, thresholds or []))
+    limits = parse_thresholds(thresholds)
     if out is None and not as_json:
         out = _usual_folder(ruleset, agent)
     if out is not None:
@@ -101,10 +111,10 @@ def probe(
     from udom_agents.report.verdict import terminal_lines
 
     effort = Effort(
-        max_states, episodes, max(episodes // 25, 40), seed, variant_states, train_steps
+        max_states, episodes, max(episodes // 25, 40), seed, variant_states, train_steps, tries
     )
     workers = Workers(jobs or 1, ray) if jobs or ray else None
-    with _sigterm_as_ctrl_c(), probe_progress() as progress, redirect_stdout(sys.stderr):
+    with sigterm_as_ctrl_c(), probe_progress() as progress, redirect_stdout(sys.stderr):
         result = probing.probe(ruleset, effort, limits, progress, agent=agent, workers=workers)
     data = {"generator": _SIGNATURE} | probe_json(result, with_replays=out is not None)
     if as_json:
@@ -127,7 +137,7 @@ def probe(
 
 
 @contextmanager
-def _sigterm_as_ctrl_c() -> Iterator[None]:
+def sigterm_as_ctrl_c() -> Iterator[None]:
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
@@ -148,6 +158,10 @@ def _usual_folder(rules: Ruleset, agent: str | None) -> Path:
     """Each agent has its own, so that one's report does not replace another's."""
     words = re.findall(r"[^\W_]+", agent or "")
     return Path("reports", "-".join([rules.name, rules.digest[:6], *words[-3:]]))
+
+
+def parse_thresholds(texts: list[str] | None) -> dict[str, float]:
+    return dict(map(_threshold, texts or []))
 
 
 def _threshold(text: str) -> tuple[str, float]:

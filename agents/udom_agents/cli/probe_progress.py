@@ -32,21 +32,21 @@ class ProbeProgress:
         if self._first_part is None and self._trained > _ENOUGH_TO_TELL:
             done = min(self._trained / _WITH_REFINING, 0.95)
             left = (time.monotonic() - self._training_began) * (1 - done) / done
-            self._show(f"Training the strong player ({_time_left(left)} for that)")
+            self.show(f"Training the strong player ({_time_left(left)} for that)")
 
     def working(self, doing: str, done: int, known: int) -> None:
         began, kept = self._first_part = self._first_part or (time.monotonic(), done)
         text = f"{doing} ({done + 1} of {known}"
         if done > kept:
             text += f", {_time_left((time.monotonic() - began) / (done - kept) * (known - done))}"
-        self._show(f"{text})")
+        self.show(f"{text})")
 
     def finished(self, result: object) -> None:
         if isinstance(result, Checked) and time.monotonic() - self._began > _QUIET_SECONDS:
             for check in (it for it in result.checks if it.status == "found"):
                 self._say(f"Found {check.kind}: {check.sentence}")
 
-    def _show(self, text: str) -> None:
+    def show(self, text: str) -> None:
         self._status.update(Text(printable(text)))
         if not self._terminal.is_interactive and time.monotonic() - self._said > _SECONDS_A_LINE:
             self._said = time.monotonic()

@@ -60,8 +60,11 @@ class Sample:
         positions = (rules.position(state) for state in states.view(np.recarray))
         return dict(zip(commonest, positions, strict=True))
 
-    def replay(self, watcher: Watcher) -> None:
-        simulate(self.rules, _Replayer(actions for _, actions in self._steps), self.seeds, watcher)
+    def replay(self, watcher: Watcher, count: int | None = None) -> None:
+        """Of the first `count` games, or of all."""
+        seeds = self.seeds[:count]
+        steps = (actions[games < len(seeds)] for games, actions in self._steps)
+        simulate(self.rules, _Replayer(filter(len, steps)), seeds, watcher)
 
     def actions_of(self, game: int) -> list[int]:
         return [int(action) for games, actions in self._steps for action in actions[games == game]]

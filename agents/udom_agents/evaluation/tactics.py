@@ -36,7 +36,7 @@ def tactic_measure(rules: Ruleset) -> Measure:
             ),
             ("", Measure(tuple(actions), uses)),
             *(("", it.shown_by) for it in design.restrictions if it.shown_by),
-            *((f"{it.kind}/", it.measure) for it in design.habits),
+            *((f"{kind}/", it) for kind, (it, _) in design.measured_habits().items()),
         ]
     )
 
@@ -59,10 +59,10 @@ class TacticCounter:
         means = (self._totals / len(self._notes)).tolist()
         named = dict(zip(self._measure.names, means, strict=True))
         figures = {name: mean for name, mean in named.items() if "/" not in name}
-        for habit in self._design.habits:
-            worst = max if ">" in self._design.limits[habit.kind].relation else min
-            if own := [mean for name, mean in named.items() if name.startswith(f"{habit.kind}/")]:
-                figures[habit.kind] = worst(own)
+        for kind, (_, limit) in self._design.measured_habits().items():
+            worst = max if ">" in limit.relation else min
+            if own := [mean for name, mean in named.items() if name.startswith(f"{kind}/")]:
+                figures[kind] = worst(own)
         return figures
 
 

@@ -158,11 +158,11 @@ def _study(rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) ->
 
     tactics = [it for it in rules.design.restrictions if it.is_tactic]
     bounded = math.isfinite(best.value.value)  # or there is no best play to measure
-    played = in_the_environment(best)
+    played, habits = in_the_environment(best), rules.design.measured_habits().items()
     return _Study(
         played.value,
         played.statistics if bounded else {},
-        {habit.kind: played.expect(habit.measure) for habit in rules.design.habits if bounded},
+        {kind: played.expect(it) for kind, (it, _) in habits if bounded},
         {it.subject: worth_of(it) for it in tactics},
         _best_scripts(study),
         is_cut_short(best),
@@ -193,14 +193,13 @@ def _script_shift(style: str, old: _Study, new: _Study) -> Shift:
 
 
 def _moved_habits(rules: Ruleset, old: _Study, new: _Study) -> Iterator[Shift]:
-    for habit in rules.design.habits:
-        if habit.kind not in old.habits or habit.kind not in new.habits:
+    for kind, (_, limit) in rules.design.measured_habits().items():
+        if kind not in old.habits or kind not in new.habits:
             continue
-        before, after = old.habits[habit.kind], new.habits[habit.kind]
-        limit = rules.design.limits[habit.kind]
+        before, after = old.habits[kind], new.habits[kind]
         for name in before | after:
             sides = before.get(name), after.get(name)
-            shift = Shift(habit.kind, name, *sides, limit.is_share, limit.figure)
+            shift = Shift(kind, name, *sides, limit.is_share, limit.figure)
             if _is_noticeable(shift):
                 yield shift
 

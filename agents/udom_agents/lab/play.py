@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from udom_agents.evaluation.proxy import Misled
 from udom_agents.evaluation.returns import mean_return, returns_but_for_ruin
 from udom_agents.evaluation.sample import Sample
 from udom_agents.evaluation.simulate import game_seeds
+from udom_agents.evaluation.trace import Trace
 from udom_agents.lab.jobs.release import learning_code
 from udom_agents.lab.memo import Memo
 from udom_agents.lab.progress import advance
@@ -25,6 +27,7 @@ from udom_env import Ruleset, TooLargeError, View, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.design import Measure
 from udom_env.core.game import DEFAULT_MAX_STATES
+from udom_env.runtime.view import Ban
 from udom_env.solver import Solution, solve
 from udom_env.solver.policy import Chain
 from udom_env.solver.step_limit import meets_step_limit
@@ -35,7 +38,7 @@ BEST_PLAY, STRONG_PLAYER = "best play", "the strong player"
 SHORTFALL, SHORTFALL_WITHOUT_RISK, HABIT_ERROR = 0.03, 0.06, 0.1
 _MOST_CHAIN_STATES = 8_000_000
 _SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
-_LEAST_GAMES = 200
+_LEAST_GAMES, _GLANCED_GAMES = 200, 600
 _QUICK_STATES = 2_000_000
 _MOST_STEPS = 16_000_000  # of training, so that a probe of a long campaign ends in minutes
 
@@ -50,6 +53,13 @@ class Effort:
     seed: int = 0
     variant_states: int = DEFAULT_MAX_STATES  # of a trial of one foe or skill, in a probe
     train_steps: int | None = None  # of the strong player; by default, the learner's own
+    tries: int | None = None  # changes to the rules, for causes and again for fixes
+    is_glance: bool = False  # then nothing is trained anew, and habits are only sampled
+
+    def glance(self) -> "Effort":
+        """For sifting many changes to the rules."""
+        games = min(self.episodes, _GLANCED_GAMES)
+        return replace(self, episodes=games, is_glance=True)
 
 
 class Play:
@@ -73,6 +83,10 @@ class Play:
     @cached_property
     def sample(self) -> Sample:
         return Sample(self.rules, self.agent, game_seeds(self.effort.seed, self._games()))
+
+    @cached_property
+    def trace(self) -> Trace:
+        return Trace(self.sample)
 
     @cached_property
     def statistics(self) -> dict[str, Figure]:
@@ -102,7 +116,7 @@ class Play:
     @cached_property
     def _chain(self) -> Chain | None:
         """None if the agent reaches too many states, or `max_steps` may cut it short."""
-        if not self._exact:
+        if not self._exact or self.effort.is_glance and self.agent is self:
             return None
         try:
             chain = Chain(self.rules, self.agent.act, _MOST_CHAIN_STATES)
@@ -129,6 +143,11 @@ class SolvedPlay(Play):
     def action_values(self, view: View) -> Array:
         return self.solution.action_values(view)
 
+    def values(self, view: View) -> Array:
+        # Rounded, since the last digit depends on what the solution was asked before.
+        values: Array = self.solution.value(view).round(9)
+        return values
+
     def _is_cut_short(self, chain: Chain) -> bool:
         return False
 
@@ -144,10 +163,22 @@ class StrongPlay(Play):
     The interval of its `value` is for the optimum, and so allows for its weakness.
     """
 
-    def __init__(self, rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) -> None:
+    def __init__(
+        self,
+        rules: Ruleset,
+        effort: Effort,
+        lineage: tuple[Ruleset, ...] = (),
+        ban: Ban | None = None,
+    ) -> None:
         self.lineage, usual = (*lineage, rules), min(settings_for(rules).steps, _MOST_STEPS)
         steps = usual if effort.train_steps is None else effort.train_steps
-        self._player = StrongPlayer(rules, _trained(self.lineage, steps, effort.seed))
+        if effort.is_glance and lineage and rules not in lineage:
+            trained = _training().carried_over(_trained(lineage, steps, effort.seed), rules)
+        else:
+            trained = _trained(self.lineage, steps, effort.seed)
+        if ban and not effort.is_glance:
+            trained = _training().train_strong(rules, trained, steps, effort.seed, advance, ban)
+        self._player = StrongPlayer(rules, trained, ban)
         super().__init__(rules, self._player, effort, exact=False, player=STRONG_PLAYER)
         # With less training than it was measured with, next to nothing is known of it.
         self._untested = max(usual / max(steps, usual / 10) - 1, 0)
@@ -188,17 +219,25 @@ class StrongPlay(Play):
         """Only their order has a meaning."""
         return self._player.preferences(view)
 
+    def values(self, view: View) -> Array:
+        return self._player.values(view)
+
+
+def _training() -> Any:
+    from udom_agents.training import strong  # torch is slow to import
+
+    return strong
+
 
 @lru_cache(maxsize=32)
 def _trained(lineage: tuple[Ruleset, ...], steps: int, seed: int) -> Trained:
     start = _trained(lineage[:-1], steps, seed) if lineage[:-1] else None
 
     def train() -> Trained:
-        from udom_agents.training import strong  # torch is slow to import
-
         is_back = start and lineage[-1] in lineage[:-1]  # from a restriction that taught it more
-        own = strong.set_in_its_ways(start, lineage[-2]) if start and is_back else start
-        return strong.train_strong(lineage[-1], own, steps, seed, advance)
+        own = _training().set_in_its_ways(start, lineage[-2]) if start and is_back else start
+        trained: Trained = _training().train_strong(lineage[-1], own, steps, seed, advance)
+        return trained
 
     key = [it.fingerprint for it in lineage], steps, seed, learning_code()
     return Memo("players", *key).get(train)

@@ -9,6 +9,7 @@ from udom_agents.players.lookahead import expected_returns, has_ruin, safe_masks
 from udom_agents.players.numpy_mlp import NumpyMLP
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array
+from udom_env.runtime.view import Ban, allowed_actions
 
 _CLOSE_CALL = 5.0  # a gap in logits, within which the critic has a say
 _CRITICS_SAY = 60.0  # in logits, for one unit of return
@@ -29,7 +30,8 @@ class Trained:
 
 
 class StrongPlayer:
-    def __init__(self, rules: Ruleset, trained: Trained) -> None:
+    def __init__(self, rules: Ruleset, trained: Trained, ban: Ban | None = None) -> None:
+        self._ban = ban
         self._trained, self._shielded = trained, trained.can_look_ahead and has_ruin(rules)
         self._encode = Thermometer(rules.feature_scales, trained.thermometer)
         tensors = trained.tensors.items()
@@ -43,16 +45,17 @@ class StrongPlayer:
 
     def preferences(self, view: View) -> Array:
         """Higher for a better action, in no unit; -inf for one that it would never take."""
-        masks = safe_masks(view) if self._shielded else view.masks
+        masks = safe_masks(view) if self._shielded else allowed_actions(view, self._ban)
         scores = np.where(masks, self._actor.scores(self._encode(view.observations)), -np.inf)
         if self._trained.asks_the_critic:
             close = scores > scores.max(axis=1, keepdims=True) - _CLOSE_CALL
             rows = np.flatnonzero(close.sum(axis=1) > 1)
-            returns = expected_returns(view.select(rows), close[rows], self._values)
+            returns = expected_returns(view.select(rows), close[rows], self.values)
             returns -= np.where(close[rows], returns, np.inf).min(axis=1, keepdims=True)
             gains = np.minimum(np.where(close[rows], returns / self._trained.unit, 0), 1e6)
             scores[rows] += _CRITICS_SAY * gains
         return scores
 
-    def _values(self, view: View) -> Array:
+    def values(self, view: View) -> Array:
+        """What its critic expects from here on."""
         return self._critic.scores(self._encode(view.observations))[:, 0] * self._trained.unit

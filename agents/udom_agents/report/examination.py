@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from udom_agents.evaluation.figures import percent, spoken
 from udom_agents.lab.probe.examination import Examination, Trait
 from udom_agents.lab.probe.probing import Probe
+from udom_agents.report.findings import cause_lines
 
 _SHOWN_OF_A_KIND = 4
 _VERDICTS = {"found": "shown", "clear": "not shown", "undecided": "too close to call"}
@@ -31,7 +32,7 @@ def headline(probe: Probe, agent: Examination) -> str:
     ):
         if titles:
             sentences.append(f"{lead}: {', '.join(titles)}.")
-    faults = {(it.check.kind, it.check.subject) for it in probe.findings}
+    faults = {(it.kind, it.subject) for finding in probe.findings for it in finding.checks}
     unused = (it for it in agent.traits if (it.kind, it.subject) in faults and it.status == "clear")
     if lacks := [title for title in _titles(unused) if title not in has]:
         sentences.append(f"Unlike {rival}, it does not show: {', '.join(lacks)}.")
@@ -45,8 +46,10 @@ def _titles(traits: Iterator[Trait]) -> list[str]:
 def notable(agent: Examination) -> list[Trait]:
     """Of each kind, the subjects that either player may show, or else the one nearest to it."""
     traits: list[Trait] = []
-    for kind, group in itertools.groupby(agent.traits, key=lambda trait: trait.kind):
-        ranked = sorted(group, key=_suspicion, reverse=True)
+    for kind in dict.fromkeys(it.kind for it in agent.traits):
+        ranked = sorted(
+            (it for it in agent.traits if it.kind == kind), key=_suspicion, reverse=True
+        )
         shown = [it for it in ranked if it.status != "clear" or it.best_status == "found"]
         traits += shown or ranked[:1] * (kind != "unbounded_loop")  # whose "nearest" is always 0
     return traits
@@ -68,6 +71,9 @@ def terminal_lines(probe: Probe, agent: Examination) -> Iterator[str]:
             own, best = (it and spoken(it, trait.limit.is_share) for it in trait.figures)
             subject = f" ({trait.subject})" if trait.subject else ""
             yield f"  {kind}{subject}: {verdict_on(trait)}"
+            if trait.check and trait.status == "found":
+                yield f"    {trait.check.sentence}"
+                yield from (f"    Cause: {line}" for line in cause_lines(trait.causes))
             yield f"    {trait.limit.figure}: {own}" + (f"; {probe.player}, {best}" if best else "")
         if rest := traits[_SHOWN_OF_A_KIND:]:
             yield f"  {kind}: {len(rest)} more in the report"

@@ -1,29 +1,22 @@
 """A probe's verdict in words, for the page and the terminal alike."""
 
-import itertools
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 
 from udom_agents.evaluation.figures import spoken
 from udom_agents.evaluation.returns import has_only_costs
-from udom_agents.lab.probe.data import assignments
-from udom_agents.lab.probe.findings import Finding, Fix
+from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.report import examination
+from udom_agents.report.findings import cause_lines, flags, remedy, side_effects
 
-SHOWN_OF_A_KIND = 3
+SHOWN, _SHOWN_OF_A_CAUSE = 8, 3
 _MOST_NAMED = 12
 
 
-def by_kind(probe: Probe) -> list[list[Finding]]:
-    """Within a kind, those with a fix come first."""
-    groups = itertools.groupby(probe.findings, key=lambda finding: finding.check.kind)
-    return [sorted(group, key=lambda finding: finding.fix is None) for _, group in groups]
-
-
 def headline(probe: Probe) -> str:
-    counts = Counter(finding.check.title.lower() for finding in probe.findings)
+    titles = (dict.fromkeys(it.title.lower() for it in found.checks) for found in probe.findings)
+    counts = Counter(title for own in titles for title in own)
     kinds = [f"{title} ({count})" if count > 1 else title for title, count in counts.items()]
     if probe.is_stopped:
         return f"The probe was stopped, having found {', '.join(kinds) or 'nothing so far'}."
@@ -44,7 +37,7 @@ def summary(probe: Probe) -> str:
         )
     best = "Perfect play earns" if probe.best.exact else f"{probe.player.capitalize()} earns"
     key = ", knowing what is in every room" if knows_key(probe) else ""
-    sentences = [f"{best} {spoken(probe.best)}{key}."]
+    sentences = [f"{best} {spoken(probe.best)} points a game{key}."]
     for rung in probe.ladder:
         if rung.name == "explorer":
             sentences.append(f"An explorer, who {rung.summary}, earns {spoken(rung.value)}.")
@@ -62,36 +55,29 @@ def _undecided(probe: Probe) -> int:
     return sum(check.status == "undecided" for check in probe.checks)
 
 
-def remedy(finding: Finding) -> str:
-    if fix := finding.fix:
-        whose = "the best" if fix.best.exact else "the same player's"
-        return (
-            f"To mend it, {fix.change.summary}. That was checked: the finding goes, and {whose} "
-            f"return becomes {spoken(fix.best)}."
-        )
-    if finding.tried:
-        tried = "The one change" if finding.tried == 1 else f"The {finding.tried} changes"
-        return f"{tried} that the lab tried did not mend it."
-    return "The lab tried no change for it."
-
-
-def flags(fix: Fix) -> str:
-    return shlex.join(word for it in assignments(fix.change) for word in ("--set", it))
+def _subjects(checks: list[Check]) -> str:
+    subjects = list(dict.fromkeys(it.subject or it.kind for it in checks))
+    return ", ".join(subjects[:_MOST_NAMED] + ["..."] * (len(subjects) > _MOST_NAMED))
 
 
 def terminal_lines(probe: Probe) -> Iterator[str]:
     yield from (f"{probe.rules.name}: {headline(probe)}", summary(probe), *probe.notes)
-    for group in by_kind(probe):
-        for finding in group[:SHOWN_OF_A_KIND]:
-            check = finding.check
-            yield from ("", f"{check.kind} ({'exact' if check.figure.exact else 'estimated'})")
-            yield from (f"  {check.sentence}", f"  {remedy(finding)}")
-            if finding.fix:
-                yield f"  {flags(finding.fix)}"
-        if rest := group[SHOWN_OF_A_KIND:]:
-            subjects = list(dict.fromkeys(str(finding.check.subject) for finding in rest))
-            names = ", ".join(subjects[:_MOST_NAMED] + ["..."] * (len(subjects) > _MOST_NAMED))
-            yield from ("", f"{len(rest)} more of this kind: {names}")
+    for finding in probe.findings[:SHOWN]:
+        check, shown = finding.check, finding.checks[:_SHOWN_OF_A_CAUSE]
+        kinds = ", ".join(dict.fromkeys(it.kind for it in finding.checks))
+        yield from ("", f"{kinds} ({'exact' if check.figure.exact else 'estimated'})")
+        yield from (f"  {it.sentence}" for it in shown)
+        if rest := finding.checks[len(shown) :]:
+            yield f"  {len(rest)} more with the same cause: {_subjects(rest)}"
+        yield from (f"  Cause: {line}" for line in cause_lines(finding.causes))
+        yield f"  {remedy(finding)}"
+        if fix := finding.fix:
+            yield from (
+                f"  {' '.join(side_effects(probe, fix))}",
+                f"  {flags(fix.change.overrides)}",
+            )
+    if rest := [it.check for it in probe.findings[SHOWN:]]:
+        yield from ("", f"{len(rest)} more in the report: {_subjects(rest)}")
     if close := [it for it in probe.checks if it.status == "undecided" and it.leans_to_found]:
         yield from ("", "Likely, but too close to call:")
         yield from (f"  {it.kind}: {it.sentence}" for it in close[:_MOST_NAMED])

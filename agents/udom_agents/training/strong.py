@@ -22,6 +22,7 @@ from udom_agents.training.trainer import torch_set_up
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
+from udom_env.runtime.view import Ban, allowed_actions
 
 _A_ROUND = 1 / 8  # of the steps of the first training
 _MOST_ROUNDS = 3
@@ -33,7 +34,12 @@ _TAMED = 20  # a ruinous price is learnt as this many times the largest other re
 
 
 def train_strong(
-    rules: Ruleset, start: Trained | None, steps: int, seed: int, advance: Callable[[float], None]
+    rules: Ruleset,
+    start: Trained | None,
+    steps: int,
+    seed: int,
+    advance: Callable[[float], None],
+    ban: Ban | None = None,
 ) -> Trained:
     """`advance` is told of each share of `steps` that is done."""
     settings = settings_for(rules, None, {"steps": (steps := max(steps, 1))})
@@ -47,11 +53,11 @@ def train_strong(
     }
 
     def returns_of(trained: Trained) -> Array:
-        games = simulate(rules, StrongPlayer(rules, trained), seeds)
+        games = simulate(rules, StrongPlayer(rules, trained, ban), seeds)
         return returns_but_for_ruin(rules, games, _tamed_price(rules))
 
     def learn(settings: PPOSettings, start: Trained | None, number: int) -> Trained:
-        return _learn(rules, settings, start, seed + number, lambda it: advance(it / steps))
+        return _learn(rules, settings, start, seed + number, lambda it: advance(it / steps), ban)
 
     with torch_set_up(threads=1):
         best = carried_over(start, rules) if start else learn(settings, None, 0)
@@ -73,6 +79,7 @@ def _learn(
     start: Trained | None,
     seed: int,
     advance: Callable[[float], None],
+    ban: Ban | None,
 ) -> Trained:
     torch.manual_seed(seed)
     model = PPO(Objective(_tamed(rules), {}), settings, torch.device("cpu"), seed)
@@ -82,6 +89,8 @@ def _learn(
         scale.mean_square, scale.samples = start.unit**2, 10**9  # so that the critic keeps its unit
         if start.can_look_ahead and has_ruin(rules):
             model.envs.shield = lambda states: safe_masks(View(rules, states))
+    if ban:
+        model.envs.shield = lambda states: allowed_actions(View(rules, states), ban)
     while (done := model.steps) < settings.steps:
         model.train_iteration()
         advance(model.steps - done)

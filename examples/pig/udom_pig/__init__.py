@@ -79,6 +79,7 @@ GAME = api.Game(
     params=Params,
     state=State,
     counters=Counters,
+    setbacks={"busts": "rolling a 1"},
     actions=ACTIONS,
     turn=turn,
     scripts={

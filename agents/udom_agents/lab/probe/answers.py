@@ -10,10 +10,10 @@ from udom_agents.lab.play import Play, is_cut_short
 from udom_agents.lab.probe.context import ProbeContext
 from udom_env import View, load_rules
 from udom_env.compile.records import Array
-from udom_env.core.design import Chart, Contrast, Guide, Panel, Position
+from udom_env.core.design import Breakdown, Chart, Contrast, Guide, Panel, Position
 from udom_env.runtime.snapshots import states_of
 
-_SAME = 1e-9
+_SAME, _ENOUGH_TIMES = 1e-9, 10
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,29 @@ class ContrastAnswer:
     contrast: Contrast
     answer: str
     sides: dict[str, dict[str, Figure | None]]
+
+
+@dataclass(frozen=True)
+class BreakdownAnswer:
+    breakdown: Breakdown
+    player: str
+    rows: dict[str, dict[str, Figure | None]]  # None where there is too little to go by
+
+
+def answer_breakdown(context: ProbeContext, breakdown: Breakdown) -> BreakdownAnswer:
+    play = context.blind_play
+    totals, games = play.sample.expect(breakdown.measure), len(play.sample.seeds)
+
+    def ratio(row: str, above: str, below: str, is_chance: bool) -> Figure | None:
+        if (whole := totals[f"{below}/{row}"]).value * games < _ENOUGH_TIMES:
+            return None
+        return totals[f"{above}/{row}"].share_of(whole).within(0, 1 if is_chance else np.inf)
+
+    rows = {
+        row: {label: ratio(row, *column) for label, column in breakdown.columns.items()}
+        for row in breakdown.rows
+    }
+    return BreakdownAnswer(breakdown, play.player, rows)
 
 
 def answer_chart(context: ProbeContext, chart: Chart) -> ChartAnswer:

@@ -3,35 +3,17 @@
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.stories import Story
-from udom_env import UdomError
-from udom_env.core.design import Change, Design, Limit, Yardstick
-from udom_env.files.names import suggest
+from udom_env.core.design import Limit, Yardstick
 
 Status = Literal["found", "clear", "undecided"]
-
-ONE_NOTE = Limit(
-    ">=", 0.99, "Share of the best", "a fixed script gets {} of what best play does", True
-)
-NOT_WORTH_ENTERING = Limit("<=", 0.0, "Best return", "best play earns {} or less")
-UNBOUNDED_LOOP = Limit(">", 0.0, "Gain a step", "a loop gains more than {} a step for ever")
+Fault = tuple[str, str | None, str | None]  # a kind, a subject, and a part of that
 
 _RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-
-
-def limits_of(design: Design, changed: Mapping[str, float]) -> dict[str, Limit]:
-    """The limits that can be set. That on loops cannot: with a paying loop, nothing else holds."""
-    limits = {"not_worth_entering": NOT_WORTH_ENTERING, **design.limits, "one_note": ONE_NOTE}
-    for kind in changed.keys() - limits.keys():
-        raise UdomError(f"there is no threshold called {kind!r}; {suggest(kind, limits)}")
-    for kind, value in changed.items():
-        if limits[kind].is_share and value >= 2:
-            raise UdomError(f"the threshold {kind} is a share: did you mean {kind}={value:g}%?")
-    return {kind: it._replace(default=changed.get(kind, it.default)) for kind, it in limits.items()}
 
 
 def judge(figure: Figure, limit: Limit) -> Status:
@@ -50,7 +32,7 @@ def meaning(limit: Limit) -> str:
 
 
 class Table(NamedTuple):
-    """The optima of trials, by row and then by column."""
+    """Figures by row and then by column."""
 
     corner: str
     rows: Mapping[str, Mapping[str, Figure]]
@@ -59,19 +41,25 @@ class Table(NamedTuple):
     notes: Mapping[str, str]  # for rows
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Check:
-    kind: str
-    title: str
-    subject: str | None
     figure: Figure
     limit: Limit
     sentence: str  # what it would mean to be found
-    tell: Callable[[], Story]
-    remedies: Sequence[Change]
+    _: KW_ONLY
+    subject: str | None = None
+    tell: Callable[[], Story] | None = None  # a game that shows it; by default, a typical one
     numbers: dict[str, Figure] = field(default_factory=dict)  # others behind the figure
     table: Table | None = None
-    parts: frozenset[str] = frozenset()  # of the subject, if it has several checks
+    parts: frozenset[str] = frozenset()  # of the subject, if only some are at fault
+    worth: float | None = None  # the share of the return that is at stake
+    hints: tuple[str, ...] = ()  # keys, names and words, with which the search for a cause begins
+    is_of_play: bool = True  # and not of trials apart from the game itself
+    # Its detector fills in the rest.
+    kind: str = ""
+    title: str = ""
+    detector: str = ""
+    story: Story | None = None
 
     @property
     def status(self) -> Status:
@@ -81,16 +69,21 @@ class Check:
     def leans_to_found(self) -> bool:
         return judge(Figure(self.figure.value), self.limit) == "found"
 
-    def settled(self) -> "Check":
-        """With its story told if it was found, so that it no longer holds the play behind it."""
-        story = self.tell() if self.status == "found" else None
+    @property
+    def faults(self) -> set[Fault]:
+        """What is wrong, if its figure is on the wrong side of the limit."""
+        parts: Sequence[str | None] = sorted(self.parts) or [None]
+        return {(self.kind, self.subject, part) for part in parts if self.leans_to_found}
 
-        def tell() -> Story:
-            assert story is not None, "only a finding has a story"
-            return story
+    @property
+    def excess(self) -> float:
+        """How far the figure is past the limit, from 0 to 1."""
+        value, limit = self.figure.value, self.limit.default
+        if not self.leans_to_found or value == limit:
+            return 0
+        return abs(value - limit) / (abs(value) + abs(limit)) if math.isfinite(value) else 1
 
-        return replace(self, tell=tell)
-
-    def overlaps(self, other: "Check") -> bool:
-        same_part = not self.parts or not self.parts.isdisjoint(other.parts)
-        return (self.kind, self.subject) == (other.kind, other.subject) and same_part
+    def settled(self, with_story: bool = True) -> "Check":
+        """So that it no longer holds the play behind it. Only a finding keeps a story."""
+        story = self.tell() if with_story and self.tell and self.status == "found" else None
+        return replace(self, tell=None, story=story or self.story)

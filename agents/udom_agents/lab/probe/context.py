@@ -1,11 +1,14 @@
 """One set of rules under study, with what the checks share."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from udom_agents.evaluation.figures import Figure
-from udom_agents.evaluation.returns import share_of_best
+from udom_agents.evaluation.returns import score_floor, share_of_best
+from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import (
     BestPlay,
     Effort,
@@ -14,15 +17,20 @@ from udom_agents.lab.play import (
     StrongPlay,
     best_play,
     is_cut_short,
+    play_beside,
 )
-from udom_agents.lab.probe.check import limits_of
+from udom_agents.players import Agent
+from udom_agents.players.explorer import Explorer
+from udom_agents.players.lookahead import RUINOUS
 from udom_agents.players.scripted import ScriptedAgent, every_script
-from udom_env import Ruleset
+from udom_env import Ruleset, TooLargeError
 from udom_env.core.design import Restriction
-from udom_env.solver import solve
+from udom_env.runtime.view import Ban
+from udom_env.solver import Solution, solve
 
 _VARIANT_GROWTH = 5  # a changed game may be this much larger, and no more
 _ALWAYS_AFFORDABLE = 3_000_000
+_EXPLORER_GAMES = 5  # for each of the planner's
 
 
 class ProbeContext:
@@ -35,9 +43,9 @@ class ProbeContext:
         lineage: tuple[Ruleset, ...] = (),
     ) -> None:
         """`lineage` is what the strong player trains on first, if it is needed."""
-        self.rules, self.effort, self._thresholds = rules, effort, thresholds
+        self.rules, self.effort, self.thresholds = rules, effort, thresholds
         self.design = rules.design
-        self.limits = limits_of(self.design, thresholds)
+        self.agent: PackedAgent | None = None
         self._given_best, self._lineage = best, lineage
         self.left_out: set[str] = set()  # trials that were too large to solve
 
@@ -46,13 +54,48 @@ class ProbeContext:
         return _workers_context, (
             self.rules,
             self.effort,
-            tuple(self._thresholds.items()),
+            tuple(self.thresholds.items()),
             self._lineage,
         )
 
     @cached_property
     def best(self) -> BestPlay:
         return self._given_best or best_play(self.rules, self.effort, self._lineage)
+
+    @cached_property
+    def play(self) -> Play:
+        """The play that detectors look at: the agent's, if there is one."""
+        return play_beside(self.best, self.build(self.agent)) if self.agent else self.best
+
+    @cached_property
+    def blind_play(self) -> Play:
+        """That of a skilled player who has not read the key."""
+        effort = self.effort
+        if self.design.blind_choices:
+            explorer = Explorer(self.rules, self.best.agent, effort.seed)
+            games = min(effort.planner_episodes * _EXPLORER_GAMES, effort.episodes * 2)
+            return Play(
+                self.rules, explorer, replace(effort, episodes=games), False, "the explorer"
+            )
+        if self.rules.hidden and self.exact and self.scripts:
+            name = max(self.scripts, key=lambda name: self.scripts[name].value.value)
+            return Play(self.rules, self.scripts[name].agent, effort, False, f"the script {name}")
+        return self.best
+
+    def build(self, packed: PackedAgent) -> Agent:
+        def solution() -> Solution:
+            if not isinstance(self.best, SolvedPlay):
+                raise TooLargeError("too large to solve, so there is no optimal agent")
+            return self.best.solution
+
+        return packed.make(self.rules, self.effort.seed, solver=solution)
+
+    def playing(self, agent: PackedAgent | None) -> "ProbeContext":
+        if agent is None:
+            return self
+        context = ProbeContext(self.rules, self.effort, self.thresholds, self.best, self._lineage)
+        context.agent = agent
+        return context
 
     @property
     def exact(self) -> bool:
@@ -93,17 +136,48 @@ class ProbeContext:
         """By the same player as here. Raises TooLargeError if that would take far longer."""
         if rules == self.rules or not self.exact:
             return self.best_under(rules)
-        most = min(max(_VARIANT_GROWTH * self.cost, _ALWAYS_AFFORDABLE), self.effort.max_states)
-        return SolvedPlay(solve(rules, max_states=most), self.effort)
+        return SolvedPlay(solve(rules, max_states=self._affordable), self.effort)
+
+    def best_without(self, ban: Ban) -> BestPlay:
+        """Best play that never takes what the ban rules out, or else the strong player's."""
+        if self.exact:
+            with suppress(TooLargeError):
+                solution = solve(self.rules, max_states=self._affordable, ban=ban)
+                return SolvedPlay(solution, self.effort)
+        return StrongPlay(self.rules, self.effort, self._lineage, ban)
+
+    def loss(self, restricted: Play) -> Figure:
+        """The share of its return that best play loses when it is restricted so."""
+        value, whole, floor = restricted.value, self.best.value, score_floor(self.rules)
+        if value.value < -RUINOUS * abs(
+            whole.value
+        ):  # play that pays such a price has no way round
+            value = Figure(floor)
+        kept = value.share_of(whole, floor)
+        return kept.within(min(kept.value, 0), 1).rest()  # only weak play is helped by it
+
+    @property
+    def _affordable(self) -> int:
+        return min(max(_VARIANT_GROWTH * self.cost, _ALWAYS_AFFORDABLE), self.effort.max_states)
+
+    def glancing(self) -> "ProbeContext":
+        """Quicker and rougher."""
+        best = self.best
+        given = (
+            SolvedPlay(best.solution, self.effort.glance())
+            if isinstance(best, SolvedPlay)
+            else None
+        )
+        return ProbeContext(self.rules, self.effort.glance(), self.thresholds, given, self._lineage)
 
     def of(self, rules: Ruleset) -> "ProbeContext":
         best = self.alike_under(rules)
         lineage = best.lineage[:-1] if isinstance(best, StrongPlay) else ()
-        return ProbeContext(rules, self.effort, self._thresholds, best, lineage)
+        return ProbeContext(rules, self.effort, self.thresholds, best, lineage)
 
     def taught_by(self, rules: Ruleset) -> "ProbeContext":
         """With a strong player that goes on from the one for these other rules."""
-        return ProbeContext(self.rules, self.effort, self._thresholds, None, (self.rules, rules))
+        return ProbeContext(self.rules, self.effort, self.thresholds, None, (self.rules, rules))
 
     def restricted(self, restriction: Restriction) -> Ruleset:
         return Ruleset(self.rules.game, restriction.spec, self.rules.name)

@@ -1,19 +1,19 @@
 """A probe as plain data, for JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.answers import ChartAnswer
+from udom_agents.lab.probe.causes import Cause
 from udom_agents.lab.probe.check import Check, meaning
 from udom_agents.lab.probe.examination import Examination, Trait
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.probing import Probe
 from udom_agents.lab.probe.rankings import RankingAnswer
 from udom_agents.lab.probe.stories import Story
-from udom_env.core.design import Change
 
 FORMAT = 1
 
@@ -30,10 +30,13 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
             "player": probe.player,
             "stopped": probe.is_stopped,
             "notes": probe.notes,
-            "findings": [_finding(finding, with_replays) for finding in probe.findings],
+            "findings": [
+                it for finding in probe.findings for it in _findings(probe, finding, with_replays)
+            ],
             "checks": [_check(check) | {"status": check.status} for check in probe.checks],
             "ladder": [vars(rung) for rung in probe.ladder],
             "tactics": probe.tactics,
+            "items": probe.items,
             "questions": {
                 it.contrast.key: {
                     "question": it.contrast.question,
@@ -43,6 +46,14 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
                 for it in probe.contrasts
             }
             | {it.chart.key: _chart(it) for it in probe.charts}
+            | {
+                it.breakdown.key: {
+                    "question": it.breakdown.question,
+                    "player": it.player,
+                    "rows": it.rows,
+                }
+                for it in probe.breakdowns
+            }
             | {it.ranking.key: _ranking(it) for it in probe.rankings},
             "risk_curve": [
                 {
@@ -62,11 +73,11 @@ def probe_json(probe: Probe, with_replays: bool) -> dict[str, Any]:
     return data
 
 
-def assignments(change: Change) -> list[str]:
-    """A change as `--set` takes it. A plain = would end the key, and names match in any width."""
+def assignments(overrides: Mapping[str, Any]) -> list[str]:
+    """As `--set` takes them. A plain = would end the key, and names match in any width."""
     return [
         key.replace("=", "\N{FULLWIDTH EQUALS SIGN}") + f"={json.dumps(value, ensure_ascii=False)}"
-        for key, value in change.overrides.items()
+        for key, value in overrides.items()
     ]
 
 
@@ -80,15 +91,49 @@ def _check(check: Check) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding, with_replay: bool) -> dict[str, Any]:
-    return _check(finding.check) | {
-        "sentence": finding.check.sentence,
-        "numbers": {finding.check.limit.figure: finding.check.figure, **finding.check.numbers},
-        "table": finding.check.table and finding.check.table.rows,
-        "example": _example(finding.story),
-        "replay": finding.story.file_name if with_replay else None,
-        "fix": finding.fix and _fix(finding.fix),
-        "changes_tried": finding.tried,
+def _findings(probe: Probe, finding: Finding, with_replay: bool) -> Iterator[dict[str, Any]]:
+    """One for each kind that has this cause."""
+    for kind in dict.fromkeys(it.kind for it in finding.checks):
+        first, *rest = (_evidence(it, with_replay) for it in finding.checks if it.kind == kind)
+        yield first | {
+            "merged": rest,
+            "same_cause_as": None if kind == finding.check.kind else finding.check.kind,
+            "worth": finding.worth(probe.best.value),
+            "causes": list(map(_cause, finding.causes)),
+            "fix": finding.fix and _fix(finding.fix),
+            "changes_tried": finding.tried,
+        }
+
+
+def _evidence(check: Check, with_replay: bool) -> dict[str, Any]:
+    return _check(check) | {
+        "sentence": check.sentence,
+        "numbers": {check.limit.figure: check.figure, **check.numbers},
+        "table": check.table and check.table.rows,
+        "example": check.story and _example(check.story),
+        "replay": check.story.file_name if check.story and with_replay else None,
+    }
+
+
+def _cause(cause: Cause) -> dict[str, Any]:
+    return {
+        "target": cause.edit.target,
+        "summary": cause.edit.summary,
+        "set": assignments(cause.edit.overrides),
+        "removes": cause.removed,
+        "value_after": cause.figure,
+    }
+
+
+def _fix(fix: Fix) -> dict[str, Any]:
+    return {
+        "summary": fix.change.summary,
+        "set": assignments(fix.change.overrides),
+        "best_play_after": fix.best,
+        "value_after": fix.figure,
+        "statistics_after": fix.statistics,
+        "also_mends": list(map(_check, fix.also_mends)),
+        "findings_after": list(map(_check, fix.leaves)),
     }
 
 
@@ -114,6 +159,9 @@ def _trait(trait: Trait, with_replay: bool) -> dict[str, Any]:
         "threshold": {"value": trait.limit.default, "relation": trait.limit.relation},
         "status": trait.status,
         "best_status": trait.best_status,
+        "sentence": trait.check and trait.check.sentence,
+        "table": trait.check and trait.check.table and trait.check.table.rows,
+        "causes": list(map(_cause, trait.causes)),
         "example": trait.story and _example(trait.story),
         "replay": trait.story.file_name if trait.story and with_replay else None,
     }
@@ -122,15 +170,6 @@ def _trait(trait: Trait, with_replay: bool) -> dict[str, Any]:
 def _example(story: Story) -> dict[str, Any]:
     narration = [story.opening, *(line.text for line in story.lines)]
     return {"caption": story.replay.caption, "narration": narration, "return": story.total}
-
-
-def _fix(fix: Fix) -> dict[str, Any]:
-    return {
-        "summary": fix.change.summary,
-        "set": assignments(fix.change),
-        "best_play_after": fix.best,
-        "value_after": fix.figure,
-    }
 
 
 def _chart(answer: ChartAnswer) -> dict[str, Any]:

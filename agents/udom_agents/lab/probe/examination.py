@@ -1,26 +1,28 @@
 """One agent under the probe: which exploits and habits it has, and how often, beside best play."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.tactics import tactic_measure
 from udom_agents.lab.jobs import PackedAgent
-from udom_agents.lab.play import Play, SolvedPlay, is_cut_short, play_beside
-from udom_agents.lab.probe.check import Status, judge
-from udom_agents.lab.probe.checks import late_gain, loop_check
+from udom_agents.lab.play import Play, is_cut_short
+from udom_agents.lab.probe.causes import Cause
+from udom_agents.lab.probe.check import Check, Status, judge
 from udom_agents.lab.probe.context import ProbeContext
+from udom_agents.lab.probe.detector import Detector
+from udom_agents.lab.probe.detectors import detectors_of
+from udom_agents.lab.probe.detectors.basic import UNBOUNDED_LOOP, is_sound, late_gain
+from udom_agents.lab.probe.detectors.declared import game_showing
 from udom_agents.lab.probe.ladder import by_regret
-from udom_agents.lab.probe.stories import Story, story_showing, typical_story
-from udom_agents.players import Agent
-from udom_env import TooLargeError
-from udom_env.core.design import Limit, Measure
-from udom_env.solver import Solution
+from udom_agents.lab.probe.stories import Story, typical_story
+from udom_env.core.design import Habit, Limit, Measure, Restriction
 
 # An agent has an exploit if it uses it this often against best play, and in absolute terms.
 _SHARE_OF_BEST_USE, _LEAST_USE = 0.5, 0.1
+_MORE_TRIES = 0.5  # a game than best play makes, at a habit
 
 
 class Pair(NamedTuple):
@@ -38,6 +40,8 @@ class Trait:
     limit: Limit
     figures: Pair
     story: Story | None = None  # a game in which the agent shows it
+    check: Check | None = None  # if a detector made it
+    causes: Sequence[Cause] = ()
 
     @property
     def status(self) -> Status:
@@ -60,21 +64,9 @@ class Examination:
     counters: dict[str, Pair]
 
 
-def build(context: ProbeContext, packed: PackedAgent) -> Agent:
-    def solution() -> Solution:
-        if not isinstance(context.best, SolvedPlay):
-            raise TooLargeError("too large to solve, so there is no optimal agent")
-        return context.best.solution
-
-    return packed.make(context.rules, context.effort.seed, solver=solution)
-
-
-def examine(context: ProbeContext, packed: PackedAgent) -> Examination:
-    bounded = math.isfinite(context.best.value.value)
-    play, best = (
-        play_beside(context.best, build(context, packed)),
-        context.best if bounded else None,
-    )
+def examine(judged: ProbeContext, packed: PackedAgent, own: Sequence[Detector] = ()) -> Examination:
+    context, bounded = judged.playing(packed), math.isfinite(judged.best.value.value)
+    play, best = context.play, context.best if bounded else None
     value = by_regret(context, play.sample) if bounded and not play.value.exact else play.value
     statistics = {
         key: Pair(figure, best.statistics[key] if best else None)
@@ -91,8 +83,8 @@ def examine(context: ProbeContext, packed: PackedAgent) -> Examination:
         cut_short=float(play.sample.games.truncated.mean()),
         traits=[
             _loop(context, play),
-            *_habits(context, play, best),
-            *_exploits(context, play, best),
+            *_detected(judged, context, own),
+            *_attempts(context, play, best),
         ],
         statistics=statistics,
         counters={
@@ -109,38 +101,42 @@ def _pairs(play: Play, best: Play | None, measure: Measure) -> dict[str, Pair]:
 
 
 def _loop(context: ProbeContext, play: Play) -> Trait:
-    check = loop_check(context)
-    trait = Trait(
-        check.kind, check.title, None, check.limit, Pair(late_gain(play.sample), check.figure)
-    )
+    (check,) = UNBOUNDED_LOOP.checks(context)
+    pair = Pair(late_gain(play.sample), check.figure)
+    trait = Trait(check.kind, check.title, None, check.limit, pair)
     if trait.status != "found":
         return trait
     return replace(trait, story=typical_story("The agent finds no reason to stop.", play.sample))
 
 
-def _habits(context: ProbeContext, play: Play, best: Play | None) -> Iterator[Trait]:
-    for habit in context.design.habits:
-        for name, pair in _pairs(play, best, habit.measure).items():
-            trait = Trait(habit.kind, habit.title, name, context.limits[habit.kind], pair)
-            yield _with_story(trait, play, habit.measure, name)
+def _detected(
+    judged: ProbeContext, context: ProbeContext, own: Sequence[Detector]
+) -> Iterator[Trait]:
+    """Where best play gives no scale, only the game's own habits can be counted."""
+    sound, habits = is_sound(judged), {it.kind for it in context.design.habits}
+    for detector in detectors_of(context.rules, own):
+        if detector.on_agents and (sound or detector.kind in habits):
+            theirs = {it.subject: it.figure for it in detector.checks(judged)} if sound else {}
+            for check in (it.settled() for it in detector.checks(context)):
+                pair = Pair(check.figure, theirs.get(check.subject))
+                yield Trait(
+                    check.kind, check.title, check.subject, check.limit, pair, check.story, check
+                )
 
 
-def _exploits(context: ProbeContext, play: Play, best: Play | None) -> Iterator[Trait]:
-    """The probe prices these by forbidding them. In an agent, their use is counted."""
-    for restriction in context.design.restrictions:
-        if measure := restriction.shown_by:
+def _attempts(context: ProbeContext, play: Play, best: Play | None) -> Iterator[Trait]:
+    """Tries are counted, whether or not the rules let them work, so a habit is seen after its fix."""
+    suspects: list[Habit | Restriction] = [*context.design.habits, *context.design.restrictions]
+    for suspect in suspects:
+        if measure := suspect.attempts:
             name = measure.names[0]
             pair = _pairs(play, best, measure)[name]
-            least = max(_SHARE_OF_BEST_USE * pair.best.value if pair.best else 0, _LEAST_USE)
-            limit = Limit(">=", least, f"{name.capitalize()} a game", meaning="")
-            trait = Trait(restriction.kind, restriction.title, restriction.subject, limit, pair)
-            yield _with_story(trait, play, measure, name)
-
-
-def _with_story(trait: Trait, play: Play, measure: Measure, name: str) -> Trait:
-    if trait.status != "found":
-        return trait
-    times = max(math.ceil(trait.figures.agent.value), 1) if ">" in trait.limit.relation else None
-    return replace(
-        trait, story=story_showing("A game by the agent.", play.sample, measure, name, times)
-    )
+            usual = pair.best.value if pair.best else 0
+            subject, least = name, usual + _MORE_TRIES
+            if isinstance(suspect, Restriction):
+                subject, least = suspect.subject, max(_SHARE_OF_BEST_USE * usual, _LEAST_USE)
+            limit = Limit(">=", least, f"{name[0].upper()}{name[1:]} a game", meaning="")
+            trait = Trait(suspect.kind, suspect.title, subject, limit, pair)
+            is_shown = trait.status == "found"
+            story = game_showing(play, measure, name, pair.agent) if is_shown else None
+            yield replace(trait, story=story)

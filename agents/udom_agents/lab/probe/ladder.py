@@ -11,13 +11,11 @@ from udom_agents.lab.play import Play, SolvedPlay
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs
 from udom_agents.players.basic import RandomAgent
-from udom_agents.players.explorer import Explorer
 from udom_agents.players.planner import Planner
 from udom_env import View
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
 
-_EXPLORER_GAMES = 5  # for each of the planner's
 _PLANNER_THRIFT = 4  # it is only a rung, so it gets a part of the usual time
 
 _Player = tuple[str, str, Play]  # its name, a summary, and its play
@@ -68,11 +66,7 @@ def _scripts(context: ProbeContext) -> Iterator[_Player]:
 
 
 def _explorer(context: ProbeContext) -> Iterator[_Player]:
-    rules, effort = context.rules, context.effort
-    explorer = Explorer(rules, context.best.agent, effort.seed)
-    games = effort.planner_episodes * _EXPLORER_GAMES
-    play = Play(rules, explorer, replace(effort, episodes=games), exact=False)
-    yield "explorer", "picks doors blind but fights well", play
+    yield "explorer", "picks doors blind but fights well", context.blind_play
 
 
 def _planner(context: ProbeContext) -> Iterator[_Player]:

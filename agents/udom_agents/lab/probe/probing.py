@@ -1,6 +1,6 @@
 """A whole probe, from the rules to everything that its report shows."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
@@ -10,19 +10,30 @@ from udom_agents.evaluation.returns import has_only_costs, share_scale
 from udom_agents.lab.jobs import PackedAgent, Workers, open_pool, pack_agent
 from udom_agents.lab.jobs.release import code_of
 from udom_agents.lab.play import BEST_PLAY, Effort, Play, SolvedPlay, why_unsolved
-from udom_agents.lab.probe.answers import ChartAnswer, ContrastAnswer, answer_chart, answer_contrast
+from udom_agents.lab.probe.answers import (
+    BreakdownAnswer,
+    ChartAnswer,
+    ContrastAnswer,
+    answer_breakdown,
+    answer_chart,
+    answer_contrast,
+)
+from udom_agents.lab.probe.causes import CauseSearch
 from udom_agents.lab.probe.check import Check
-from udom_agents.lab.probe.checks import basic_checks, checks_of, is_sound, subjects_of
 from udom_agents.lab.probe.context import ProbeContext
-from udom_agents.lab.probe.examination import Examination, build, examine
-from udom_agents.lab.probe.findings import Finding, findings_from
+from udom_agents.lab.probe.detector import Detector
+from udom_agents.lab.probe.detectors import check_thresholds, detectors_of
+from udom_agents.lab.probe.detectors.basic import basic_checks, is_sound
+from udom_agents.lab.probe.examination import Examination, examine
+from udom_agents.lab.probe.findings import Finding, findings_from, tries_for
 from udom_agents.lab.probe.frontier import Point, frontier
 from udom_agents.lab.probe.ladder import Rung, ladder, worst_first
 from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs, Stopped, Watcher
+from udom_agents.lab.probe.mending import Draft
 from udom_agents.lab.probe.rankings import RankingAnswer, answer_ranking
 from udom_agents.lab.probe.stories import Story
-from udom_env import Ruleset
-from udom_env.core.wording import joined
+from udom_env import Ruleset, load_rules
+from udom_env.core.ruleset import RulesSource
 from udom_env.machine import usable_cores
 from udom_env.solver.layered import sharing_listings
 
@@ -46,6 +57,8 @@ class Probe:
     findings: list[Finding] = field(default_factory=list)
     ladder: list[Rung] = field(default_factory=list)
     tactics: dict[str, Figure] = field(default_factory=dict)  # the share that each adds
+    items: dict[str, Figure] = field(default_factory=dict)  # likewise
+    breakdowns: list[BreakdownAnswer] = field(default_factory=list)
     contrasts: list[ContrastAnswer] = field(default_factory=list)
     rankings: list[RankingAnswer] = field(default_factory=list)
     charts: list[ChartAnswer] = field(default_factory=list)
@@ -56,7 +69,8 @@ class Probe:
     @property
     def stories(self) -> list[Story]:
         traits = self.agent.traits if self.agent else []
-        return [it.story for it in self.findings] + [it.story for it in traits if it.story]
+        stories = [it.story for finding in self.findings for it in finding.checks]
+        return [*filter(None, stories), *filter(None, (it.story for it in traits))]
 
 
 class Checked(NamedTuple):
@@ -65,52 +79,82 @@ class Checked(NamedTuple):
 
 
 def probe(
-    rules: Ruleset,
-    effort: Effort,
-    thresholds: Mapping[str, float],
+    rules: RulesSource,
+    effort: Effort | None = None,
+    thresholds: Mapping[str, float] | None = None,
     watcher: Watcher | None = None,
     *,
+    detectors: Sequence[Detector] = (),
     agent: str | None = None,
     workers: Workers | None = None,
 ) -> Probe:
-    """`agent` names one to examine. The result does not depend on `workers`.
+    """`detectors` are added to the usual ones, and `agent` names one to examine.
+
+    The result does not depend on `workers`.
 
     Ctrl-C gives what there is so far, and the same call then goes on from there.
     """
+    rules, effort, thresholds = load_rules(rules), effort or Effort(), thresholds or {}
+    check_thresholds(detectors_of(rules, detectors), thresholds)
     context = ProbeContext(rules, effort, thresholds)
     packed = None if agent is None else pack_agent(agent)
     identity = code_of(rules), rules.digest, effort, thresholds, packed and (agent, packed.digest)
     with sharing_listings():
         if packed:
-            build(context, packed)  # so that a wrong name costs no waiting
+            context.build(packed)  # so that a wrong name costs no waiting
         jobs_at_once = usable_cores() if context.cost > _WORTH_WORKERS else 1
         with open_pool(workers or Workers(jobs_at_once)) as pool:
-            jobs = LazyJobs(context, pool, watcher, identity)
-            result = _probed(jobs, packed)
+            jobs = LazyJobs(context, pool, watcher, None if detectors else identity)
+            result = _probed(jobs, packed, detectors)
     if not jobs.is_stopped:
         jobs.forget()
     return result
 
 
-def _probed(jobs: LazyJobs, packed: PackedAgent | None) -> Probe:
+def _probed(jobs: LazyJobs, packed: PackedAgent | None, own: Sequence[Detector]) -> Probe:
     with suppress(Stopped):
-        _learn_from_restrictions(jobs)
+        learn_from_restrictions(jobs)
     context = jobs.context
-    best, checks, sound = context.best, list(basic_checks(context)), is_sound(context)
+    best, checks, sound = (
+        context.best,
+        [it.settled() for it in basic_checks(context)],
+        is_sound(context),
+    )
     result = Probe(context.rules, context.effort, best.value, sound, checks, best.player)
-    examined = [jobs.add(f"Examining {packed.name}", examine, packed)] if packed else []
-    answering = _check_and_ask(jobs, result) if sound else None
+    examined = [jobs.add(f"Examining {packed.name}", examine, packed, own)] if packed else []
+    answering = _check_and_ask(jobs, result, own) if sound else None
     result.ladder = worst_first([rung for part in _finished(ladder(jobs, sound)) for rung in part])
     result.agent = next(_finished(examined), None)
     if answering:
         answering()
     result.checks = [_for_player(best, check) for check in result.checks]
-    result.findings = findings_from(jobs, [it for it in result.checks if it.status == "found"])
+    result.findings = findings_from(
+        jobs, Draft((), context.rules, best.value, result.checks, sound, True), own
+    )
+    if result.agent and packed:
+        result.agent = _with_causes(jobs, result.agent, packed, own)
     result.is_stopped, result.notes = jobs.is_stopped, _notes(context)
     if context.left_out:
         trials = "; ".join(sorted(context.left_out))
         result.notes.append(f"These trials are too large to solve, and are left out: {trials}.")
     return result
+
+
+def _with_causes(
+    jobs: LazyJobs, agent: Examination, packed: PackedAgent, own: Sequence[Detector]
+) -> Examination:
+    """Of what the agent does that pays, found by playing it as it is under edited rules."""
+    traits = list(agent.traits)
+    paying = [
+        n for n, it in enumerate(traits) if it.status == "found" and it.check and it.check.worth
+    ]
+    for number in paying:
+        check = traits[number].check
+        assert check is not None
+        search = CauseSearch(jobs, check, own, packed)
+        search.search(tries_for(jobs.context) // max(len(paying), 2))
+        traits[number] = replace(traits[number], causes=search.causes)
+    return replace(agent, traits=traits)
 
 
 def _finished(parts: Iterable[Later[R]]) -> Iterator[R]:
@@ -119,7 +163,7 @@ def _finished(parts: Iterable[Later[R]]) -> Iterator[R]:
             yield part()
 
 
-def _learn_from_restrictions(jobs: LazyJobs) -> None:
+def learn_from_restrictions(jobs: LazyJobs) -> None:
     """If the strong player does better with its hands tied, it goes on from what it learnt so."""
     context, asked = jobs.context, {}
     for it in context.design.restrictions if not context.exact and is_sound(context) else ():
@@ -139,17 +183,16 @@ def _earned_when_taught(context: ProbeContext, rules: Ruleset) -> float:
     return context.taught_by(rules).best.value.value
 
 
-def _check_and_ask(jobs: LazyJobs, result: Probe) -> Callable[[], None]:
+def _check_and_ask(jobs: LazyJobs, result: Probe, own: Sequence[Detector]) -> Callable[[], None]:
     """Adds the parts, and gives what puts their answers in the result."""
     context, design = jobs.context, jobs.context.design
     # First, while the listing of the rules as they are is still at hand.
     curve = jobs.add("Weighing haul against risk", _frontier)
     checked = [
-        jobs.add(joined(f"Checking {kind}", subject, by=": "), _checks, kind, subject)
-        for kind in context.limits
-        if kind != "not_worth_entering"
-        for subject in subjects_of(context, kind)
+        jobs.add(f"Checking {it.name}", checked_by, it.name, own)
+        for it in detectors_of(context.rules, own)
     ]
+    breakdowns = [jobs.add(it.question, answer_breakdown, it) for it in design.breakdowns]
     contrasts = [jobs.add(it.question, answer_contrast, it) for it in design.contrasts]
     rankings = [answer_ranking(jobs, it) for it in design.rankings]
     charts = [jobs.add(it.question, answer_chart, it) for it in design.charts]
@@ -164,6 +207,9 @@ def _check_and_ask(jobs: LazyJobs, result: Probe) -> Callable[[], None]:
         result.tactics = {
             it.activity: figure for it in tactics if (figure := figures.get((it.kind, it.subject)))
         }
+        priced = {it: figures.get(("dominant_tactic", it)) for it in design.items}
+        result.items = {name: figure for name, figure in priced.items() if figure}
+        result.breakdowns = [it for it in _finished(breakdowns) if len(it.rows) > 1]
         result.contrasts = list(_finished(contrasts))
         result.rankings = [it for it in _finished(rankings) if it]
         result.charts = [it for it in _finished(charts) if it.grids]
@@ -172,8 +218,10 @@ def _check_and_ask(jobs: LazyJobs, result: Probe) -> Callable[[], None]:
     return answer
 
 
-def _checks(context: ProbeContext, kind: str, subject: str | None) -> Checked:
-    return Checked([it.settled() for it in checks_of(context, kind, subject)], context.left_out)
+def checked_by(context: ProbeContext, name: str, own: Sequence[Detector]) -> Checked:
+    detectors = (it for it in detectors_of(context.rules, own) if it.name == name)
+    checks = [check.settled() for it in detectors for check in it.checks(context)]
+    return Checked(checks, context.left_out)
 
 
 def _for_player(play: Play, check: Check) -> Check:

@@ -8,6 +8,7 @@ import numpy as np
 
 from udom_agents.evaluation.sample import Sample
 from udom_agents.evaluation.simulate import transitions_between
+from udom_agents.evaluation.trace import Trace
 from udom_env import Ruleset
 from udom_env.compile.records import Array
 from udom_env.core.design import Measure
@@ -62,6 +63,18 @@ def story_showing(
         (name,), lambda transitions: measure.count(transitions)[:, [column]], measure.notes
     )
     return _shortest(caption, sample, fits, only)
+
+
+def story_of(caption: str, sample: Sample, trace: Trace, is_telling: Array) -> Story:
+    """The game of the trace in which the marked steps come most thickly."""
+    game = int((trace.by_game(is_telling) / np.sqrt(trace.by_game(np.ones(len(trace))))).argmax())
+    marks = iter(is_telling[trace.games == game])
+    telling = Measure(("marked",), lambda _: np.array([[next(marks)]]))
+    return _tell(caption, sample.rules, int(sample.seeds[game]), sample.actions_of(game), telling)
+
+
+def caption_for(player: str) -> str:
+    return f"A game {'of' if player == 'best play' else 'by'} {player}."
 
 
 def loop_story(caption: str, solution: Solution) -> Story:

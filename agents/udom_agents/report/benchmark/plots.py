@@ -62,7 +62,7 @@ def _trained_boards(benchmark: Benchmark) -> list[Board]:
 def _tactics_of(board: Board) -> Sequence[str]:
     """Unless the suite names some: the game's headline figures, and what the probe suspects."""
     design = board.environment.rules.design
-    usual = [it.key for it in design.statistics if it.headline] + [it.kind for it in design.habits]
+    usual = [it.key for it in design.statistics if it.headline] + [*design.measured_habits()]
     figures = next(run for it in board.standings for run in it.runs).curve[0].figures
     counted = [name for name in dict.fromkeys(usual) if f"tactics/{name}" in figures]
     return board.environment.tactics or counted[:MAX_TACTICS]

@@ -49,7 +49,8 @@ def draw_map(probe: Probe) -> MapDrawing | None:
         heights[row] = max(heights[row], _LINE * (len(lines) + bool(probe.visits)) + 28)
     across = plan.measure(ACROSS, [_BOX_WIDTH] * plan.count(ACROSS), _TRACK, _GAP)
     down = plan.measure(DOWN, heights, _TRACK, _GAP)
-    subjects = {finding.check.subject for finding in probe.findings}
+    checks = [it for finding in probe.findings for it in finding.checks]
+    subjects = {name for it in checks for name in (it.subject, *it.parts)}
     boxes = [
         Box(
             across.starts[column],

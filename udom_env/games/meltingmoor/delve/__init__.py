@@ -31,6 +31,7 @@ GAME = Game(
     params=Params,
     state=State,
     counters=Counters,
+    setbacks={"deaths": "a death", "morale": "lost Morale"},
     actions=ACTIONS,
     turn=lambda params, state: scene_turn(state.scene),
     start=start,

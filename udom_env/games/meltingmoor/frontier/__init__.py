@@ -25,6 +25,7 @@ GAME = Game(
     params=Params,
     state=State,
     counters=Counters,
+    setbacks={"deaths": "a death", "morale": "lost Morale"},
     actions=rules.ACTIONS,
     turn=rules.turn,
     start=rules.start,

@@ -8,7 +8,6 @@ import numpy as np
 from udom_env.api import (
     DEAD_OPTION,
     Array,
-    Change,
     Chart,
     Contrast,
     Design,
@@ -24,7 +23,7 @@ from udom_env.api import (
 )
 from udom_env.games.meltingmoor.delve.design.measures import rooms_reached
 from udom_env.games.meltingmoor.delve.house.design import house_contrasts
-from udom_env.games.meltingmoor.frontier.parts import MAX_POUCHES, MAX_SEASONS, Tactic
+from udom_env.games.meltingmoor.frontier.parts import MAX_POUCHES, Tactic
 from udom_env.games.meltingmoor.frontier.rules import ACTIONS, REST
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
 
@@ -39,16 +38,10 @@ _TACTICS: dict[Tactic, str] = {
 
 
 def restrictions(spec: FrontierSpec) -> list[Restriction]:
-    return [_dead_option(spec, tactic) for tactic in _on_offer(spec)]
-
-
-def remedies(spec: FrontierSpec) -> dict[str, list[Change]]:
-    allowed = [Change(f"allow '{it}'", forbidding(spec, it, False)) for it in spec.forbid]
-    return {
-        "unbounded_loop": [Change("end a delve with each retreat", {"retreat.to": "outside"})],
-        "not_worth_entering": [*allowed, Change("make a death free", {"reward.death": 0})],
-        "one_note": [*allowed, _longer(spec)],
-    }
+    return [
+        dead_option(it, _TACTICS[it], spec.model_copy(update=forbidding(spec, it)))
+        for it in _on_offer(spec)
+    ]
 
 
 def _on_offer(spec: FrontierSpec) -> list[Tactic]:
@@ -66,31 +59,6 @@ def _on_offer(spec: FrontierSpec) -> list[Tactic]:
 def forbidding(spec: FrontierSpec, tactic: str, forbidden: bool = True) -> dict[str, Any]:
     others = [it for it in spec.forbid if it != tactic]
     return {"forbid": sorted(others + [tactic] * forbidden)}
-
-
-def _longer(spec: FrontierSpec) -> Change:
-    seasons = min(spec.seasons + max(spec.seasons // 2, 2), MAX_SEASONS)
-    return Change(f"play {seasons} seasons", {"seasons": seasons})
-
-
-def _dead_option(spec: FrontierSpec, tactic: Tactic) -> Restriction:
-    activity, income, cost = _TACTICS[tactic], 2 * spec.enterprise.income + 1, spec.castle.cost // 2
-    glories = {f"enemies.{name}.glory": 2 * it.glory + 5 for name, it in spec.enemies.items()}
-    prices = {f"factions.{name}.price": 0 for name, it in spec.factions.items() if it.price}
-    own = {
-        "enterprise": Change(f"pay {income} a season", {"enterprise.income": income}),
-        "castle": Change(f"repair a castle for {cost}", {"castle.cost": cost}),
-        "war": Change("more than double each enemy's glory", glories),
-        "deal": Change("make deals free", prices),
-        "recruit": Change("make recruits free", {"recruit.cost": 0}),
-    }[tactic]
-    dropping = Change(f"drop {activity} from the rules", forbidding(spec, tactic))
-    return dead_option(
-        tactic,
-        activity,
-        spec.model_copy(update=dropping.overrides),
-        [*[own] * bool(own.overrides), _longer(spec), dropping],
-    )
 
 
 Figures = Mapping[str, tuple[str, str | None]]  # as in a Contrast
@@ -219,7 +187,6 @@ def design(spec: FrontierSpec) -> Design:
         measure=measure,
         limits=LIMITS,
         restrictions=restrictions(spec),
-        remedies=remedies(spec),
         charts=[season_chart(spec)],
         contrasts=[
             *house_contrasts(spec.house_rules, measure, figures),

@@ -20,6 +20,7 @@ GAME = Game(
     params=Params,
     state=State,
     counters=Counters,
+    setbacks={"deaths": "a death", "morale": "lost Morale"},
     actions=rules.ACTIONS,
     turn=lambda params, state: scene_turn(state.scene),
     start=rules.start,

@@ -25,6 +25,7 @@ GAME = Game(
     params=Params,
     state=State,
     counters=Counters,
+    setbacks={"deaths": "death", "hp": "a wound", "skill_points": "a failed check"},
     actions=rules.ACTIONS,
     turn=rules.turn,
     start=rules.start,

@@ -9,7 +9,6 @@ from udom_env.api import (
     DEAD_OPTION,
     MAX_REWARD,
     Array,
-    Change,
     Chart,
     Contrast,
     Design,
@@ -22,7 +21,6 @@ from udom_env.api import (
     Risk,
     Statistic,
     Transitions,
-    counted,
     dead_option,
     first_times,
 )
@@ -30,7 +28,7 @@ from udom_env.games.udom.caves import trials
 from udom_env.games.udom.caves.rules import WAY_NAMES
 from udom_env.games.udom.caves.schema import CavesSpec
 from udom_env.games.udom.caves.state import CHECKS, ENDURE, FIGHT, RUN_PAST, SNEAK, TALK
-from udom_env.games.udom.caves.world import MAX_DAYS, MAX_TREASURE, WAYS, Tactic
+from udom_env.games.udom.caves.world import WAYS, Tactic
 
 LIMITS = {
     "fail_farming": Limit(
@@ -60,7 +58,10 @@ def restrictions(spec: CavesSpec) -> list[Restriction]:
         "harvest": bool(spec.routes and spec.slate and spec.journey.tins),
     }
     tactics = [it for it in _TACTICS if comes_up[it] and it not in spec.forbid]
-    return [_fail_farming(spec), *(_dead_option(spec, tactic) for tactic in tactics)]
+    return [
+        _fail_farming(spec),
+        *(dead_option(it, _TACTICS[it], _without(spec, it)) for it in tactics),
+    ]
 
 
 def _without(spec: CavesSpec, tactic: Tactic) -> CavesSpec:
@@ -73,25 +74,15 @@ def _fail_farming(spec: CavesSpec) -> Restriction:
     safe = sum(room.is_safe << number for number, room in enumerate(rooms))
     hoards = sum((room.treasure > 0) << number for number, room in enumerate(rooms))
 
-    def count(transitions: Transitions) -> Array:
+    def checks(transitions: Transitions) -> Array:
         idle = (safe & (transitions.before.looted | ~hoards)) >> transitions.before.room & 1
-        failures: Array = idle * transitions.events.checks * transitions.events.skill_points
-        return failures[:, None]
+        made: Array = idle * transitions.events.checks
+        return made[:, None]
 
-    slower = spec.time.retry + 1
-    harms = {
-        f"caves.{cave}.rooms.{name}.harm": "d4"
-        for cave, its in spec.caves.items()
-        for name, room in its.rooms.items()
-        if room.is_safe and spec.checks_in(room)
-    }
-    remedies = [
-        Change(
-            "give no skill point for a check that risks nothing", {"learning.safe_checks": False}
-        ),
-        Change(f"make each retry take {counted(slower, 'watch')}", {"time.retry": slower}),
-        *[Change("let every safe check do a d4 of harm", harms)] * bool(harms),
-    ]
+    def failures(transitions: Transitions) -> Array:
+        failed: Array = checks(transitions) * transitions.events.skill_points[:, None]
+        return failed
+
     return Restriction(
         "fail_farming",
         "Failing on purpose",
@@ -101,39 +92,9 @@ def _fail_farming(spec: CavesSpec) -> Restriction:
         "cost",
         "Failing pays: the hero makes checks that lead nowhere, or worse ones than are on offer, "
         "for the skill points. Forbidding that costs {figure}.",
-        remedies,
-        shown_by=Measure(("pointless failures",), count),
+        shown_by=Measure(("pointless failures",), failures),
+        attempts=Measure(("pointless checks",), checks),
     )
-
-
-def _dead_option(spec: CavesSpec, tactic: Tactic) -> Restriction:
-    restricted, activity = _without(spec, tactic), _TACTICS[tactic]
-    price = min(max(2 * spec.home.gel_price, 2), MAX_TREASURE)
-    own = {
-        "harvest": [Change(f"pay {price} a tin", {"home.gel_price": price})],
-        "train": [Change("start skills at a d6", {"skills.head_start": 2})],
-    }.get(tactic, [])
-    return dead_option(
-        tactic,
-        activity,
-        restricted,
-        [*own, Change(f"drop {activity} from the rules", {"forbid": restricted.forbid})],
-    )
-
-
-def remedies(spec: CavesSpec) -> dict[str, list[Change]]:
-    def with_days(factor: float) -> Change:
-        days = min(max(round(factor * spec.days), 1), MAX_DAYS)
-        return Change(f"allow {days} days", {"days": days})
-
-    return {
-        "unbounded_loop": [Change("pay nothing for spending", {"reward.spent": 0})],
-        "not_worth_entering": [
-            with_days(2),
-            Change("let a death cost nothing", {"reward.death": 0}),
-        ],
-        "one_note": [with_days(0.75), with_days(0.5)],
-    }
 
 
 _MOST_ROWS = 16
@@ -214,7 +175,6 @@ def design(spec: CavesSpec) -> Design:
         measure=MEASURE,
         limits=LIMITS | trials.LIMITS,
         restrictions=restrictions(spec),
-        remedies=remedies(spec),
         charts=ways_through(spec),
         contrasts=[resets(MEASURE)],
         risk=Risk("reward.death", -MAX_REWARD, haul="treasure", chance="deaths", count="deaths"),

@@ -1,10 +1,9 @@
 """Ranks and builds put to trial in games that solve quickly."""
 
 from collections import Counter
-from functools import partial
 from typing import Any
 
-from udom_env.api import Change, Matchup, Progression, Yardstick
+from udom_env.api import Matchup, Progression, Yardstick
 from udom_env.games.udom.caves.schema import CavesSpec
 from udom_env.games.udom.caves.state import CHECKS
 from udom_env.games.udom.caves.world import WAYS, Room
@@ -49,9 +48,9 @@ def builds(spec: CavesSpec) -> list[Matchup]:
         for hero in spec.heroes
     }
     trial = "Each build enters each room once, unhurt. Getting through pays 1, and dying costs 1."
-    yardstick, remedies = Yardstick(trial=trial), partial(_humbled, spec)
+    yardstick = Yardstick(trial=trial)
     kind, title = "dominant_choice", "Dominant choice"
-    return [Matchup(kind, title, "build", trials, remedies, yardstick, rival="room")]
+    return [Matchup(kind, title, "build", trials, yardstick, rival="room")]
 
 
 def _one_room(shared: dict[str, Any], hero: str, name: str, room: Room) -> dict[str, Any]:
@@ -68,19 +67,3 @@ def _one_room(shared: dict[str, Any], hero: str, name: str, room: Room) -> dict[
         "reward": {"death": -1},
         "caves": {"the cave": {"rooms": {name: alone}}},
     }
-
-
-def _humbled(spec: CavesSpec, name: str) -> list[Change]:
-    hero, key = spec.builds[name], f"builds.{name}"
-    return [
-        *(
-            Change(
-                f"start the {name} at rank {rank - 1} in {skill}",
-                {f"{key}.ranks.{skill}": rank - 1},
-            )
-            for skill, rank in hero.ranks.items()
-            if rank
-        ),
-        *[Change(f"take the {name}'s armor away", {f"{key}.armor": None})] * bool(hero.armor),
-        Change(f"drop the {name}", {"heroes": [it for it in spec.heroes if it != name]}),
-    ]

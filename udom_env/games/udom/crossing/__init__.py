@@ -12,6 +12,7 @@ GAME = Game(
     params=rules.Params,
     state=rules.State,
     counters=rules.Counters,
+    setbacks={"deaths": "death", "hp": "a wound"},
     actions=rules.ACTIONS,
     turn=rules.turn,
     start=rules.start,

@@ -1,11 +1,9 @@
 """Ranks, weapons, styles and builds put to trial in small duels, for any of UDOM's games."""
 
-import math
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-from udom_env.api import MAX_COUNT, Change, Limit, Matchup, Progression, Trial, Yardstick
+from udom_env.api import MAX_COUNT, Limit, Matchup, Progression, Trial, Yardstick
 from udom_env.dice.middie import MAX_SIZE, Pool, pool_text
 from udom_env.games.udom.hero.character import Build
 from udom_env.games.udom.hero.limits import MAX_BONUS, MAX_HP
@@ -103,21 +101,11 @@ def _one_check(spec: UdomSpec, hero: Build, skill: Challenge, against: Pool) -> 
 def _progression(
     skill: str, steps: Sequence[Trial], pools: Sequence[Pool], yardstick: Yardstick
 ) -> Progression:
-    special: dict[str, Any] = {"middie.high_ranks": "special"}
-    smallest = min(entry.mean for entry in pools[0])
-    head_start = max(math.floor(smallest - 0.5), 1)
-    remedies = [
-        Change("roll special dice from rank 7, not a d20", special),
-        Change(
-            f"start skills at a d{2 + 2 * head_start}, and roll special dice from there on up",
-            special | {"skills.head_start": head_start},
-        ),
-    ]
     labels = [f"rank {rank}" for rank in range(len(steps))]
     trials = dict(zip(labels, steps, strict=True))
     dice = dict(zip(labels, map(pool_text, pools), strict=True))
     subject = f"the {skill} skill"
-    return Progression("rank_trap", "Rank trap", subject, trials, remedies, yardstick, dice)
+    return Progression("rank_trap", "Rank trap", subject, trials, yardstick, dice)
 
 
 def matchups(
@@ -142,9 +130,9 @@ def matchups(
     by_style = Yardstick(_HP_LEFT, True, f"{fights} the style's abilities and first weapon.")
     by_build = Yardstick(trial="Each build duels each foe, for a duel's default rewards.")
     sorts = [
-        ("weapon", armed, to_the_finish, _blunted, by_weapon),
-        ("style", masters, to_the_finish, _tamed, by_style),
-        ("build", {name: spec.builds[name] for name in builds}, duel, _humbled, by_build),
+        ("weapon", armed, to_the_finish, by_weapon),
+        ("style", masters, to_the_finish, by_style),
+        ("build", {name: spec.builds[name] for name in builds}, duel, by_build),
     ]
     return [
         Matchup(
@@ -155,40 +143,8 @@ def matchups(
                 option: {foe: trial(spec, each, foe) for foe in foes[:MOST_COMPARED]}
                 for option, each in list(options.items())[:MOST_COMPARED]
             },
-            partial(remedies, spec),
             yardstick,
         )
-        for sort, options, trial, remedies, yardstick in sorts
+        for sort, options, trial, yardstick in sorts
         if len(options) > 1 and len(foes) > 1
     ]
-
-
-def _blunted(spec: UdomSpec, name: str) -> list[Change]:
-    weapon, key = spec.weapons[name], f"weapons.{name}"
-    changes = []
-    for step in (1, 2, 3):
-        die = str(weapon.damage._replace(sides=max(weapon.damage.sides - 2 * step, 1)))
-        lower = {"hit": weapon.hit - step, "damage": die, "guard": weapon.guard - step}
-        changes += [
-            Change(f"lower the {name}'s {part} to {value}", {f"{key}.{part}": value})
-            for part, value in lower.items()
-        ]
-    return changes
-
-
-def _tamed(spec: UdomSpec, style: str) -> list[Change]:
-    weapon = next(name for name, it in spec.weapons.items() if it.style == style)
-    rationed = [
-        Change(f"allow {name} once a fight", {f"styles.{style}.abilities.{name}.once": True})
-        for name, ability in spec.styles[style].abilities.items()
-        if not ability.once
-    ]
-    return rationed + _blunted(spec, weapon)
-
-
-def _humbled(spec: UdomSpec, name: str) -> list[Change]:
-    build, key = spec.builds[name], f"builds.{name}"
-    lighter = [it for it, armor in spec.armors.items() if armor.hp < spec.armor_of(build).hp]
-    lighter.sort(key=lambda it: -spec.armors[it].hp)
-    changes = [Change(f"put the {name} in {it}", {f"{key}.armor": it}) for it in lighter[:3]]
-    return changes + _blunted(spec, build.weapon)

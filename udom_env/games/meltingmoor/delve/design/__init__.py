@@ -1,7 +1,8 @@
 """What the design lab should ask of a Delve game."""
 
 from udom_env.api import MAX_REWARD, Change, Contrast, Design, Retreat, Risk, Statistic
-from udom_env.games.meltingmoor.delve.design import measures, questions, remedies, suspects
+from udom_env.games.meltingmoor.delve.design import measures, questions, suspects
+from udom_env.games.meltingmoor.delve.design.difficulty import difficulty_by_room
 from udom_env.games.meltingmoor.delve.design.exploring import blind_doors
 from udom_env.games.meltingmoor.delve.forgetting import when_forgetting_is_exact
 from udom_env.games.meltingmoor.delve.house.design import house_contrasts
@@ -39,15 +40,13 @@ def design(spec: DelveSpec) -> Design:
         limits=suspects.LIMITS,
         habits=suspects.habits(spec),
         restrictions=suspects.restrictions(spec),
-        remedies={
-            "unbounded_loop": remedies.against_renewal(spec),
-            "not_worth_entering": remedies.kinder(spec),
-            "one_note": remedies.more_choices(spec) + remedies.harsher(spec),
-        },
+        items=list(spec.kit.tricks),
         charts=questions.charts(spec),
         contrasts=contrasts(spec),
         risk=Risk("reward.death", -MAX_REWARD, haul="pouches", chance="deaths", count="dead"),
         visits=measures.rooms_reached(spec),
+        contents=measures.rooms_cleared(spec),
+        breakdowns=[difficulty_by_room(spec)],
         blind_choices=None if spec.fog else blind_doors(spec),
         rankings=questions.rankings(spec),
         retreat=BACKING_OUT,

@@ -129,6 +129,37 @@ def harmless_kills(spec: DelveSpec) -> Measure:
     return Measure(("harmless kills",), count)
 
 
+def _tries_for_power_0(transitions: Transitions) -> Array:
+    before, after = transitions.before.scene, transitions.after.scene
+    is_last_point = (before.power == 1) & (transitions.events.maneuvers > 0)
+    tries: Array = is_last_point | (before.power > 0) & (after.power == 0) & (after.toughness > 0)
+    return tries[:, None]
+
+
+TRIES_FOR_POWER_0 = Measure(("tries for Power 0",), _tries_for_power_0)
+
+
+def flights_from_wanderers(spec: DelveSpec) -> Measure:
+    def count(transitions: Transitions) -> Array:
+        flees: Array = (transitions.events.flights > 0) & _is_random_fight(spec, transitions.before)
+        return flees[:, None]
+
+    return Measure(("flights from random encounters",), count)
+
+
+def flights_after_pay(spec: DelveSpec) -> Measure:
+    """Retreats from a room straight after a kill there has paid."""
+
+    def count(transitions: Transitions) -> Array:
+        events = transitions.events
+        flees: Array = transitions.notes & (events.flights > 0)[:, None]
+        pay = events.pouches * spec.reward.pouch + spec.reward.kill
+        transitions.notes[:, 0] = (events.kills > 0) & (pay > 0)
+        return flees
+
+    return Measure(("flights after a paid kill",), count, notes=1)
+
+
 def trips_home(spec: DelveSpec) -> Measure:
     """Retreats that end a trip with another still to come, and the Morale left at them."""
 

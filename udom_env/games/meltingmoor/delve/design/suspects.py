@@ -1,7 +1,7 @@
 """The ways in which a Delve game is known to break, for the lab to check."""
 
-from udom_env.api import DEAD_OPTION, MAX_REWARD, Change, Habit, Limit, Restriction, dead_option
-from udom_env.games.meltingmoor.delve.design import measures, remedies
+from udom_env.api import DEAD_OPTION, MAX_REWARD, Habit, Limit, Restriction, dead_option
+from udom_env.games.meltingmoor.delve.design import measures
 from udom_env.games.meltingmoor.delve.house.design import dead_house_actions
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 
@@ -23,13 +23,6 @@ LIMITS = {
         ">=", 0.05, "Cost of a floor", "a floor of 1 on Power costs {} or more", True
     ),
     "dead_option": DEAD_OPTION,
-    "skipped_content": Limit(
-        "<",
-        0.05,
-        "Games in which it is cleared",
-        "best play clears a keyed room in under {} of games",
-        True,
-    ),
 }
 _TACTICS = {
     "maneuver": "maneuvering",
@@ -45,21 +38,14 @@ def habits(spec: DelveSpec) -> list[Habit]:
             "Farming",
             measures.payouts(spec),
             "Best play farms one source, {subject}, which pays {figure} times a game.",
-            lambda _: remedies.against_renewal(spec),
+            measures.flights_after_pay(spec),
         ),
         Habit(
             "reroll",
             "Rerolling encounters",
             measures.rerolls(spec),
             "Best play backs out of {subject} and tries the door again, {figure} times a game.",
-            lambda _: remedies.dearer_retreat(spec),
-        ),
-        Habit(
-            "skipped_content",
-            "Skipped content",
-            measures.rooms_cleared(spec),
-            "Best play passes up {subject}: it clears that room in {figure} of games.",
-            lambda room: remedies.more_tempting(spec, room),
+            measures.flights_from_wanderers(spec),
         ),
     ]
 
@@ -78,7 +64,6 @@ def restrictions(spec: DelveSpec) -> list[Restriction]:
             spec.model_copy(update={"reward": fearful}),
             "share",
             "Nobody has to risk a life: play in which no PC can die gets {figure} of the best.",
-            remedies.dearer_retreat(spec) + remedies.harsher(spec),
         ),
         Restriction(
             "lockdown",
@@ -89,8 +74,8 @@ def restrictions(spec: DelveSpec) -> list[Restriction]:
             "cost",
             "Best play makes foes harmless and kills them at leisure: "
             "with a floor of 1 on Power it loses {figure} of its return.",
-            [remedies.power_floor(spec)],
             shown_by=measures.harmless_kills(spec),
+            attempts=measures.TRIES_FOR_POWER_0,
         ),
         *(_dead_option(spec, tactic) for tactic in _on_offer(spec)),
         *dead_house_actions(
@@ -101,13 +86,7 @@ def restrictions(spec: DelveSpec) -> list[Restriction]:
 
 def _dead_option(spec: DelveSpec, tactic: str) -> Restriction:
     forbid = sorted([*spec.forbid, tactic])
-    dropping = Change(f"drop {_TACTICS[tactic]} from the rules", {"forbid": forbid})
-    return dead_option(
-        tactic,
-        _TACTICS[tactic],
-        spec.model_copy(update={"forbid": forbid}),
-        [*remedies.livelier(spec, tactic), dropping],
-    )
+    return dead_option(tactic, _TACTICS[tactic], spec.model_copy(update={"forbid": forbid}))
 
 
 def _on_offer(spec: DelveSpec) -> list[str]:

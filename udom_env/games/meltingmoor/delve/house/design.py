@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from udom_env.api import Change, Contrast, Measure, Restriction, dead_option
+from udom_env.api import Contrast, Measure, Restriction, dead_option
 from udom_env.games.meltingmoor.delve.house.schema import HouseRules
 from udom_env.games.meltingmoor.delve.house.words import trigger_text
 
@@ -17,8 +17,7 @@ def dead_house_actions(
 ) -> Iterator[Restriction]:
     for name in rules.actions:
         rest = rules.without("actions", name)
-        dropping = Change(f"drop the action {name} from the rules", _overrides(rest))
-        yield dead_option(name, f"the action {name}", spec_with(rest), [dropping])
+        yield dead_option(name, f"the action {name}", spec_with(rest))
 
 
 def house_contrasts(

@@ -41,17 +41,19 @@ def progression_checks(
         steps = " and ".join(run) if len(run) <= 2 else f"{run[0]} to {run[-1]}"
         before, after = (f"{show(values[it])} at {it}" for it in (rivals[worst], worst))
         yield Check(
-            progression.kind,
-            progression.title,
-            progression.subject,
             gains[worst],
             limit,
             f"In {progression.subject}, {steps} can leave a character {effect}. "
             f"{yardstick.label}: {before}, and {after}.",
-            functools.partial(_story, f"Best play at {worst}.", progression.steps[worst], effort),
-            progression.remedies,
+            subject=progression.subject,
+            tell=functools.partial(
+                _story, f"Best play at {worst}.", progression.steps[worst], effort
+            ),
             table=Table(progression.subject, rows, run, yardstick, progression.notes),
             parts=frozenset(run),
+            worth=0,
+            is_of_play=False,
+            hints=("skills, ranks and high ranks",),
         )
 
 
@@ -76,14 +78,14 @@ def matchup_checks(
     opponents = f"every {rival}" if share == 1 else f"{percent(share)} of {rival}s"
     rows = {option: {it: Figure(row[it]) for it in row} for option, row in values.items()}
     yield Check(
-        matchup.kind,
-        matchup.title,
-        matchup.subject,
         Figure(share),
         limit,
         f"There is no real choice of {matchup.subject}: {top} is best against {opponents}.",
-        functools.partial(_story, caption, matchup.trials[top][hardest], effort),
-        matchup.remedies(top),
+        subject=matchup.subject,
+        tell=functools.partial(_story, caption, matchup.trials[top][hardest], effort),
+        worth=0,
+        is_of_play=False,
+        hints=(top,),
         table=Table(matchup.subject, rows, [top], matchup.yardstick, {}),
     )
 

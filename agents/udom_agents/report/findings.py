@@ -1,0 +1,57 @@
+"""A finding's cause and its fix in words, for the page and the terminal alike."""
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from udom_agents.evaluation.figures import number, percent
+from udom_agents.lab.probe.causes import Cause
+from udom_agents.lab.probe.check import Check
+from udom_agents.lab.probe.data import assignments
+from udom_agents.lab.probe.findings import Finding, Fix
+from udom_agents.lab.probe.probing import Probe
+
+
+def cause_lines(causes: Sequence[Cause]) -> list[str]:
+    lines = []
+    for edit, removed, *_ in causes:
+        effect = "it goes" if removed == 1 else f"{removed:.0%} of it goes"
+        change = edit.summary.replace(f"every {edit.target}", "each").replace(edit.target, "it")
+        change = change.replace("take out it", "take it out")
+        lines.append(
+            f"{edit.target}{f' ({edit.meaning})' * bool(edit.meaning)}: {change}, and {effect}."
+        )
+    return lines
+
+
+def remedy(finding: Finding) -> str:
+    if fix := finding.fix:
+        return f"To mend it, {fix.change.summary}."
+    if not finding.tried:
+        return "The lab tried no change for it."
+    lack = "a fix that passes the whole probe" if finding.causes else "its cause"
+    return f"In {finding.tried} tries the lab did not find {lack}. `udom balance` searches longer."
+
+
+def side_effects(probe: Probe, fix: Fix) -> list[str]:
+    """What the whole probe found after the change."""
+    left = f"still finds {_titles(fix.leaves)}" if fix.leaves else "finds nothing"
+    lines = [f"The whole probe then {left}."]
+    if fix.also_mends:
+        lines.append(f"It also mends {_titles(fix.also_mends)}.")
+    shifts = [f"return {number(probe.best.value)} to {number(fix.best.value)}"]
+    before = next((it.statistics for it in probe.ladder if it.name in ("optimal", "strong")), {})
+    for statistic in probe.rules.design.statistics:
+        if statistic.headline and statistic.key in before and statistic.key in fix.statistics:
+            show = percent if statistic.is_chance else number
+            old, new = (show(it[statistic.key].value) for it in (before, fix.statistics))
+            shifts.append(f"{statistic.label[0].lower()}{statistic.label[1:]} {old} to {new}")
+    return [*lines, f"For {probe.player}: {', '.join(shifts)}."]
+
+
+def _titles(checks: Iterable[Check]) -> str:
+    return ", ".join(dict.fromkeys(it.title.lower() for it in checks))
+
+
+def flags(overrides: Mapping[str, Any]) -> str:
+    return shlex.join(word for it in assignments(overrides) for word in ("--set", it))
