@@ -35,6 +35,7 @@ class Edit(NamedTuple):
     names: tuple[str, ...] = ()  # of the things that it is about
     meaning: str = ""  # of its key
     is_unusual: bool = False  # whether the file gives that key a value of its own
+    step: float = 1  # for an amount, the logarithm of how much greater it gets
     is_idle: bool = False  # whether that key is 0 or false, and so perhaps not in use
 
     @property
@@ -44,7 +45,8 @@ class Edit(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return self.size + _A_LAST_RESORT * self.is_last_resort
+        """Two small steps cost less than one leap."""
+        return max(self.size, self.size**2) + _A_LAST_RESORT * self.is_last_resort
 
 
 @functools.lru_cache(maxsize=16)
@@ -112,7 +114,7 @@ def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
             tuple(key.path[place] for place in key.owners),
             field and field.description or "",
             is_unusual,
-            not old,
+            is_idle=not old,
         )
 
     kinds = _kinds_in(field.annotation) if field else []
@@ -139,7 +141,9 @@ def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
             way, is_off = "up" if ratio > 1 else "down", new in (0, "0")
             if is_off and field and field.is_required():  # such as a monster with no Power
                 continue
-            yield edit(new, way, 0.4 + abs(math.log(ratio)), cuts=is_off and not is_default_off)
+            yield edit(
+                new, way, 0.4 + abs(math.log(ratio)), cuts=is_off and not is_default_off
+            )._replace(step=math.log(ratio))
     elif old in words and not key.owners:  # in a named thing, that would make it another
         yield from (edit(word, word) for word in words if word != old)
     elif int in kinds and is_unusual:  # such as a limit that the file has lifted
@@ -195,6 +199,7 @@ def _group_edits(keys: list[Key], used: set[str]) -> Iterator[Edit]:
                     0.4 + _A_GROUP + min(abs(math.log(ratio)), 1),
                     least < 1
                     and type(group[0].field.default if group[0].field else None) is not int,
+                    step=math.log(ratio),
                     meaning=group[0].field and group[0].field.description or "",
                 )
 

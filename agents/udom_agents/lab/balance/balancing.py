@@ -71,7 +71,7 @@ def balance(
             raise KeyboardInterrupt from None
         if not is_probed:
             raise UdomError(f"{rules.name} is too large for this; raise --max-states")
-        deadline -= time.monotonic() - began  # which leaves time to probe the last draft
+        deadline -= 2 * (time.monotonic() - began)  # which leaves time to probe the last draft
         allows, watched = partial(is_within, goals.freedoms), {it.name for it in own}
         mending = Mending(jobs, start, own, lambda it: it[0] in ignored, allows, watched, at_once)
 
@@ -84,7 +84,7 @@ def balance(
         with suppress(Stopped):
             mending.search(goes_on)
             if mending.is_done:
-                mending.simplify(goes_on)
+                mending.economise(goes_on)
             elif not mending.nearest.is_whole:
                 mending.probe(mending.nearest)
     can_go_on = jobs.is_stopped or (not mending.is_done and time.monotonic() > deadline)

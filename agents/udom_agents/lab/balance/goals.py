@@ -81,15 +81,16 @@ def target_detector(target: Target) -> Detector:
 
 
 def _checks(target: Target, context: ProbeContext, limit: Limit) -> Iterator[Check]:
-    """An estimate must meet it with its whole interval, so the end that is nearer counts."""
+    """One for each bound. An estimate must be within it with its whole interval."""
+    limits = limit, limit._replace(relation=">", default=target.most)
     for name, figure in _figures(target.name, context).items():
-        low, high = figure.bounds
-        is_over = high - target.most > target.least - low
-        own = limit._replace(relation=">", default=target.most) if is_over else limit
         hints = (*context.rules.game.setbacks, name) if "deaths" in name else (name,)
-        subject = str(target._replace(name=name))
-        nearer = Figure(high if is_over else low)
-        yield Check(nearer, own, subject, subject=subject, numbers={name: figure}, hints=hints)
+        subject, numbers = str(target._replace(name=name)), {name: figure}
+        for end, own in zip(figure.bounds, limits, strict=True):
+            if math.isfinite(own.default):
+                yield Check(
+                    Figure(end), own, subject, subject=subject, numbers=numbers, hints=hints
+                )
 
 
 def _figures(name: str, context: ProbeContext) -> dict[str, Figure]:

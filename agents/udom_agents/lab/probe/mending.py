@@ -5,6 +5,7 @@ those gets every check in full, and only that counts.
 """
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -12,17 +13,19 @@ from functools import partial
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.edits import Edit, edits_of
+from udom_agents.lab.names import keys_of
 from udom_agents.lab.probe.check import Check, Fault
 from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.detectors import detectors_of
 from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.readings import Reading, read
+from udom_agents.lab.probe.slopes import Slopes
 from udom_agents.lab.probe.suspicion import suspicions
 from udom_agents.lab.probe.trying import NO_EFFECT, Lessons, edited, glance_at, plays_alike
 from udom_env import Ruleset
 
 WHOLE_PROBE = 5  # tries, in cost
-_MOST_EDITS, _LARGE = 10, 100_000
+_MOST_EDITS, _A_STEP_BACK, _WORTH_SAVING, _LARGE = 10, 1.5, 0.2, 100_000
 # In the order of designs to go on from, against 1 for each fault that is left.
 _FOR_SIZE, _FOR_A_TRY, _A_NEW_FAULT, _UNSOUND = 0.2, 0.04, 0.4, 10
 
@@ -65,7 +68,12 @@ class Mending:
         """`watched` names detectors that every glance includes."""
         self._jobs, self._start, self._own = jobs, start, own
         self._tolerates, self._allows, self._watched = tolerates, allows, watched
-        self._at_once = at_once
+        self._at_once, self._slopes = at_once, Slopes()
+        self._ever_failed = {
+            it.detector for it in start.checks if not all(map(tolerates, it.faults))
+        }
+        self._dearest = math.inf  # the cost of edits that a draft must stay below
+        self._first_values = {it.dotted: it.value for it in keys_of(start.rules)}
         self._first_faults = start.faults
         self.drafts, self.tries = [start], 0
         self.stirs: dict[str, bool] = {}
@@ -115,18 +123,32 @@ class Mending:
         )
 
     def search(self, goes_on: Callable[[], bool]) -> None:
-        while not self.is_done and goes_on() and (draft := self._next()):
-            if self.shortfall(draft) == 0:
-                self.probe(draft)
-            else:
+        while not self._has_one_within(self._dearest) and goes_on() and (draft := self._next()):
+            doubtful = set() if draft.is_whole else self._ever_failed - draft.fresh
+            if self.shortfall(draft) > 0:
                 self._expand(draft)
+            elif doubtful:
+                self._refresh(draft, doubtful)
+            else:
+                self.probe(draft)
+
+    def _has_one_within(self, cost: float) -> bool:
+        return self.is_done and self.best.cost < cost
+
+    def economise(self, goes_on: Callable[[], bool]) -> None:
+        """With as many tries again as it took to reach the goal, look for a smaller way there."""
+        most = 2 * self.tries
+        self.simplify(goes_on)
+        while self.tries < most and goes_on() and self.best.cost < self._dearest:
+            self._dearest = self.best.cost - _WORTH_SAVING
+            self.search(lambda: self.tries < most and goes_on())
 
     def _next(self) -> Draft | None:
         def promise(draft: Draft) -> float:
             tries = len(self._tried.get(draft, ()))
             return self.shortfall(draft) + _FOR_SIZE * draft.cost + _FOR_A_TRY * tries
 
-        open_ = (it for it in self.drafts if it not in self._exhausted)
+        open_ = (it for it in self.drafts if it not in self._exhausted and it.cost < self._dearest)
         return min(open_, key=promise, default=None)
 
     def _focus(self, draft: Draft) -> str:
@@ -136,28 +158,49 @@ class Mending:
         return names[len(self._tried.get(draft, ())) // (2 * self._at_once) % len(names)]
 
     def _expand(self, draft: Draft) -> None:
+        """Half of the edits are those that look best by what is known, and the rest find out more."""
         focus = self._focus(draft)
         if not draft.is_whole and focus not in draft.fresh:
-            self._refresh(draft, focus)
+            self._refresh(draft, {focus})
             return
         checks = [it for it in self.failed(draft) if it.detector == focus]
+        # A new fault has come from one of the draft's own edits, which may have gone too far.
+        is_new_fault = all(it.faults.isdisjoint(self._first_faults) for it in checks)
+        ways = {it.target: it.way for it in draft.edits if is_new_fault}
         suspected = [
-            (suspicion / (1 + 3 * edit.is_last_resort), edit)
+            (
+                (suspicion + _A_STEP_BACK * (ways.get(edit.target, edit.way) != edit.way))
+                / (1 + 3 * edit.is_last_resort),
+                edit,
+            )
             for suspicion, edit in suspicions(draft.rules, checks, self.failed(self._start))
-            if self._allows(edit)
+            if self._allows(edit) and draft.cost + edit.cost < self._dearest
         ]
-        likeliest = self.lessons[focus].likeliest(suspected, partial(self._is_new, draft))
-        batch = list(itertools.islice(likeliest, self._at_once))
-        if not batch or len(draft.edits) >= _MOST_EDITS:
+        is_new, now = partial(self._is_new, draft), self.shortfall(draft)
+        hopes = {
+            id(edit): now - self._shortfall(predicted) - _FOR_SIZE * edit.cost
+            for _, edit in suspected
+            if draft.is_sound and (predicted := self._slopes.predict(edit, draft.checks))
+        }
+        hopeful = sorted(
+            (it for _, it in suspected if hopes.get(id(it), 0) > 0), key=lambda it: -hopes[id(it)]
+        )
+        batch = list(itertools.islice(filter(is_new, hopeful), (self._at_once + 1) // 2))
+        targets = {it.target for it in batch}
+        likeliest = self.lessons[focus].likeliest(
+            suspected, lambda it: it.target not in targets and is_new(it)
+        )
+        batch += itertools.islice(likeliest, self._at_once - len(batch))
+        if batch and len(draft.edits) < _MOST_EDITS:
+            self._try_and_ease(draft, batch, focus)
+        else:
             self._exhausted.add(draft)
-            return
-        self._try_and_ease(draft, batch, focus)
 
     def _try_and_ease(self, draft: Draft, edits: Sequence[Edit], focus: str) -> None:
         """The step that mends a fault by the least is the least likely to bring another."""
         children = sorted(self._try(draft, edits, focus), key=lambda it: self.shortfall(it[1]))
         for edit, child in children[:1]:
-            if not any(it.detector == focus for it in self.failed(child)):
+            if self.shortfall(child) == 0:
                 same = (
                     it for it in edits_of(draft.rules) if it[:2] == edit[:2] and self._allows(it)
                 )
@@ -176,9 +219,13 @@ class Mending:
 
     def _is_new(self, draft: Draft, edit: Edit) -> bool:
         rules = edited(self._start.rules, _followed(draft.edits, edit))
-        if rules is None or rules in self._seen:
+        if rules is None or rules in self._seen or self._undoes(edit):
             return False
         return not all(plays_alike(draft.rules, rules, it) for it in self.failed(draft))
+
+    def _undoes(self, edit: Edit) -> bool:
+        """Whether it puts a key back as it was, which is for `simplify` to find out."""
+        return all(self._first_values.get(key) == it for key, it in edit.overrides.items())
 
     def _try(self, draft: Draft, edits: Sequence[Edit], focus: str) -> list[tuple[Edit, Draft]]:
         names, asked, children = self._glanced(draft, focus), [], []
@@ -196,8 +243,10 @@ class Mending:
                 child = replace(draft, edits=_followed(draft.edits, edit), rules=rules)
                 self._update(child, reading, names)
                 child.is_whole, child.fresh = False, names
+                self._slopes.note(edit, draft.checks, reading.checks)
                 after = self._shortfall([it for it in child.checks if it.detector == focus])
-                if (gain := (before - after) / before) > NO_EFFECT:
+                gain = (before - after) / before
+                if gain > NO_EFFECT or self.shortfall(child) < self.shortfall(draft) - NO_EFFECT:
                     self.drafts.append(child)
                     children.append((edit, child))
             self.lessons[focus].note(
@@ -206,16 +255,19 @@ class Mending:
         return children
 
     def _glanced(self, draft: Draft, focus: str) -> set[str]:
-        """Checks that need no more solving come almost free."""
-        quick = {it.name for it in detectors_of(draft.rules, self._own) if not it.solves}
-        return {focus, *self._watched, *(quick & {it.detector for it in self.failed(draft)})}
+        """Checks that need no more solving come almost free, and in a small game so do the rest."""
+        is_small = self._jobs.context.cost < _LARGE
+        quick = {
+            it.name for it in detectors_of(draft.rules, self._own) if is_small or not it.solves
+        }
+        return {focus, *self._watched, *(quick & self._ever_failed)}
 
-    def _refresh(self, draft: Draft, name: str) -> None:
-        reading = glance_at(self._jobs, f"Checking {name}", draft.rules, [name], self._own)()
+    def _refresh(self, draft: Draft, names: set[str]) -> None:
+        reading = glance_at(self._jobs, "Checking again", draft.rules, names, self._own)()
         self.tries += 1
-        if reading:
-            self._update(draft, reading, {name})
-            draft.fresh = {*draft.fresh, name}
+        if reading and (reading.is_sound or not draft.is_sound):
+            self._update(draft, reading, names)
+            draft.fresh = {*draft.fresh, *names}
         else:
             self.drafts.remove(draft)
 
@@ -228,6 +280,7 @@ class Mending:
         self.tries += WHOLE_PROBE
         if not probe_draft(self._jobs, draft, self._own):
             self.drafts.remove(draft)
+        self._ever_failed |= {it.detector for it in self.failed(draft)}
 
     def simplify(self, goes_on: Callable[[], bool]) -> None:
         """Leave out each edit of the best draft that it can do without."""
@@ -236,7 +289,7 @@ class Mending:
             rest = tuple(it for it in best.edits if it is not edit)
             if not goes_on() or not (rules := edited(self._start.rules, rest)):
                 continue
-            names = {*self._watched, *(it.detector for d in self.drafts for it in self.failed(d))}
+            names = {*self._watched, *self._ever_failed}
             reading = glance_at(
                 self._jobs, f"Doing without: {edit.summary}", rules, names, self._own
             )()

@@ -43,7 +43,7 @@ def suspicions(
         score += 0.6 * edit.is_unusual + (1.1 if "*" in edit.target else 0.4 * (not edit.names))
         if edit.names:
             thing = edit.names[-1]
-            score += 2 * (thing in near) + 0.5 * (thing in told) + 1.2 * (thing in earlier)
+            score += 2 * (thing in near) + 0.5 * (thing in told) + 0.6 * (thing in earlier)
             score *= 0.6 if edit.is_idle and thing not in named | earlier else 1
         if is_about_trials and (edit.names or "*" in edit.target) and near.isdisjoint(edit.names):
             score /= 2

@@ -13,7 +13,7 @@ from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs
 from udom_agents.lab.probe.readings import Reading, read
 from udom_env import RulesError, Ruleset, load_rules
 
-_USUAL_SIZE = 1.0  # the first edit of a key that is tried is the nearest to this
+_USUAL_SIZE = 0.85  # the first edit of a key that is tried is the nearest to this
 NO_EFFECT = 1e-6
 
 
@@ -39,7 +39,7 @@ class Lessons:
             return (helps or (0.01 if min(own) < -NO_EFFECT else 0.3)) * 0.55 ** (len(own) - 1)
         if other:
             return 3 if max(other) < -NO_EFFECT else 0.05 if max(other) > NO_EFFECT else 0.7
-        stirs = {True: 1.6, False: 0.5, None: 1}[self.stirs.get(edit.target)]
+        stirs = {True: 1.25, False: 0.5, None: 1}[self.stirs.get(edit.target)]
         return stirs * (0.7 ** self._misses[edit.pattern] if edit.names else 1)
 
     def likeliest(
