@@ -16,7 +16,7 @@ from udom_env.replay import Replay
 
 RUN = Path(__file__).parents[1] / "training" / "format-1"
 EFFORT = Effort(episodes=400, planner_episodes=40)
-QUICK = ("--episodes", 100)
+QUICK = ("--episodes", 100, "--tries", 4)
 
 
 def examined(rules, agent, overrides=None):

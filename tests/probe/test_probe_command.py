@@ -9,7 +9,7 @@ from udom_agents.lab.probe import lazy_jobs
 from udom_agents.players import planner
 from udom_env.replay import Replay
 
-QUICK = ("--episodes", 200)
+QUICK = ("--episodes", 200, "--tries", 0)
 MILL = {
     "game": "delve",
     "party": {"morale": 8},

@@ -8,7 +8,7 @@ import pytest
 from tests.support.duels import luckless
 from tests.support.presets import EXPLOITS
 from udom_agents.lab.play import Effort
-from udom_agents.lab.probe.trials import matchup_checks, progression_checks
+from udom_agents.lab.probe.detectors.trials import matchup_checks, progression_checks
 from udom_env import load_rules
 from udom_env.dice.middie import parse_pool
 from udom_env.games.udom.duel import trials
@@ -96,7 +96,7 @@ def test_a_tie_against_one_foe_is_no_excuse_but_equals_dominate_nobody():
 def test_the_report_shows_the_match_up_table_with_names_as_text(udom):
     name = "<b>eel</b>"
     eel = f"foes={json.dumps({name: {'hp': 3}, 'wolf': {'hp': 6}})}"
-    quick = ("--set", "forbid=[parley, run]", "--episodes", 100)
+    quick = ("--set", "forbid=[parley, run]", "--episodes", 100, "--tries", 0)
     assert udom("probe", DOMINANT, "--set", eel, *quick, "--out", "out").status == 0
     findings = json.loads(Path("out/probe.json").read_text())["findings"]
     (table,) = [it["table"] for it in findings if it["kind"] == "dominant_choice"]
@@ -109,7 +109,18 @@ def test_the_report_shows_the_match_up_table_with_names_as_text(udom):
 def test_a_foe_too_large_to_solve_is_left_out_and_named(udom):
     foe = "{hp: 200, armor: wall, weapon: maul, tactic: [attack, defend, wait, smash, attack]}"
     titan = ["--set", "armors.wall.hp=200", "--set", f"foes.titan={foe}"]
-    ran = udom("probe", DOMINANT, *titan, "--variant-states", 100_000, "--episodes", 100, "--json")
+    ran = udom(
+        "probe",
+        DOMINANT,
+        *titan,
+        "--variant-states",
+        100_000,
+        "--episodes",
+        100,
+        "--tries",
+        0,
+        "--json",
+    )
     report = json.loads(ran.out)
     assert any("each weapon against titan" in note for note in report["notes"])
     assert "dominant_choice" in [finding["kind"] for finding in report["findings"]]

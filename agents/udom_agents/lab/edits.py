@@ -12,7 +12,8 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from udom_agents.lab.names import Key, keys_of, names_in, names_of, reached_from
 from udom_env import Ruleset
 
-_A_SWITCH, _A_GROUP, _A_LAST_RESORT = 1.0, 0.5, 3.0  # in size; doubling a number is about 1
+# In size, where to double a number is about 1.
+_ANY_CHANGE, _A_SWITCH, _A_GROUP, _A_LAST_RESORT = 0.4, 1.0, 0.5, 3.0
 _DIE = re.compile(r"(?<=d)\d+")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?![\w.])")
 _STEPS: dict[str, Callable[[float], float]] = {
@@ -37,6 +38,11 @@ class Edit(NamedTuple):
     is_unusual: bool = False  # whether the file gives that key a value of its own
     step: float = 1  # for an amount, the logarithm of how much greater it gets
     is_idle: bool = False  # whether that key is 0 or false, and so perhaps not in use
+
+    def resized(self, step: float) -> "Edit":
+        """As if it went this far from where it began."""
+        way = "up" if step > 0 else "down"
+        return self._replace(way=way, step=step, size=_ANY_CHANGE + abs(step))
 
     @property
     def pattern(self) -> str:
@@ -138,12 +144,10 @@ def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
             yield edit(None, "out", order=f"take out {key.dotted}", cuts=True)
     elif amounts := list(_amounts_near(old)):
         for new, ratio in amounts if old or key.path[0] != "reward" else ():
-            way, is_off = "up" if ratio > 1 else "down", new in (0, "0")
+            is_off = new in (0, "0")
             if is_off and field and field.is_required():  # such as a monster with no Power
                 continue
-            yield edit(
-                new, way, 0.4 + abs(math.log(ratio)), cuts=is_off and not is_default_off
-            )._replace(step=math.log(ratio))
+            yield edit(new, "", cuts=is_off and not is_default_off).resized(math.log(ratio))
     elif old in words and not key.owners:  # in a named thing, that would make it another
         yield from (edit(word, word) for word in words if word != old)
     elif int in kinds and is_unusual:  # such as a limit that the file has lifted
@@ -196,7 +200,7 @@ def _group_edits(keys: list[Key], used: set[str]) -> Iterator[Edit]:
                         for it in group
                         if overrides[it.dotted] != it.value
                     },
-                    0.4 + _A_GROUP + min(abs(math.log(ratio)), 1),
+                    _ANY_CHANGE + _A_GROUP + min(abs(math.log(ratio)), 1),
                     least < 1
                     and type(group[0].field.default if group[0].field else None) is not int,
                     step=math.log(ratio),

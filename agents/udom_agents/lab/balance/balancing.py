@@ -13,8 +13,9 @@ from udom_agents.lab.play import Effort
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detectors import check_thresholds, detectors_of
+from udom_agents.lab.probe.drafts import Draft, Goal
 from udom_agents.lab.probe.lazy_jobs import LazyJobs, Stopped
-from udom_agents.lab.probe.mending import Draft, Mending, probe_draft
+from udom_agents.lab.probe.mending import Mending
 from udom_env import Ruleset, UdomError
 from udom_env.files.names import counted, suggest
 from udom_env.machine import usable_cores
@@ -66,17 +67,18 @@ def balance(
         show("Probing the rules as they are")
         start, began = Draft((), rules, context.best.value, [], True), time.monotonic()
         try:
-            is_probed = probe_draft(jobs, start, own, with_stories=True)
+            is_probed = start.probe(jobs, own, with_stories=True)
         except Stopped:
             raise KeyboardInterrupt from None
         if not is_probed:
             raise UdomError(f"{rules.name} is too large for this; raise --max-states")
         deadline -= 2 * (time.monotonic() - began)  # which leaves time to probe the last draft
         allows, watched = partial(is_within, goals.freedoms), {it.name for it in own}
-        mending = Mending(jobs, start, own, lambda it: it[0] in ignored, allows, watched, at_once)
+        goal = Goal(start, lambda it: it[0] in ignored)
+        mending = Mending(jobs, start, goal, own, allows, watched, at_once)
 
         def goes_on() -> bool:
-            left, unmet = deadline - time.monotonic(), len(mending.failed(mending.nearest))
+            left, unmet = deadline - time.monotonic(), len(goal.failed(mending.nearest))
             nearest = f"the nearest misses {counted(unmet, 'goal')}" if unmet else "checking one"
             show(f"{mending.tries} tries; {nearest}; at most {max(left, 0) / 60:.1f} min left")
             return left > 0
@@ -90,4 +92,4 @@ def balance(
     can_go_on = jobs.is_stopped or (not mending.is_done and time.monotonic() > deadline)
     if not can_go_on:
         jobs.forget()
-    return Balanced(start, mending.best, mending.failed(mending.best), mending.tries, can_go_on)
+    return Balanced(start, mending.best, goal.failed(mending.best), mending.tries, can_go_on)

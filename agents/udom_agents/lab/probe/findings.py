@@ -10,8 +10,9 @@ from udom_agents.lab.probe.causes import Cause, CauseSearch
 from udom_agents.lab.probe.check import Check, Fault
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
+from udom_agents.lab.probe.drafts import Draft, Goal
 from udom_agents.lab.probe.lazy_jobs import LazyJobs, Stopped
-from udom_agents.lab.probe.mending import Draft, Mending
+from udom_agents.lab.probe.mending import Mending
 from udom_agents.lab.probe.trying import overrides_of
 from udom_env.core.design import Change
 
@@ -59,10 +60,11 @@ def tries_for(context: ProbeContext) -> int:
     return max(_STATES_FOR_TRIES // (context.cost + _OVERHEAD), _LEAST_TRIES)
 
 
-def findings_from(jobs: LazyJobs, start: Draft, own: Sequence[Detector] = ()) -> list[Finding]:
+def findings_from(
+    jobs: LazyJobs, start: Draft, failed: Sequence[Check], own: Sequence[Detector] = ()
+) -> list[Finding]:
     """Those worth most come first."""
-    failed = [it for it in start.checks if it.status == "found"]
-    failed.sort(key=lambda it: -round(it.worth or 0, 6))
+    failed = sorted(failed, key=lambda it: -round(it.worth or 0, 6))
     tries, findings, searches = tries_for(jobs.context), list[Finding](), list[CauseSearch]()
     for check in failed:
         search = CauseSearch(jobs, check, own)
@@ -137,7 +139,7 @@ def _mend(
         """Where nothing else could be checked before, nothing is new."""
         return fault in others or not (start.is_sound or fault in finding.check.faults)
 
-    mending = Mending(jobs, start, own, tolerates)
+    mending = Mending(jobs, start, Goal(start, tolerates), own)
     mending.lessons[finding.check.detector], mending.stirs = search.lessons, search.lessons.stirs
     causes = search.cures[:_FIRST_CANDIDATES]
     mending.begin_with([it.edit for it in causes if not it.edit.is_last_resort])

@@ -24,12 +24,12 @@ from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.detectors import check_thresholds, detectors_of
 from udom_agents.lab.probe.detectors.basic import basic_checks, is_sound
+from udom_agents.lab.probe.drafts import Draft
 from udom_agents.lab.probe.examination import Examination, examine
 from udom_agents.lab.probe.findings import Finding, findings_from, tries_for
 from udom_agents.lab.probe.frontier import Point, frontier
 from udom_agents.lab.probe.ladder import Rung, ladder, worst_first
 from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs, Stopped, Watcher
-from udom_agents.lab.probe.mending import Draft
 from udom_agents.lab.probe.rankings import RankingAnswer, answer_ranking
 from udom_agents.lab.probe.stories import Story
 from udom_env import Ruleset, load_rules
@@ -128,9 +128,9 @@ def _probed(jobs: LazyJobs, packed: PackedAgent | None, own: Sequence[Detector])
     if answering:
         answering()
     result.checks = [_for_player(best, check) for check in result.checks]
-    result.findings = findings_from(
-        jobs, Draft((), context.rules, best.value, result.checks, sound, True), own
-    )
+    start = Draft((), context.rules, best.value, result.checks, sound, is_whole=True)
+    failed = [it for it in result.checks if it.status == "found"]
+    result.findings = findings_from(jobs, start, failed, own)
     if result.agent and packed:
         result.agent = _with_causes(jobs, result.agent, packed, own)
     result.is_stopped, result.notes = jobs.is_stopped, _notes(context)

@@ -8,6 +8,7 @@ from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.edits import Edit
 from udom_agents.lab.probe.check import Check
 
+_TO_SPEAK_OF = 0.15  # of the way to the limit, for a whole step
 _REACH = 2.5  # times the step that was measured; beyond that the slope is not trusted
 
 
@@ -23,11 +24,21 @@ class Slopes:
                 own = self._slopes.setdefault((edit.target, edit.way), {})
                 own[_name(check)] = rise / edit.step, abs(edit.step)
 
+    def _of(self, edit: Edit) -> dict[object, tuple[float, float]]:
+        opposite = {"up": "down", "down": "up"}.get(edit.way, "")
+        other, own = (self._slopes.get((edit.target, way), {}) for way in (opposite, edit.way))
+        return other | own
+
+    def moves(self, edit: Edit, checks: Sequence[Check]) -> bool:
+        """Whether its key is known to move any of these."""
+        slopes = self._of(edit)
+        reaches = (abs(slopes.get(_name(it), (0, 0))[0]) for it in checks)
+        gaps = (abs(it.figure.value - it.limit.default) for it in checks)
+        return any(reach > _TO_SPEAK_OF * gap for reach, gap in zip(reaches, gaps, strict=True))
+
     def predict(self, edit: Edit, checks: Sequence[Check]) -> list[Check] | None:
         """The checks as they might be after the edit, or None if nothing is known of its key."""
-        opposite = {"up": "down", "down": "up"}.get(edit.way, "")
-        slopes = self._slopes.get((edit.target, opposite), {})
-        slopes = slopes | self._slopes.get((edit.target, edit.way), {})
+        slopes = self._of(edit)
 
         def moved(check: Check) -> Check:
             slope, measured = slopes.get(_name(check), (0, 0))

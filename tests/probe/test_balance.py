@@ -1,0 +1,83 @@
+"""`udom balance`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from udom_agents.lab.probe import lazy_jobs
+from udom_env import load_rules
+
+QUICK = ("--out", "new.yaml", "--episodes", 2_500, "--jobs", 1)
+DEN = """# My den.
+game: delve
+party: {morale: 5}  # they are green
+trips: 2
+monsters:
+  bear: {power: 3, toughness: 3}
+rooms:
+  # The only room.
+  den: {entrance: true, monster: bear, treasure: 9}
+"""
+
+
+@pytest.fixture(autouse=True)
+def den(udom):
+    Path("den.yaml").write_text(DEN)
+
+
+def test_it_meets_its_goals_and_keeps_the_comments(udom):
+    ran = udom("balance", "den.yaml", *QUICK, "--target", "deaths=5..20%", "--target", "DEN=60%")
+    assert (ran.status, "Every goal is met." in ran.out) == (0, True), ran.out
+    text = Path("new.yaml").read_text()
+    assert all(it in text for it in ("# My den.", "# they are green", "# The only room."))
+    assert Path("den.yaml").read_text() == DEN
+    data = json.loads(udom("probe", "new.yaml", "--episodes", 2_500, "--json").out)
+    (explorer,) = (it for it in data["ladder"] if it["name"] == "explorer")
+    assert data["findings"] == []
+    assert 0.05 < explorer["statistics"]["deaths"]["value"] < 0.2
+    assert data["visits"]["den"]["value"] > 0.55
+
+
+def test_only_the_keys_that_are_given_move_and_unmet_goals_are_named(udom):
+    limits = ("--key", "party.morale=4..7", "--target", "best.return>=50")
+    ran = udom("balance", "den.yaml", *QUICK, *limits, "--json")
+    data = json.loads(ran.out)
+    assert (ran.status, data["met"]) == (1, False)
+    assert "best.return at least 50.00" in [it["subject"] for it in data["unmet"]]
+    assert data["changes"] == {"party.morale": {"before": 5, "after": 7}}
+    assert load_rules("new.yaml") == load_rules("den.yaml", {"party.morale": 7})
+
+
+def test_a_stopped_search_writes_its_best_and_goes_on(udom, monkeypatch):
+    command = ("balance", "den.yaml", *QUICK, "--key", "party.morale", "--force", "--json")
+    whole, do, done = udom(*command, "--target", "den=70%").out, lazy_jobs._do, []
+
+    def interrupted(part):
+        done.append(part.doing)
+        if len(done) == 3:
+            raise KeyboardInterrupt
+        return do(part)
+
+    monkeypatch.setattr(lazy_jobs, "_do", interrupted)
+    assert "goes on from here" in udom(*command, "--target", "den=70%").err
+    assert udom(*command, "--target", "den=70%").out == whole
+    assert done[2] == done[3] != done[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--target", "death=20%"), "did you mean 'deaths'"),
+        (("--target", "deaths=20"), "from 0% to 100%"),
+        (("--target", "deaths"), "NAME=VALUE"),
+        (("--target", "steps=9..3"), "the least first"),
+        (("--key", "party.moral"), "did you mean 'party.morale'"),
+        (("--ignore", "lockdwn"), "did you mean 'lockdown'"),
+        (("--out", "den.yaml"), "already exists"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(udom, arguments, cause):
+    ran = udom("balance", "den.yaml", *QUICK, *arguments)
+    assert (ran.status, cause in ran.err) == (2, True), ran.err
+    assert [(it.name, it.read_text()) for it in Path().iterdir()] == [("den.yaml", DEN)]
