@@ -10,7 +10,7 @@ from udom_agents.lab.probe.findings import findings_from
 from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_env import load_rules
 
-EFFORT = Effort(episodes=400, planner_episodes=100, tries=40)
+EFFORT = Effort(episodes=400, planner_episodes=100, tries=80)
 
 
 def all_checks(context, kind=None):

@@ -58,7 +58,7 @@ def test_a_run_is_examined_under_its_own_rules_and_workers_change_nothing(udom):
     assert "<i>run earns about" in alone.out
     assert "&lt;i&gt;run earns about" in Path("one/report.html").read_text()
     agent = json.loads(Path("one/probe.json").read_text())["agent"]
-    scores = json.loads(udom("evaluate", "--agent", "<i>run", *QUICK, "--json").out)
+    scores = json.loads(udom("evaluate", "--agent", "<i>run", *QUICK[:2], "--json").out)
     (score,) = scores["agents"]
     assert agent["return"]["interval"][0] <= score["mean"] <= agent["return"]["interval"][1]
     assert agent["return"]["value"] + agent["gap"]["value"] == pytest.approx(scores["optimum"])

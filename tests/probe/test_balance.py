@@ -14,7 +14,7 @@ game: delve
 party: {morale: 5}  # they are green
 trips: 2
 monsters:
-  bear: {power: 3, toughness: 3}
+  bear: {power: 2, toughness: 3}
 rooms:
   # The only room.
   den: {entrance: true, monster: bear, treasure: 9}

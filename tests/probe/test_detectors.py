@@ -54,7 +54,8 @@ def test_an_item_that_carries_the_game_is_found_and_priced():
 
 def test_a_paying_cycle_shows_its_moves_and_its_share():
     _, (check,) = found("cycle", "unbounded_loop", {"trips": 6})
-    assert "repeats “enter porch”, “retreat” or the like" in check.sentence
+    assert "repeats “enter porch”, “enter nave”," in check.sentence
+    assert "“attack”, “retreat” or the like" in check.sentence
     assert check.subject == "for pay"
 
 
@@ -128,7 +129,7 @@ def test_a_users_detector_restricts_play_by_the_state_and_gets_a_cause():
         "last_stand", "Last stand", Limit(">", 0.2, "Cost", "it costs {}", True), last_stands
     )
     result = probe(
-        "too_easy-mended", Effort(episodes=200, planner_episodes=40, tries=8), detectors=[own]
+        "too_easy-mended", Effort(episodes=200, planner_episodes=40, tries=40), detectors=[own]
     )
     (finding,) = (it for it in result.findings if "last_stand" in [c.kind for c in it.checks])
     assert finding.causes

@@ -41,11 +41,11 @@ rooms: {hall: {entrance: true, monster: rat}}
     assert "# vermin" in written
 
 
-@pytest.mark.parametrize(("name", "thing"), [("warlord", "brace"), ("cycle", "rest")])
+@pytest.mark.parametrize(("name", "thing"), [("cycle", "rest"), ("glass-chapel", "lulling bell")])
 def test_taking_a_thing_out_takes_its_action_away(name, thing):
     rules = load_rules(name)
     left = load_rules(rules, removal_of(rules, thing).overrides).action_names
-    assert set(rules.action_names) - set(left) == {thing}
+    assert [it.removeprefix("use ") for it in rules.action_names if it not in left] == [thing]
 
 
 def test_deleting_and_rescoring_are_last_resorts():

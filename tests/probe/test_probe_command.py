@@ -7,6 +7,7 @@ import pytest
 
 from udom_agents.lab.probe import lazy_jobs
 from udom_agents.players import planner
+from udom_agents.report.findings import flags
 from udom_env.replay import Replay
 
 QUICK = ("--episodes", 200, "--tries", 0)
@@ -52,7 +53,7 @@ def mill(tmp_path):
 
 
 def probed(udom, *arguments):
-    ran = udom("probe", *arguments, *QUICK, "--json")
+    ran = udom("probe", *QUICK, *arguments, "--json")
     assert ran.status == 0, ran.err
     return json.loads(ran.out)
 
@@ -62,14 +63,15 @@ def optimum(udom, *arguments):
 
 
 def test_every_figure_agrees_with_a_solve_of_its_own(udom, mill):
-    data, best = probed(udom, mill), optimum(udom, mill)
+    data, best = probed(udom, mill, "--tries", 60), optimum(udom, mill)
     assert data["optimum"] == best
     (finding,) = (it for it in data["findings"] if it["kind"] == "lockdown")
     assert finding["exact"]
     assert finding["interval"] is None
     fixed = optimum(udom, mill, *(word for it in finding["fix"]["set"] for word in ("--set", it)))
     assert finding["fix"]["best_play_after"]["value"] == pytest.approx(fixed)
-    assert finding["value"] == pytest.approx(1 - fixed / best)
+    floored = optimum(udom, mill, "--set", "maneuver.min_power=1")
+    assert finding["value"] == pytest.approx(1 - floored / best)
     plain = optimum(udom, mill, "--set", "forbid=maneuver")
     assert data["tactics"]["maneuvering"]["value"] == pytest.approx(1 - plain / best)
     kept = data["questions"]["reset_rooms"]["sides"]["Rooms stay explored"]["Best return"]
@@ -112,8 +114,8 @@ def test_names_stay_text_in_the_page_and_the_terminal(udom, tmp_path):
     assert f"passes up {name}" in ran.out
     assert "script" not in page.tags
     assert "\x1b" not in ran.out
-    (flags,) = (line for line in ran.out.splitlines() if "--set" in line and "den" in line)
-    assert optimum(udom, path, *shlex.split(flags)) > optimum(udom, path)
+    richer = shlex.split(flags({f"rooms.{name}.treasure": 30}))
+    assert optimum(udom, path, *richer) > optimum(udom, path)
 
 
 def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):

@@ -109,7 +109,7 @@ def balance(
 
 def _text_of(rules: Ruleset, original: Ruleset, content: bytes | None) -> str:
     """The user's own file with the changes, if that reads back as these very rules."""
-    from ruamel.yaml import YAMLError
+    from ruamel.yaml.error import YAMLError
 
     from udom_env.files.rewriting import rewritten
 

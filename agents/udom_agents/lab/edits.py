@@ -90,7 +90,7 @@ def removal_of(rules: Ruleset, name: str) -> Edit | None:
     for key in keys:
         if isinstance(key.value, list) and name in key.value:
             overrides[key.dotted] = [it for it in key.value if it != name]
-        elif key.value == name and key.field:
+        elif key.value == name and key.field and name not in _kinds_in(key.field.annotation):
             overrides[key.dotted] = None
     if not overrides:
         homes = {it.path[:-1] for it in keys if it.is_named and it.path[-1] == name}
@@ -103,7 +103,9 @@ def removal_of(rules: Ruleset, name: str) -> Edit | None:
 def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
     field, old = key.field, key.value
     has_default = field is not None and not field.is_required() and not field.default_factory
-    is_unusual = field is not None and (field.is_required() or has_default and old != field.default)
+    is_unusual = field is not None and (
+        field.is_required() or (has_default and old != field.default)
+    )
 
     is_default_off = field is not None and field.default in (0, "0")
 
@@ -118,7 +120,7 @@ def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
             size,
             cuts or key.path[0] == "reward",
             tuple(key.path[place] for place in key.owners),
-            field and field.description or "",
+            (field and field.description) or "",
             is_unusual,
             is_idle=not old,
         )
@@ -128,7 +130,7 @@ def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
     if isinstance(old, bool):
         yield edit(not old, "flip")
     elif isinstance(old, list):
-        for word in words if not key.owners else ():
+        for word in words if not key.owners and len(key.path) == 1 else ():
             if word in old:
                 rest = [it for it in old if it != word]
                 yield edit(rest, f"-{word}", order=f"take {word} out of {key.dotted}")
@@ -142,7 +144,7 @@ def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
     elif isinstance(old, dict):
         if type(None) in kinds:
             yield edit(None, "out", order=f"take out {key.dotted}", cuts=True)
-    elif amounts := list(_amounts_near(old)):
+    elif old not in words and (amounts := list(_amounts_near(old))):
         for new, ratio in amounts if old or key.path[0] != "reward" else ():
             is_off = new in (0, "0")
             if is_off and field and field.is_required():  # such as a monster with no Power
@@ -170,17 +172,20 @@ def _amounts_near(old: Any) -> Iterator[tuple[Any, float]]:
         yield "0", 1 / 4
     elif _DIE.search(old):
         for more, ratio in ((-2, 0.75), (2, 1.33), (-6, 0.4), (6, 2.5), (14, 4)):
-            new = _DIE.sub(lambda it, more=more: str(max(int(it[0]) + more, 2)), old)  # type: ignore[misc]
-            if new != old:
-                yield new, ratio
+            if (dice := _resided(old, more)) != old:
+                yield dice, ratio
     elif last := max(_NUMBER.finditer(old), key=re.Match.start, default=None):
         for number, ratio in _amounts_near(int(last[0])):
             yield f"{old[: last.start()]}{number}{old[last.end() :]}", ratio
 
 
+def _resided(dice: str, more: int) -> str:
+    return _DIE.sub(lambda sides: str(max(int(sides[0]) + more, 2)), dice)
+
+
 def _group_edits(keys: list[Key], used: set[str]) -> Iterator[Edit]:
     """The same step in a key of each thing of one sort, such as every monster's Power."""
-    groups = defaultdict(list)
+    groups = defaultdict[str, list[Key]](list)
     for key in keys:
         if key.owners and type(key.value) is int and key.value > 0 and key.field:
             pattern = ".".join("*" if n in key.owners else it for n, it in enumerate(key.path))
@@ -204,7 +209,7 @@ def _group_edits(keys: list[Key], used: set[str]) -> Iterator[Edit]:
                     least < 1
                     and type(group[0].field.default if group[0].field else None) is not int,
                     step=math.log(ratio),
-                    meaning=group[0].field and group[0].field.description or "",
+                    meaning=(group[0].field and group[0].field.description) or "",
                 )
 
 

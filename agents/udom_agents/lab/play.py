@@ -116,7 +116,7 @@ class Play:
     @cached_property
     def _chain(self) -> Chain | None:
         """None if the agent reaches too many states, or `max_steps` may cut it short."""
-        if not self._exact or self.effort.is_glance and self.agent is self:
+        if not self._exact:
             return None
         try:
             chain = Chain(self.rules, self.agent.act, _MOST_CHAIN_STATES)
@@ -132,7 +132,9 @@ class SolvedPlay(Play):
     """Best play, with no step limit."""
 
     def __init__(self, solution: Solution, effort: Effort) -> None:
-        super().__init__(solution.rules, self, effort, solution.loop is None, BEST_PLAY)
+        super().__init__(
+            solution.rules, self, effort, solution.loop is None and not effort.is_glance, BEST_PLAY
+        )
         self.solution = solution
         self.value = Figure(solution.optimum)
 

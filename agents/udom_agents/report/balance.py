@@ -11,7 +11,7 @@ from udom_agents.evaluation.figures import Figure, number, percent, spoken
 from udom_agents.lab.balance.balancing import Balanced
 from udom_agents.lab.balance.goals import TARGET
 from udom_agents.lab.probe.check import Check
-from udom_agents.lab.probe.mending import Draft
+from udom_agents.lab.probe.drafts import Draft
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import plain_table
 from udom_env.files.rewriting import differences

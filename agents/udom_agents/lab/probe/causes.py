@@ -35,7 +35,7 @@ class CauseSearch:
         own: Sequence[Detector],
         agent: PackedAgent | None = None,
     ) -> None:
-        self._jobs, self._check, self._own, self._agent = jobs, check, own, agent
+        self._jobs, self.check, self._own, self._agent = jobs, check, own, agent
         self._rules, self._effects = jobs.context.rules, list[Cause]()
         self._tried: list[Edit] = []
         self.lessons = Lessons()
@@ -48,14 +48,17 @@ class CauseSearch:
     def cures(self) -> list[Cause]:
         """The edits that remove most of it, one for each key. Those that were suspected first, and
         that leave the rest of the game as it was, come first."""
-        enough, best = min(_MOST, 1 / len(self._check.faults)), self._jobs.context.best.value.value
+        enough, best = min(_MOST, 1 / len(self.check.faults)), self._jobs.context.best.value.value
 
         def rank(cause: Cause) -> float:
-            shift = min(abs(cause.best.value / best - 1), 1) if 0 < abs(best) < math.inf else 0
-            order = self._tried.index(cause.edit) / max(self.tries, 20)
+            # To end an exploit costs what it was worth. Any other shift is a side effect.
+            gain = cause.best.value / best - 1 if 0 < best < math.inf else 0
+            shift = min(max(3 * gain, -gain - (self.check.worth or 0), 0), 2)
+            order = self._tried.index(cause.edit) / max(3 * self.tries, 60)
             is_scoring = cause.edit.is_last_resort and cause.edit.way != "out"
-            order -= 2 * (cause.edit.target == self._check.subject)
-            return shift / 2 + cause.edit.size + order + 2 * is_scoring - 2 * cause.removed
+            order -= 0.6 * (cause.edit.is_unusual and not cause.edit.names)
+            order -= 2 * (cause.edit.target == self.check.subject)
+            return shift + cause.edit.size + order + 2 * is_scoring - 2 * cause.removed
 
         ranked = sorted((it for it in self._effects if it.removed >= enough), key=rank)
         return sorted({it.edit.target: it for it in reversed(ranked)}.values(), key=rank)
@@ -63,14 +66,14 @@ class CauseSearch:
     @property
     def causes(self) -> list[Cause]:
         """To drop what is too little used does not tell why it is."""
-        is_a_lack = "<" in self._check.limit.relation
+        is_a_lack = "<" in self.check.limit.relation
         telling = (
             it for it in self.cures if not (is_a_lack and it.edit.is_last_resort and it.evades)
         )
         return list(telling)[:_MOST_CAUSES]
 
     def search(self, tries: int) -> None:
-        suspected = suspicions(self._rules, [self._check])
+        suspected = suspicions(self._rules, [self.check])
         suspected = [
             (s / (1 + 2 * (it.is_last_resort and it.way != "out")), it) for s, it in suspected
         ]
@@ -92,10 +95,10 @@ class CauseSearch:
 
     def _is_valid(self, edit: Edit) -> bool:
         changed = edited(self._rules, [edit])
-        return changed is not None and not plays_alike(self._rules, changed, self._check)
+        return changed is not None and not plays_alike(self._rules, changed, self.check)
 
     def try_out(self, edits: Sequence[Edit]) -> None:
-        check, jobs = self._check, self._jobs
+        check, jobs = self.check, self._jobs
         doing, names = f"Looking for the cause of {check.kind}", [check.detector]
         readings = [
             glance_at(jobs, doing, rules, names, self._own, self._agent)
@@ -113,9 +116,9 @@ class CauseSearch:
         if reading is None:
             return None
         if not reading.is_sound:  # which explains nothing, unless the game hung on that one thing
-            is_the_subject = edit.way == "out" and edit.target in (self._check.subject or "")
+            is_the_subject = edit.way == "out" and edit.target in (self.check.subject or "")
             return Cause(edit, 1, None, reading.best, True) if is_the_subject else None
-        check, before = self._check, self._check.figure.value
+        check, before = self.check, self.check.figure.value
         same = [it for it in reading.checks if (it.kind, it.subject) == (check.kind, check.subject)]
         left = [it for it in same if it.faults & check.faults]
         share = len(check.faults & {fault for it in left for fault in it.faults}) / len(

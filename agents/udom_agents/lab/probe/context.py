@@ -1,5 +1,6 @@
 """One set of rules under study, with what the checks share."""
 
+import copy
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -65,7 +66,11 @@ class ProbeContext:
     @cached_property
     def play(self) -> Play:
         """The play that detectors look at: the agent's, if there is one."""
-        return play_beside(self.best, self.build(self.agent)) if self.agent else self.best
+        if self.agent is None:
+            return self.best
+        play = copy.copy(play_beside(self.best, self.build(self.agent)))
+        play.player = "the agent"
+        return play
 
     @cached_property
     def blind_play(self) -> Play:

@@ -15,7 +15,7 @@ from udom_env import Ruleset
 
 LARGE = 100_000  # states, from which each solve is worth a job of its own
 # In shortfall, where a fault that is as bad as can be counts 1 more than one at its limit.
-_AT_ITS_LIMIT, _UNSOUND = 0.3, 10
+_AT_ITS_LIMIT, _MUCH_WORSE, _UNSOUND = 0.3, 0.1, 0.6
 _A_NEW_FAULT = 0.4  # of an old one, since a step that trades faults is often half of a fix
 
 
@@ -41,7 +41,7 @@ class Draft:
         return sum(it.cost for it in self.edits)
 
     def then(self, last: Edit) -> tuple[Edit, ...]:
-        """A key that is set again keeps one edit, whose size is from the first value to the last."""
+        """A key that is set again keeps one edit, sized from its first value to its last."""
         if "*" in last.target:
             return *self.edits, last
         for edit in self.edits:
@@ -74,13 +74,23 @@ class Draft:
 
 
 class Goal:
-    """To have no faults but those that it `tolerates`."""
+    """To have no faults but those that it `tolerates`, and none of those much worse."""
 
     def __init__(self, start: Draft, tolerates: Callable[[Fault], bool]) -> None:
+        self._first_excess = {it: check.excess for check in start.checks for it in check.faults}
         self._tolerates, self._first_faults = tolerates, start.faults
 
     def failed(self, draft: Draft) -> list[Check]:
-        return [it for it in draft.checks if not all(map(self._tolerates, it.faults))]
+        return [it for it in draft.checks if self._faults_in(it)]
+
+    def _faults_in(self, check: Check) -> list[Fault]:
+        faults = sorted(check.faults, key=str)
+        is_worse = (check.excess > self._first_excess.get(it, 1) + _MUCH_WORSE for it in faults)
+        return [
+            it
+            for it, worse in zip(faults, is_worse, strict=True)
+            if worse or not self._tolerates(it)
+        ]
 
     def is_new(self, check: Check) -> bool:
         return check.faults.isdisjoint(self._first_faults)
@@ -91,10 +101,8 @@ class Goal:
     def shortfall_in(self, checks: Sequence[Check]) -> float:
         total = 0.0
         for check in checks:
-            faults = [it for it in check.faults if not self._tolerates(it)]
-            count = sum(
-                1 if it in self._first_faults else _A_NEW_FAULT for it in sorted(faults, key=str)
-            )
+            faults = self._faults_in(check)
+            count = sum(1 if it in self._first_faults else _A_NEW_FAULT for it in faults)
             total += min(count, count**0.5) * (_AT_ITS_LIMIT + check.excess)
         return total
 

@@ -125,7 +125,7 @@ def _detected(
 
 
 def _attempts(context: ProbeContext, play: Play, best: Play | None) -> Iterator[Trait]:
-    """Tries are counted, whether or not the rules let them work, so a habit is seen after its fix."""
+    """Tries count even where the rules foil them, so that a habit is seen after its fix."""
     suspects: list[Habit | Restriction] = [*context.design.habits, *context.design.restrictions]
     for suspect in suspects:
         if measure := suspect.attempts:

@@ -91,7 +91,7 @@ def _with_the_same_cause(
 ) -> Finding | None:
     """The first whose chief cause explains this one too."""
     with suppress(Stopped):
-        for finding in findings:
+        for finding in (it for it in findings if it.check.is_of_play == search.check.is_of_play):
             for cause in [it for it in finding.causes if it.best.value > floor][:1]:
                 search.try_out([cause.edit])
                 if any(it.edit is cause.edit for it in search.causes):

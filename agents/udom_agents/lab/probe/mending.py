@@ -42,6 +42,7 @@ class Mending:
         """`watched` names detectors that every glance includes."""
         self._jobs, self._start, self.goal, self._own = jobs, start, goal, own
         self._allows, self._watched, self._at_once = allows, watched, at_once
+        self._culprits = {hint for it in goal.failed(start) if it.worth for hint in it.hints}
         self._first_values = {it.dotted: it.value for it in keys_of(start.rules)}
         self._drafts, self._seen, self._exhausted = [start], {start.rules}, set[Draft]()
         self._dearest = math.inf  # the cost of edits that a draft must stay below
@@ -207,7 +208,7 @@ class Mending:
         for edit, child, reading in asked:
             self._tries_from[draft] += 1
             gain = -1.0
-            if self._takes(child, reading(), names):
+            if self._takes(child, reading(), names, not self._culprits.isdisjoint(edit.names)):
                 self._slopes.note(
                     edit, draft.checks, [it for it in child.checks if it.detector in names]
                 )
@@ -229,12 +230,17 @@ class Mending:
         if not self._takes(draft, reading(), names):
             self._drafts.remove(draft)
 
-    def _takes(self, draft: Draft, reading: Reading | None, names: Set[str]) -> bool:
-        """Put a glance's checks in the draft, unless it shows that the game has been spoilt."""
+    def _takes(
+        self, draft: Draft, reading: Reading | None, names: Set[str], may_spoil: bool = False
+    ) -> bool:
+        """Put a glance's checks in the draft, unless it shows that the game has been spoilt.
+
+        Only an edit to what carries the game may spoil it, since another can then make it good.
+        """
         self.tries += 1
-        if reading is None or (draft.is_sound and not reading.is_sound):
+        if reading is None or (draft.is_sound and not reading.is_sound and not may_spoil):
             return False
-        kept = {it.name for it in detectors_of(draft.rules, self._own)} - names
+        kept = {it.name for it in detectors_of(draft.rules, self._own) if reading.is_sound} - names
         draft.checks = [it for it in draft.checks if it.detector in kept] + reading.checks
         draft.best, draft.is_sound, draft.fresh = (
             reading.best,

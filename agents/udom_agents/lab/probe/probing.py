@@ -148,12 +148,12 @@ def _with_causes(
     paying = [
         n for n, it in enumerate(traits) if it.status == "found" and it.check and it.check.worth
     ]
-    for number in paying:
-        check = traits[number].check
+    for place in paying:
+        check = traits[place].check
         assert check is not None
         search = CauseSearch(jobs, check, own, packed)
         search.search(tries_for(jobs.context) // max(len(paying), 2))
-        traits[number] = replace(traits[number], causes=search.causes)
+        traits[place] = replace(traits[place], causes=search.causes)
     return replace(agent, traits=traits)
 
 

@@ -36,7 +36,9 @@ class Lessons:
         if own:
             gain = max(own)
             helps = (1 + 6 * min(gain, 1)) * (gain > NO_EFFECT)
-            return (helps or (0.01 if min(own) < -NO_EFFECT else 0.3)) * 0.55 ** (len(own) - 1)
+            return (
+                helps or (0.01 if min(own) < -NO_EFFECT else 0.3 if opposite else 0.8)
+            ) * 0.55 ** (len(own) - 1)
         if other:
             return 3 if max(other) < -NO_EFFECT else 0.05 if max(other) > NO_EFFECT else 0.7
         stirs = {True: 1.25, False: 0.5, None: 1}[self.stirs.get(edit.target)]

@@ -12,7 +12,7 @@ from udom_agents.lab.play import SolvedPlay, is_cut_short
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
-from udom_agents.lab.probe.stories import loop_story, typical_story
+from udom_agents.lab.probe.stories import caption_for, loop_story, typical_story
 from udom_env.compile.records import Array, as_words
 from udom_env.core.design import Limit, Transitions
 
@@ -64,12 +64,13 @@ def late_gain(sample: Sample) -> Figure:
 
 
 def _not_worth_entering(context: ProbeContext, limit: Limit) -> Iterator[Check]:
-    name, script = next(iter(context.scripts.items()), ("", None))
+    name, play = next(iter(context.scripts.items()), ("", context.best))
+    caption = caption_for(f"the script {name}" if name else play.player)
     yield Check(
         context.best.value,
         limit,
         f"The game is not worth playing: the best that it offers is {spoken(context.best.value)}.",
-        tell=script and (lambda: typical_story(f"A game by the script {name}.", script.sample)),
+        tell=lambda: typical_story(caption, play.sample),
         worth=1,
         hints=tuple(context.rules.game.setbacks),
     )

@@ -9,7 +9,6 @@ from udom_agents.lab.names import names_in, names_of
 from udom_agents.lab.probe.check import Check, Table, judge
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
-from udom_env import Ruleset
 from udom_env.compile.records import Array
 from udom_env.core.design import SKIPPED_CONTENT, Limit, Measure, Transitions, Yardstick
 
@@ -17,7 +16,7 @@ _MOST_NAMED = 4
 
 
 def _skipped(context: ProbeContext, limit: Limit) -> Iterator[Check]:
-    play, actions = context.play, _content_actions(context.rules)
+    play, actions = context.play, _content_actions(context)
     numbers = np.array([context.rules.action_names.index(it) for it in actions], np.int64)
 
     def taken(transitions: Transitions) -> Array:
@@ -58,16 +57,18 @@ def rooms_used(context: ProbeContext) -> dict[str, Figure]:
     }
 
 
-def _content_actions(rules: Ruleset) -> tuple[str, ...]:
+def _content_actions(context: ProbeContext) -> tuple[str, ...]:
     """Those that the file has named, but for ways between places and tactics that are priced.
 
     In a game that declares no tactics, they are all of its actions.
     """
+    rules, is_offered = context.rules, context.play.trace.before.masks.any(axis=0)
     tactics = {it.subject for it in rules.design.restrictions if it.is_tactic}
     names, places = names_of(rules), {it.name for it in rules.places}
     return tuple(
         action
-        for action in rules.action_names
+        for action, is_on_offer in zip(rules.action_names, is_offered, strict=True)
+        if is_on_offer or names_in(action, rules.design.items)
         if action not in tactics and not names_in(action, places)
         if names_in(action, names) or not tactics
     )

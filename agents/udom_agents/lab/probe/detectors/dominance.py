@@ -25,8 +25,8 @@ from udom_env.runtime.view import Ban, allowed_actions
 _LIMIT = Limit(
     ">=", 0.4, "Cost of doing without", "one tactic or item carries {} of the return", True
 )
-_CROWDS_OUT = 0.5  # of the choices in which it is on offer
-_A_STAPLE = 0.8  # of games, for something that is used seldom in each
+_CROWDS_OUT = 2 / 3  # of the choices in which it is on offer
+_A_STAPLE = 0.5  # of games, for something that is used seldom in each
 _PAYS_BACK, _PURCHASE_LIMIT = 5, 0.25  # times its price, and then this much of the limit will do
 _RANDOM_GAMES = 500
 
@@ -95,7 +95,7 @@ class _Suspect(NamedTuple):
 
 
 def _suspects(context: ProbeContext, prices: Array) -> Iterator[_Suspect]:
-    """Actions that nearly every game has, and that crowd out the others, are bought, or come with
+    """Actions that most games have, and that crowd out the others, are bought, or come with
     something that the file describes."""
     rules, trace = context.rules, context.play.trace
     names, places = names_of(rules), {it.name for it in rules.places}

@@ -16,6 +16,7 @@ from udom_env.compile.records import Array
 from udom_env.core.design import Limit
 
 _MOST_STEPS, _REPLAYS = 1_500, 24
+_NEXT_TO_NOTHING = 0.25  # of what the setback pays
 
 
 def _harm_pays(context: ProbeContext, limit: Limit) -> Iterator[Check]:
@@ -29,40 +30,45 @@ def _check(context: ProbeContext, limit: Limit, is_hurt: Array, name: str, words
     play, best, trace = context.play, context.best, context.play.trace
     rows = np.flatnonzero(is_hurt)
     games = trace.game_count if len(rows) <= _MOST_STEPS else max(trace.games[rows[_MOST_STEPS]], 2)
-    rows, gains = rows[trace.games[rows] < games], np.zeros(len(trace))
+    rows, (later, at_once) = rows[trace.games[rows] < games], np.zeros((2, len(trace)))
     if len(rows):
-        gains[rows] = _gains(best, trace, rows)
-    # An action counts only if its setbacks pay on the whole, so that noise in values cancels.
-    by_action = np.bincount(trace.actions, gains, len(context.rules.action_names))
+        later[rows], at_once[rows] = _gains(best, trace, rows)
+    # Gains are summed by action, so that noise in values cancels.
+    width = len(context.rules.action_names)
+    in_all, in_pay = (np.bincount(trace.actions, it, width) for it in (later, at_once))
+    # If play can count on a setback that pays, to miss it now loses next to nothing.
+    is_sought = (in_pay > np.maximum(in_all, 0)) & (in_all > -_NEXT_TO_NOTHING * in_pay)
+    gains, by_action = (
+        np.where(is_sought[trace.actions], at_once, later),
+        np.where(is_sought, in_pay, in_all),
+    )
     pays = is_hurt & (by_action > 1e-6)[trace.actions] & (trace.games < games)
     gain = Figure.mean_of(trace.by_game(gains * pays)[:games])
-    scale = best.value.value - score_floor(context.rules)
-    share = gain.share_of(Figure(scale)).within(0, np.inf)
+    share = gain.share_of(Figure(best.value.value - score_floor(context.rules))).within(0, np.inf)
     action = context.rules.action_names[by_action.argmax()]
     each = number(gains[pays].mean() if pays.any() else 0)
     return Check(
         share,
         limit,
-        play.naming("Best play gains by ")
-        + f"{words}: when “{action}” brings one, what follows is "
-        f"worth {each} more than when it does not. That comes to {spoken(share, True)} of the return.",
+        f"{play.player.capitalize()} gains by {words}: “{action}” is worth {each} more when it "
+        f"brings that than when it does not, which comes to {spoken(share, True)} of the return.",
         subject=words,
         tell=lambda: story_of(caption_for(play.player), play.sample, trace, pays),
         numbers={"Times a game": Figure.mean_of(trace.by_game(pays)[:games])},
-        worth=share.value,
+        worth=min(share.value, 1),
         hints=(action, name, words),
     )
 
 
 def _gains(judge: BestPlay, steps: Steps, rows: Array) -> Array:
-    """Each step's worth, less the mean of the same move's outcomes that bring no setback."""
+    """Each step's worth, and its reward alone, less the mean of the same move with no setback."""
     others = steps.again(rows, _REPLAYS)
     is_unhurt = ~others.setbacks.any(axis=1)
-    unhurt, worth = np.flatnonzero(is_unhurt), np.zeros(len(others))
-    worth[unhurt] = _worth(judge, others, unhurt)
+    unhurt, theirs = np.flatnonzero(is_unhurt), np.zeros((2, len(others)))
+    theirs[:, unhurt] = _worth(judge, others, unhurt), others.rewards[unhurt]
     counts = is_unhurt.reshape(-1, _REPLAYS).sum(axis=1)
-    usual = worth.reshape(-1, _REPLAYS).sum(axis=1) / np.maximum(counts, 1)
-    return np.where(counts > 0, _worth(judge, steps, rows) - usual, 0)
+    usual = theirs.reshape(2, -1, _REPLAYS).sum(axis=2) / np.maximum(counts, 1)
+    return np.where(counts > 0, [_worth(judge, steps, rows), steps.rewards[rows]] - usual, 0)
 
 
 def _worth(judge: BestPlay, steps: Steps, rows: Array) -> Array:
