@@ -36,6 +36,7 @@ BEST_PLAY, STRONG_PLAYER = "best play", "the strong player"
 # The most by which the strong player has fallen short on games that solve, as a share of its
 # return, and has been off in a habit. benchmarks/strong_player.py measures both.
 SHORTFALL, SHORTFALL_WITHOUT_RISK, HABIT_ERROR = 0.03, 0.06, 0.1
+SHORTFALL_IF_HURRIED = 0.16  # where `_MOST_STEPS` cuts training short; measured in Caves
 _MOST_CHAIN_STATES = 8_000_000
 _SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
 _LEAST_GAMES, _GLANCED_GAMES = 200, 600
@@ -196,6 +197,8 @@ class StrongPlay(Play):
         size = max(abs(self.earned.value), float(self.rules.reward_weights.max()))
         is_ruined = bool(self.sample.games.returns.min() <= -RUINOUS)
         shortfall = SHORTFALL_WITHOUT_RISK if has_ruin(self.rules) else SHORTFALL
+        if settings_for(self.rules).steps > _MOST_STEPS:
+            shortfall = SHORTFALL_IF_HURRIED
         value = self.earned.widened(size * is_ruined, size * (shortfall + self._untested))
         return value if self.ceiling is None else value.within(-np.inf, self.ceiling)
 

@@ -21,8 +21,9 @@ from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.readings import Reading
 from udom_agents.lab.probe.slopes import Slopes
 from udom_agents.lab.probe.suspicion import suspicions
-from udom_agents.lab.probe.trying import NO_EFFECT, Lessons, edited, glance_at, plays_alike
+from udom_agents.lab.probe.trying import Lessons, edited, glance_at, plays_alike
 
+_NO_EFFECT = 1e-6
 _WHOLE_PROBE = 5  # tries, in cost
 _MOST_EDITS, _WORTH_SAVING = 10, 0.2
 _FOR_SIZE, _FOR_A_TRY, _FOR_A_STEP_BACK = 0.08, 0.03, 0.05  # in shortfall
@@ -212,8 +213,8 @@ class Mending:
                 self._slopes.note(
                     edit, draft.checks, [it for it in child.checks if it.detector in names]
                 )
-                gain = 1 - in_focus(child) / max(in_focus(draft), NO_EFFECT)
-                if max(gain, self.goal.shortfall(draft) - self.goal.shortfall(child)) > NO_EFFECT:
+                gain = 1 - in_focus(child) / max(in_focus(draft), _NO_EFFECT)
+                if max(gain, self.goal.shortfall(draft) - self.goal.shortfall(child)) > _NO_EFFECT:
                     self._drafts.append(child)
                     children.append((edit, child))
             self.lessons[focus].note(edit, gain, gain < 0 or child.best.value != draft.best.value)

@@ -14,7 +14,7 @@ from udom_agents.lab.probe.readings import Reading, read
 from udom_env import RulesError, Ruleset, load_rules
 
 _USUAL_SIZE = 0.85  # the first edit of a key that is tried is the nearest to this
-NO_EFFECT = 1e-6
+_SLIGHT = 0.01  # of a finding
 
 
 class Lessons:
@@ -27,7 +27,7 @@ class Lessons:
 
     def note(self, edit: Edit, gain: float, stirs: bool = True) -> None:
         self._gains.setdefault((edit.target, edit.way), []).append(gain)
-        self._misses[edit.pattern] += abs(gain) <= NO_EFFECT
+        self._misses[edit.pattern] += abs(gain) <= _SLIGHT
         self.stirs[edit.target] = stirs or self.stirs.get(edit.target, False)
 
     def _promise(self, edit: Edit) -> float:
@@ -35,12 +35,12 @@ class Lessons:
         own, other = (self._gains.get((edit.target, way), []) for way in (edit.way, opposite))
         if own:
             gain = max(own)
-            helps = (1 + 6 * min(gain, 1)) * (gain > NO_EFFECT)
+            helps = (1 + 6 * min(gain, 1)) * (gain > _SLIGHT)
             return (
-                helps or (0.01 if min(own) < -NO_EFFECT else 0.3 if opposite else 0.8)
+                helps or (0.01 if min(own) < -_SLIGHT else 0.3 if opposite else 0.8)
             ) * 0.55 ** (len(own) - 1)
         if other:
-            return 3 if max(other) < -NO_EFFECT else 0.05 if max(other) > NO_EFFECT else 0.7
+            return 3 if max(other) < -_SLIGHT else 0.05 if max(other) > _SLIGHT else 0.7
         stirs = {True: 1.25, False: 0.5, None: 1}[self.stirs.get(edit.target)]
         return stirs * (0.7 ** self._misses[edit.pattern] if edit.names else 1)
 
@@ -52,7 +52,7 @@ class Lessons:
         def rank(suspected: tuple[float, Edit]) -> tuple[float, float]:
             suspicion, edit = suspected
             gains = self._gains.get((edit.target, edit.way), [])
-            stalls = sum(gain <= NO_EFFECT for gain in gains)
+            stalls = sum(gain <= _SLIGHT for gain in gains)
             return -suspicion * self._promise(edit), abs(edit.size - _USUAL_SIZE - stalls)
 
         seen = set()
