@@ -59,6 +59,12 @@ def _suspicion(trait: Trait) -> float:
     return trait.figures.agent.value * (1 if ">" in trait.limit.relation else -1)
 
 
+def _is_telling(trait: Trait) -> bool:
+    """Shown, or at least half of the way there."""
+    is_near = ">" in trait.limit.relation and 2 * trait.figures.agent.value >= trait.limit.default
+    return trait.status == "found" or (trait.kind == "cycle" and is_near)
+
+
 def verdict_on(trait: Trait) -> str:
     return _VERDICTS[trait.status]
 
@@ -71,7 +77,7 @@ def terminal_lines(probe: Probe, agent: Examination) -> Iterator[str]:
             own, best = (it and spoken(it, trait.limit.is_share) for it in trait.figures)
             subject = f" ({trait.subject})" if trait.subject else ""
             yield f"  {kind}{subject}: {verdict_on(trait)}"
-            if trait.check and trait.status == "found":
+            if trait.check and _is_telling(trait):
                 yield f"    {trait.check.sentence}"
                 yield from (f"    Cause: {line}" for line in cause_lines(trait.causes))
             yield f"    {trait.limit.figure}: {own}" + (f"; {probe.player}, {best}" if best else "")

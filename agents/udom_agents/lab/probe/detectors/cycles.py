@@ -83,7 +83,9 @@ def _habit(context: ProbeContext, limit: Limit, laps: dict[int, Laps]) -> Check:
 
     def round_trips(trace: Trace, laps: Laps) -> Laps:
         is_other = np.diff(trace.actions, prepend=0) != 0
-        moves_on = _positions(trace.before) != _positions(trace.after)
+        # Mostly other actions are then on offer. The rounds of one fight are no round trip.
+        before, after = trace.before.masks, trace.after.masks
+        moves_on = 2 * (before & after).sum(axis=1) < (before | after).sum(axis=1)
         is_varied = laps.totals(is_other) - is_other[laps.firsts] > 0
         return laps.where(is_varied & (laps.totals(moves_on) > 0)).repeated(trace)
 
@@ -184,7 +186,13 @@ def _undoing_danger(trace: Trace, laps: Laps) -> Laps:
 CYCLE = Detector(
     "cycle",
     "Cycle",
-    Limit(">=", 0.25, "Share", "a repeated run earns {} of the gains, or is a free escape", True),
+    Limit(
+        ">=",
+        0.1,
+        "Share",
+        "a repeated run earns {} of the gains, or spares so many games a danger",
+        True,
+    ),
     _cycles,
     on_agents=True,
 )
