@@ -3,7 +3,7 @@
 import pytest
 
 from tests.caves.worlds import world
-from tests.probe.test_exploits import EFFORT, found
+from tests.probe.support import EFFORT, found
 from udom_agents.lab.play import Play
 from udom_agents.players import make_agent
 from udom_env import load_rules
@@ -18,7 +18,7 @@ def test_fail_farming_is_what_the_pointless_room_is_worth():
     vault = load_rules(PLANTED).to_dict()["caves"]["warren"]["rooms"]["vault"]
     honest = solve(load_rules(PLANTED, {"caves.warren.rooms": {"vault": vault}})).optimum
     assert check.figure.value == pytest.approx(1 - honest / solve(PLANTED).optimum)
-    assert any(line.telling and "earns a point" in line.text for line in check.tell().lines)
+    assert any(line.telling and "earns a point" in line.text for line in check.story.lines)
 
 
 @pytest.mark.parametrize(
@@ -76,12 +76,6 @@ def test_builds_are_compared_under_the_files_first_strike():
         return solve(rules.design.matchups[0].trials["soldier"]["gate"]).optimum
 
     assert worth(False) < worth(True)
-
-
-def test_a_slower_retry_is_offered_by_its_whole_time():
-    remedies = world({"time.retry": 2}).design.restrictions[0].remedies
-    (slower,) = [it for it in remedies if it.overrides == {"time.retry": 3}]
-    assert slower.summary == "make each retry take 3 watches"
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,8 @@ def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatc
                     arguments += ["--steps", "2048"]
                 if arguments[0] in ("probe", "sweep", "compare") and not in_full:
                     arguments += ["--train-steps", "2048"]
+                if arguments[0] == "probe" and not (in_full or output):
+                    arguments += ["--tries", "2"]
                 if runs:
                     check_command(udom, monkeypatch, arguments, file, output)
 

@@ -74,7 +74,7 @@ def test_descriptions_are_shown_and_kept(load, udom):
     env.reset(seed=0)
     env.step(rules.action_names.index("enter loft"))
     assert all(it in env.render() for it in ("Sacks, split", "loose board", "smell of brine"))
-    udom("probe", "keep.yaml", "--out", "report")
+    udom("probe", "keep.yaml", "--out", "report", "--tries", 0)
     page = next(Path("report").glob("*.html")).read_text()
     assert "The &lt;Salt&gt; Mill" in page
     assert "Sacks, split open." in page

@@ -184,7 +184,7 @@ def test_the_explorer_whose_guide_knows_the_key_is_refused():
         ["evaluate", "--episodes", 10],
         ["compare"],
         ["sweep", "--vary", "trips=1,2"],
-        ["probe", "--episodes", 100],
+        ["probe", "--episodes", 100, "--tries", 2],
     ],
 )
 def test_the_optimum_is_labelled_wherever_it_is_shown(udom, command, monkeypatch):

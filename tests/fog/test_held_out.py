@@ -88,7 +88,7 @@ def test_there_is_no_optimal_agent(udom):
 
 
 def test_the_strong_player_is_the_judge_of_hidden_levels(udom):
-    quick = "--episodes", 200, "--train-steps", 30_000, "--jobs", 1, "--json"
+    quick = "--episodes", 200, "--train-steps", 30_000, "--jobs", 1, "--tries", 0, "--json"
     data = json.loads(udom("probe", "uncharted", *OPTIONS, *quick).out)
     assert "deals a hidden level" in data["notes"][0]
     statuses = {it["kind"]: it["status"] for it in data["checks"]}

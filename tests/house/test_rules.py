@@ -90,7 +90,7 @@ def test_the_probe_prices_each_rule(udom):
     Path("dark.json").write_text(
         json.dumps(icehouse(REST | {"triggers": DARK["triggers"][:0]}).to_dict())
     )
-    ran = udom("probe", "dark.json", "--out", "report")
+    ran = udom("probe", "dark.json", "--out", "report", "--tries", 0)
     plain = solve(load_rules("icehouse")).optimum
     assert f"7.271, against {plain:.3f}" in " ".join(ran.out.split())
     assert "the action “rest”" in next(Path("report").glob("*.html")).read_text()

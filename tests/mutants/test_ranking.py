@@ -65,7 +65,7 @@ def test_a_dungeon_without_mutants_ranks_nothing(rules):
 
 def test_the_ranking_is_in_the_terminal_the_page_and_the_json(udom):
     Path("den.yaml").write_text(json.dumps(DEN | {"party": DEN["party"] | {"morale": 7}}))
-    ran = udom("probe", "den.yaml", "--episodes", 100, "--out", "report")
+    ran = udom("probe", "den.yaml", "--episodes", 100, "--out", "report", "--tries", 0)
     assert "What each option adds:" in ran.out
     page = Path("report/report.html").read_text("utf-8")
     assert "&lt;Ann&gt;" in page

@@ -62,13 +62,13 @@ def _content_actions(context: ProbeContext) -> tuple[str, ...]:
 
     In a game that declares no tactics, they are all of its actions.
     """
-    rules, is_offered = context.rules, context.play.trace.before.masks.any(axis=0)
+    rules, offers = context.rules, context.play.trace.before.masks.sum(axis=0)
     tactics = {it.subject for it in rules.design.restrictions if it.is_tactic}
     names, places = names_of(rules), {it.name for it in rules.places}
     return tuple(
         action
-        for action, is_on_offer in zip(rules.action_names, is_offered, strict=True)
-        if is_on_offer or names_in(action, rules.design.items)
+        for action, times_offered in zip(rules.action_names, offers, strict=True)
+        if times_offered or names_in(action, rules.design.items)
         if action not in tactics and not names_in(action, places)
         if names_in(action, names) or not tactics
     )

@@ -83,9 +83,9 @@ def _habit(context: ProbeContext, limit: Limit, laps: dict[int, Laps]) -> Check:
 
     def round_trips(trace: Trace, laps: Laps) -> Laps:
         is_other = np.diff(trace.actions, prepend=0) != 0
-        # Mostly other actions are then on offer. The rounds of one fight are no round trip.
+        # Half of the actions on offer change. The rounds of one fight are no round trip.
         before, after = trace.before.masks, trace.after.masks
-        moves_on = 2 * (before & after).sum(axis=1) < (before | after).sum(axis=1)
+        moves_on = 2 * (before & after).sum(axis=1) <= (before | after).sum(axis=1)
         is_varied = laps.totals(is_other) - is_other[laps.firsts] > 0
         return laps.where(is_varied & (laps.totals(moves_on) > 0)).repeated(trace)
 
