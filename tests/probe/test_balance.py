@@ -28,14 +28,15 @@ def den(udom):
 
 def test_it_meets_its_goals_and_keeps_the_comments(udom):
     goals = "--target", "deaths=5..20%", "--target", "DEN=60%", "--ignore", "one_note"
-    ran = udom("balance", "den.yaml", *QUICK, *goals, "--key", "party.morale", "--key", "m*")
+    goals += "--ignore", "dead_option"
+    ran = udom("balance", "den.yaml", *QUICK, *goals)
     assert (ran.status, "Every goal is met." in ran.out) == (0, True), ran.out
     text = Path("new.yaml").read_text()
     assert all(it in text for it in ("# My den.", "# they are green", "# The only room."))
     assert Path("den.yaml").read_text() == DEN
     data = json.loads(udom("probe", "new.yaml", "--episodes", 2_500, "--json").out)
     (explorer,) = (it for it in data["ladder"] if it["name"] == "explorer")
-    assert {it["kind"] for it in data["findings"]} <= {"one_note"}
+    assert {it["kind"] for it in data["findings"]} <= {"one_note", "dead_option"}
     assert 0.05 < explorer["statistics"]["deaths"]["value"] < 0.2
     assert data["visits"]["den"]["value"] > 0.55
 

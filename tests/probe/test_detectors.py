@@ -52,6 +52,12 @@ def test_an_item_that_carries_the_game_is_found_and_priced():
     assert (check.subject, check.figure.value) == ("rod", pytest.approx(1, abs=0.02))
 
 
+def test_an_item_behind_another_finding_is_named_as_its_cause():
+    bell = {"items.bell": {"weaken": 2, "charges": 2}, "party.items": "bell", "check.target": 13}
+    study, _ = found("lockdown", "lockdown", bell)
+    assert "bell" in [it.edit.target for it in finding_of(study, "lockdown").causes]
+
+
 def test_a_paying_cycle_shows_its_moves_and_its_share():
     _, (check,) = found("cycle", "unbounded_loop", {"trips": 6})
     assert "repeats “enter porch”, “enter nave”," in check.sentence

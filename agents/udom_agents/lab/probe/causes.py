@@ -57,6 +57,7 @@ class CauseSearch:
             order = self._tried.index(cause.edit) / max(3 * self.tries, 60)
             is_scoring = cause.edit.is_last_resort and cause.edit.way != "out"
             order -= 0.6 * (cause.edit.is_unusual and not cause.edit.names)
+            order -= 0.5 * (cause.edit.target in self._rules.design.items)
             order -= 2 * (cause.edit.target == self.check.subject)
             return shift + cause.edit.size + order + 2 * is_scoring - 2 * cause.removed
 
@@ -72,12 +73,15 @@ class CauseSearch:
         )
         return list(telling)[:_MOST_CAUSES]
 
-    def search(self, tries: int) -> None:
+    def search(self, first: Sequence[str], tries: int) -> None:
+        """It begins by taking out each of the `first` things."""
         suspected = suspicions(self._rules, [self.check])
         suspected = [
             (s / (1 + 2 * (it.is_last_resort and it.way != "out")), it) for s, it in suspected
         ]
         with suppress(Stopped):
+            removals = (it for _, it in suspected if it.way == "out" and it.target in first)
+            self.try_out(list(filter(self._is_valid, removals)))
             while self.tries < tries and not self._has_enough:
                 tried = set(map(id, self._tried))
                 known = {it.edit.target for it in self._effects if it.removed == 1}

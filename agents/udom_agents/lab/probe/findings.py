@@ -16,6 +16,7 @@ from udom_agents.lab.probe.mending import Mending
 from udom_agents.lab.probe.trying import overrides_of
 from udom_env.core.design import Change
 
+_NEARLY_ALL = 0.8
 # By default the tries may solve this many states in all. Each costs some whatever its size.
 _STATES_FOR_TRIES, _OVERHEAD = 12_000_000, 100_000
 _LEAST_TRIES, _GLANCES_AT_AN_ESTIMATE, _FIRST_CANDIDATES = 4, 40, 3
@@ -75,7 +76,10 @@ def findings_from(
         ):
             kin.alike.append(check)
         else:
-            search.search(min(max(tries // (2 + len(findings)), _LEAST_TRIES), tries))
+            search.search(
+                _items_behind(check, start) if tries else [],
+                min(max(tries // (2 + len(findings)), _LEAST_TRIES), tries),
+            )
             findings.append(Finding(check, search.causes, search.tries))
             searches.append(search)
     # To probe a game that does not solve takes too long to be done unasked.
@@ -86,6 +90,14 @@ def findings_from(
     return sorted(findings, key=lambda it: -round(it.worth(start.best.value), 6))
 
 
+def _items_behind(check: Check, start: Draft) -> list[str]:
+    """The two that are worth most, if they are worth enough to account for much of it."""
+    items = (it for it in start.checks if it.subject in start.rules.design.items)
+    worths = {it.subject or "": it.worth or 0 for it in items if it.kind == "dominant_tactic"}
+    enough = (it for it in worths if check.worth and worths[it] >= check.worth / 4)
+    return sorted(enough, key=lambda it: -round(worths[it], 6))[:2]
+
+
 def _with_the_same_cause(
     search: CauseSearch, findings: Sequence[Finding], floor: float
 ) -> Finding | None:
@@ -94,7 +106,7 @@ def _with_the_same_cause(
         for finding in (it for it in findings if it.check.is_of_play == search.check.is_of_play):
             for cause in [it for it in finding.causes if it.best.value > floor][:1]:
                 search.try_out([cause.edit])
-                if any(it.edit is cause.edit for it in search.causes):
+                if any(it.edit is cause.edit and it.removed >= _NEARLY_ALL for it in search.causes):
                     return finding
     return None
 

@@ -152,7 +152,7 @@ def _with_causes(
         check = traits[place].check
         assert check is not None
         search = CauseSearch(jobs, check, own, packed)
-        search.search(tries_for(jobs.context) // max(len(paying), 2))
+        search.search([], tries_for(jobs.context) // max(len(paying), 2))
         traits[place] = replace(traits[place], causes=search.causes)
     return replace(agent, traits=traits)
 
