@@ -30,7 +30,7 @@ from udom_env.runtime.view import Ban
 from udom_env.solver import Solution, solve
 
 _VARIANT_GROWTH = 5  # a changed game may be this much larger, and no more
-_ALWAYS_AFFORDABLE = 3_000_000
+_ALWAYS_AFFORDABLE, _AFFORDABLE_AT_A_GLANCE = 3_000_000, 400_000
 _EXPLORER_GAMES = 5  # for each of the planner's
 
 
@@ -163,7 +163,8 @@ class ProbeContext:
 
     @property
     def _affordable(self) -> int:
-        return min(max(_VARIANT_GROWTH * self.cost, _ALWAYS_AFFORDABLE), self.effort.max_states)
+        least = _AFFORDABLE_AT_A_GLANCE if self.effort.is_glance else _ALWAYS_AFFORDABLE
+        return min(max(_VARIANT_GROWTH * self.cost, least), self.effort.max_states)
 
     def glancing(self) -> "ProbeContext":
         """Quicker and rougher."""
