@@ -11,6 +11,8 @@ from udom_agents.lab.probe.data import assignments
 from udom_agents.lab.probe.findings import Finding, Fix
 from udom_agents.lab.probe.probing import Probe
 
+_A_SHIFT_IN_VISITS = 0.2
+
 
 def cause_lines(causes: Sequence[Cause]) -> list[str]:
     lines = []
@@ -46,6 +48,10 @@ def side_effects(probe: Probe, fix: Fix) -> list[str]:
             show = percent if statistic.is_chance else number
             old, new = (show(it[statistic.key].value) for it in (before, fix.statistics))
             shifts.append(f"{statistic.label[0].lower()}{statistic.label[1:]} {old} to {new}")
+    for place, was in probe.visits.items():
+        now = fix.statistics.get(f"visits/{place}", was).value
+        if abs(now - was.value) >= _A_SHIFT_IN_VISITS:
+            shifts.append(f"games that get through {place} {was.value:.0%} to {now:.0%}")
     return [*lines, f"For {probe.player}: {', '.join(shifts)}."]
 
 

@@ -46,7 +46,9 @@ def read(
         return None
     if played.left_out - context.left_out and rules != context.rules:
         return None
-    statistics = changed.best.statistics if sound and with_statistics else {}
+    statistics = dict(changed.best.statistics) if sound and with_statistics else {}
+    if statistics and (visits := changed.design.visits):
+        statistics |= {f"visits/{k}": it for k, it in changed.best.expect(visits).items()}
     return Reading(
         changed.best.value, [it.settled(with_stories) for it in checks], sound, statistics
     )
