@@ -31,6 +31,8 @@ def remedy(finding: Finding) -> str:
         return f"To mend it, {fix.change.summary}."
     if not finding.tried:
         return "The lab tried no change for it."
+    if finding.causes and not finding.was_searched:
+        return "No fix was sought, since each takes a whole probe. Give --tries to search for one."
     lack = "a fix that passes the whole probe" if finding.causes else "its cause"
     return f"In {finding.tried} tries the lab did not find {lack}. `udom balance` searches longer."
 

@@ -41,6 +41,7 @@ class Finding:
     tried: int  # changes
     alike: list[Check] = field(default_factory=list)  # others that have the same cause
     fix: Fix | None = None
+    was_searched: bool = False  # for a fix
 
     @property
     def checks(self) -> list[Check]:
@@ -128,6 +129,7 @@ def _mend_all(
                 jobs, start, own, finding, search, tries // min(len(searches) - number, 2)
             )
             finding.tried, tries = finding.tried + mending.tries, tries - mending.tries
+            finding.was_searched = True
             mended |= {finding: mending.best} if mending.is_done else {}
     for finding, draft in mended.items():
         finding.fix = _fix(start, finding, draft)
