@@ -30,7 +30,7 @@ def rewritten(content: bytes, old: Mapping[str, Any], new: Mapping[str, Any]) ->
     for path, _, _ in differences(old, new):
         _assign(document, path, new)
     yaml.dump(document, text := io.StringIO())
-    return text.getvalue()
+    return io.StringIO(text.getvalue(), newline=None).read()  # comments keep their old line ends
 
 
 def _assign(node: CommentedMap, path: tuple[str, ...], whole: Mapping[str, Any]) -> None:
