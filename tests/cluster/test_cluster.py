@@ -113,7 +113,7 @@ def test_a_benchmark_outlives_a_node_and_gives_the_local_result(cluster):
 
 def test_a_probe_of_a_trained_agent_gives_the_local_result(cluster):
     shutil.copytree(Path(__file__).parents[1] / "training" / "format-1", cluster.desk / "run")
-    arguments = ["probe", "--agent", "run", "--episodes", 100]
+    arguments = ["probe", "--agent", "run", "--episodes", 100, "--tries", 6]
     near = here(cluster, *arguments)
     assert near["agent"]["traits"]
     assert json.loads(output_of(on_ray(cluster, *arguments))) == near
