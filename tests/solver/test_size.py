@@ -82,6 +82,14 @@ def test_a_game_with_heavy_states_is_refused_early():
         budget.check(1_000, free_bytes() // 20)
 
 
+def test_heavy_states_that_only_just_do_not_fit_are_refused_early(monkeypatch):
+    monkeypatch.setattr("udom_env.solver.budget.free_bytes", lambda: 10**10)
+    light, heavy = (Budget(load_rules("icehouse"), 10**9, it) for it in (5e7, 5e6))
+    light.check(2_000_000, 2 * 10**8)
+    with pytest.raises(TooLargeError, match="free memory"):
+        heavy.check(200_000, 2 * 10**8)
+
+
 def test_a_failed_allocation_is_a_refusal(monkeypatch):
     monkeypatch.setattr("udom_env.solver.table.Growing.reserve", lambda *_: bytearray(2**60))
     with pytest.raises(TooLargeError, match="free memory"):

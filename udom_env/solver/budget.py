@@ -14,7 +14,7 @@ _WORTH_CHECKING = 10**7  # bytes
 _MOST_NODES = 2**30  # node numbers are int32
 # An estimate must be this far over a limit before it alone refuses a game.
 _ESTIMATE_SLACK = 3
-_LEAST_BYTES_A_STATE = 64
+_LEAST_BYTES_A_STATE, _A_HEAVY_STATE = 64, 500
 _ENOUGH_TO_PROJECT = 0.03  # of the memory for listing
 _SHORTAGES = ContextVar[list[str]]("shortages")
 
@@ -69,8 +69,11 @@ class Budget:
         if self.spent + states > self._max_states:
             raise self._refusal("it has more states than the limit, which")
         if self.spent + states and size_in_bytes > _ENOUGH_TO_PROJECT * self._max_bytes:
-            # At the bytes that a state has taken so far, even half of those expected will not fit.
-            size_in_bytes *= max(int(self._expected_states / 2) // (self.spent + states), 1)
+            # Project the bytes that a state has taken so far. Light ones are soon listed, so their
+            # estimate gets the benefit of the doubt.
+            is_heavy = size_in_bytes > _A_HEAVY_STATE * (self.spent + states)
+            expected = int(self._expected_states / (1 if is_heavy else 2))
+            size_in_bytes *= max(expected // (self.spent + states), 1)
         if size_in_bytes > self._max_bytes:
             raise _no_room(self._name, f"its first {self.spent + states:,} states and those beyond")
 
