@@ -138,11 +138,17 @@ def probe(
 
 @contextmanager
 def sigterm_as_ctrl_c() -> Iterator[None]:
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    def interrupt(*_: object) -> None:
+        # `timeout` sends it twice, and the second must not stop the writing of the results.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    earlier = signal.signal(signal.SIGTERM, interrupt)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, earlier)
+        if signal.getsignal(signal.SIGTERM) is interrupt:
+            signal.signal(signal.SIGTERM, earlier)
 
 
 def _trained_on(agent: str | None) -> Ruleset:
