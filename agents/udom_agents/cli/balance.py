@@ -21,7 +21,7 @@ from udom_agents.cli.options import (
     check_output,
     rules_from,
 )
-from udom_agents.cli.probe import ThresholdOption, parse_thresholds, sigterm_as_ctrl_c
+from udom_agents.cli.probe import ThresholdOption, parse_thresholds, probe_effort, sigterm_as_ctrl_c
 from udom_agents.cli.terminal import console, print_json
 from udom_agents.report.printable import printable
 from udom_env import RulesError, Ruleset, load_rules
@@ -81,7 +81,6 @@ def balance(
     from udom_agents.lab.balance import balancing
     from udom_agents.lab.balance.goals import parse_freedom, parse_target
     from udom_agents.lab.jobs import Workers
-    from udom_agents.lab.play import Effort
     from udom_agents.report.balance import balance_json, renderables
 
     goals = balancing.Goals(
@@ -89,7 +88,7 @@ def balance(
         [parse_freedom(it, ruleset) for it in keys or []],
         ignored or [],
     )
-    effort = Effort(max_states, episodes, max(episodes // 25, 40), seed, 3_000_000, train_steps)
+    effort = probe_effort(max_states, episodes, seed, train_steps)
     workers = Workers(jobs or usable_cores(), ray)
     with sigterm_as_ctrl_c(), probe_progress() as progress, redirect_stdout(sys.stderr):
         result = balancing.balance(

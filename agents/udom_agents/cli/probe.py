@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -28,8 +28,12 @@ from udom_agents.result_folder import ResultFolder
 from udom_env import Ruleset, UdomError, load_rules
 from udom_env.files.overrides import parse_assignments
 
+if TYPE_CHECKING:
+    from udom_agents.lab.play import Effort
+
 PAGE, DATA = "report.html", "probe.json"
 _SIGNATURE = "udom probe"
+_VARIANT_STATES = 3_000_000
 
 ThresholdOption = Annotated[
     list[str] | None,
@@ -78,7 +82,7 @@ def probe(
         typer.Option(
             min=1, help="Leave out a trial of one foe or skill that has more states than this."
         ),
-    ] = 3_000_000,
+    ] = _VARIANT_STATES,
     tries: Annotated[
         int | None,
         typer.Option(
@@ -104,15 +108,12 @@ def probe(
         _check_folder(out)
     from udom_agents.cli.probe_progress import probe_progress
     from udom_agents.lab.jobs import Workers
-    from udom_agents.lab.play import Effort
     from udom_agents.lab.probe import probing
     from udom_agents.lab.probe.data import probe_json
     from udom_agents.report.page import render_page
     from udom_agents.report.verdict import terminal_lines
 
-    effort = Effort(
-        max_states, episodes, max(episodes // 25, 40), seed, variant_states, train_steps, tries
-    )
+    effort = probe_effort(max_states, episodes, seed, train_steps, variant_states, tries)
     workers = Workers(jobs or 1, ray) if jobs or ray else None
     with sigterm_as_ctrl_c(), probe_progress() as progress, redirect_stdout(sys.stderr):
         result = probing.probe(ruleset, effort, limits, progress, agent=agent, workers=workers)
@@ -134,6 +135,21 @@ def probe(
     if result.is_stopped:
         print("Stopped. The same command goes on from here.", file=sys.stderr)
         raise typer.Exit(128 + signal.SIGINT)
+
+
+def probe_effort(
+    max_states: int,
+    episodes: int,
+    seed: int,
+    train_steps: int | None,
+    variant_states: int = _VARIANT_STATES,
+    tries: int | None = None,
+) -> "Effort":
+    """`udom balance` uses it too, so that rules which it passes also pass a probe."""
+    from udom_agents.lab.play import Effort
+
+    planner_episodes = max(episodes // 25, 40)
+    return Effort(max_states, episodes, planner_episodes, seed, variant_states, train_steps, tries)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from udom_env import Ruleset
 
 # In size, where to double a number is about 1.
 _ANY_CHANGE, _A_SWITCH, _A_GROUP, _A_LAST_RESORT = 0.4, 1.0, 0.5, 3.0
+_OPPOSITES = {"up": "down", "down": "up"}
 _DIE = re.compile(r"(?<=d)\d+")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?![\w.])")
 _STEPS: dict[str, Callable[[float], float]] = {
@@ -45,6 +46,15 @@ class Edit(NamedTuple):
         return self._replace(way=way, step=step, size=_ANY_CHANGE + abs(step))
 
     @property
+    def is_amount(self) -> bool:
+        return self.way in _OPPOSITES
+
+    @property
+    def opposite(self) -> str:
+        """The other way, for an amount."""
+        return _OPPOSITES.get(self.way, "")
+
+    @property
     def pattern(self) -> str:
         """Its target, for any thing of the same sort."""
         return functools.reduce(lambda key, name: key.replace(name, "*"), self.names, self.target)
@@ -62,7 +72,7 @@ def edits_of(rules: Ruleset) -> list[Edit]:
     keys = [it for it in keys_of(rules) if not isinstance(it.value, str) or it.value not in names]
     removals = (removal_of(rules, name) for name in sorted(names - places))
     return [
-        *(edit for key in keys for edit in _edits_to(key, names)),
+        *(edit for key in keys for edit in _edits_to(key)),
         *_group_edits(keys, in_play(rules)),
         *filter(None, removals),
     ]
@@ -100,7 +110,7 @@ def removal_of(rules: Ruleset, name: str) -> Edit | None:
     return edit if overrides else None
 
 
-def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
+def _edits_to(key: Key) -> Iterator[Edit]:
     field, old = key.field, key.value
     has_default = field is not None and not field.is_required() and not field.default_factory
     is_unusual = field is not None and (
@@ -130,7 +140,7 @@ def _edits_to(key: Key, names: frozenset[str]) -> Iterator[Edit]:
     if isinstance(old, bool):
         yield edit(not old, "flip")
     elif isinstance(old, list):
-        for word in words if not key.owners and len(key.path) == 1 else ():
+        for word in words if len(key.path) == 1 else ():
             if word in old:
                 rest = [it for it in old if it != word]
                 yield edit(rest, f"-{word}", order=f"take {word} out of {key.dotted}")

@@ -154,9 +154,8 @@ class ProbeContext:
     def loss(self, restricted: Play) -> Figure:
         """The share of its return that best play loses when it is restricted so."""
         value, whole, floor = restricted.value, self.best.value, score_floor(self.rules)
-        if value.value < -RUINOUS * abs(
-            whole.value
-        ):  # play that pays such a price has no way round
+        # Play that pays such a price has no way round.
+        if value.value < -RUINOUS * abs(whole.value):
             value = Figure(floor)
         kept = value.share_of(whole, floor)
         return kept.within(min(kept.value, 0), 1).rest()  # only weak play is helped by it

@@ -13,7 +13,7 @@ from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.readings import read
 from udom_env import Ruleset
 
-LARGE = 100_000  # states, from which each solve is worth a job of its own
+LARGE = 100_000  # states; a smaller game is solved before a worker has started
 # In shortfall, where a fault that is as bad as can be counts 1 more than one at its limit.
 _AT_ITS_LIMIT, _MUCH_WORSE, _UNSOUND = 0.3, 0.1, 0.6
 _A_NEW_FAULT = 0.4  # of an old one, since a step that trades faults is often half of a fix
@@ -45,7 +45,7 @@ class Draft:
         if "*" in last.target:
             return *self.edits, last
         for edit in self.edits:
-            if edit.target == last.target and last.way in ("up", "down"):
+            if edit.target == last.target and last.is_amount:
                 last = last.resized(edit.step + last.step)
         return *(it for it in self.edits if it.overrides.keys() - last.overrides), last
 

@@ -68,13 +68,11 @@ def findings_from(
     """Those worth most come first."""
     failed = sorted(failed, key=lambda it: -round(it.worth or 0, 6))
     tries, findings, searches = tries_for(jobs.context), list[Finding](), list[CauseSearch]()
+    floor = score_floor(start.rules)
     for check in failed:
         search = CauseSearch(jobs, check, own)
-        if (
-            kin := _with_the_same_cause(search, findings, score_floor(start.rules))
-            if tries
-            else None
-        ):
+        kin = _with_the_same_cause(search, findings, floor) if tries else None
+        if kin:
             kin.alike.append(check)
         else:
             search.search(

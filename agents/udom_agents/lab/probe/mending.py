@@ -253,4 +253,4 @@ class Mending:
 
 def _is_a_leap(edit: Edit) -> bool:
     """Past what a slope can foretell, and likely to make some tactic pointless."""
-    return edit.way in ("up", "down") and abs(edit.step) > math.log(2)
+    return edit.is_amount and abs(edit.step) > math.log(2)

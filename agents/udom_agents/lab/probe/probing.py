@@ -24,7 +24,7 @@ from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.detectors import check_thresholds, detectors_of
 from udom_agents.lab.probe.detectors.basic import basic_checks, is_sound
-from udom_agents.lab.probe.drafts import Draft
+from udom_agents.lab.probe.drafts import LARGE, Draft
 from udom_agents.lab.probe.examination import Examination, examine
 from udom_agents.lab.probe.findings import Finding, findings_from, tries_for
 from udom_agents.lab.probe.frontier import Point, frontier
@@ -38,8 +38,6 @@ from udom_env.machine import usable_cores
 from udom_env.solver.layered import sharing_listings
 
 R = TypeVar("R")
-
-_WORTH_WORKERS = 100_000  # states; a smaller game is done before one has started
 
 
 @dataclass
@@ -102,7 +100,7 @@ def probe(
     with sharing_listings():
         if packed:
             context.build(packed)  # so that a wrong name costs no waiting
-        jobs_at_once = usable_cores() if context.cost > _WORTH_WORKERS else 1
+        jobs_at_once = usable_cores() if context.cost > LARGE else 1
         with open_pool(workers or Workers(jobs_at_once)) as pool:
             jobs = LazyJobs(context, pool, watcher, None if detectors else identity)
             result = _probed(jobs, packed, detectors)

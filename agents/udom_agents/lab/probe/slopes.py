@@ -25,8 +25,7 @@ class Slopes:
                 own[_name(check)] = rise / edit.step, abs(edit.step)
 
     def _of(self, edit: Edit) -> dict[object, tuple[float, float]]:
-        opposite = {"up": "down", "down": "up"}.get(edit.way, "")
-        other, own = (self._slopes.get((edit.target, way), {}) for way in (opposite, edit.way))
+        other, own = (self._slopes.get((edit.target, way), {}) for way in (edit.opposite, edit.way))
         return other | own
 
     def moves(self, edit: Edit, checks: Sequence[Check]) -> bool:

@@ -41,7 +41,7 @@ def suspicions(
         score = 0.2 + 0.7 * max(matches, default=0) + 0.3 * sum(matches) + min(meant / 5, 0.6)
         score += 3 * (edit.target in hints) + 1.5 * (edit.way == "out" and edit.target in told)
         score += 0.6 * edit.is_unusual + (1.1 if "*" in edit.target else 0.4 * (not edit.names))
-        score += edit.is_unusual and not edit.names and edit.way not in ("up", "down")
+        score += edit.is_unusual and not edit.names and not edit.is_amount
         if edit.names:
             thing = edit.names[-1]
             score += 2 * (thing in near) + 0.5 * (thing in told) + 0.6 * (thing in earlier)

@@ -31,13 +31,12 @@ class Lessons:
         self.stirs[edit.target] = stirs or self.stirs.get(edit.target, False)
 
     def _promise(self, edit: Edit) -> float:
-        opposite = {"up": "down", "down": "up"}.get(edit.way, "")
-        own, other = (self._gains.get((edit.target, way), []) for way in (edit.way, opposite))
+        own, other = (self._gains.get((edit.target, way), []) for way in (edit.way, edit.opposite))
         if own:
             gain = max(own)
             helps = (1 + 6 * min(gain, 1)) * (gain > _SLIGHT)
             return (
-                helps or (0.01 if min(own) < -_SLIGHT else 0.3 if opposite else 0.8)
+                helps or (0.01 if min(own) < -_SLIGHT else 0.3 if edit.is_amount else 0.8)
             ) * 0.55 ** (len(own) - 1)
         if other:
             return 3 if max(other) < -_SLIGHT else 0.05 if max(other) > _SLIGHT else 0.7
@@ -57,7 +56,7 @@ class Lessons:
 
         seen = set()
         for _, edit in sorted(suspicions, key=rank):
-            key = edit.target, edit.way not in ("up", "down") and edit.way
+            key = edit.target, not edit.is_amount and edit.way
             if key not in seen and is_usable(edit):
                 seen.add(key)
                 yield edit
