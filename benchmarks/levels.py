@@ -31,7 +31,7 @@ def main() -> None:
     print(f"{options.levels:,} levels are valid and connected; digest {digest.hexdigest()[:16]}")
     print(f"pouches: {min(treasures)} to {max(treasures)}, mean {statistics.mean(treasures):.1f}")
     began = time.process_time()
-    levels = family.family.data()
+    levels = family.family.data(family.family.training)
     seconds = time.process_time() - began
     print(f"dealing from {len(levels):,} levels: {levels.nbytes:,} bytes, made in {seconds:.2f} s")
 

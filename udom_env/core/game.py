@@ -73,7 +73,8 @@ class Family(NamedTuple):
     held_out: range  # none of them in `training`
     # A level as a rules file of its own, which plays the same. Keywords change how it is made.
     text: Callable[..., str]
-    data: Callable[[], Array]  # a record for each training level, for the state's field `level`
+    # A record for each of these levels, for the state's field `level`. Each has its `number`.
+    data: Callable[[range], Array]
 
 
 @dataclass(frozen=True)

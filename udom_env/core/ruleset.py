@@ -84,7 +84,7 @@ class Ruleset:
         """As the fingerprint, but the same for rules that differ only in their rewards."""
         records = take(self.tables.rules, np.arange(1))
         records["reward_weights"] = 0
-        tables = [records, *self.tables[1:], *([] if self.family else [self.upper_bounds])]
+        tables = [records, *self.tables[1:], self.upper_bounds]
         content = b"".join(np.ascontiguousarray(it).view(np.uint8).tobytes() for it in tables)
         code = self.mechanics.link(_every_rule).digest
         return hashlib.sha256(content + code.encode()).hexdigest()
@@ -113,6 +113,14 @@ class Ruleset:
             raise RulesError(f"{self.name} is a game of {self.game.name}, which has no levels")
         name = f"{self.name} level {number}"
         return from_document(parse_document(self.family.text(number), name), name)
+
+    def level_record(self, number: int) -> Array:
+        """Any level as the engine deals it, in an array of one."""
+        assert self.family is not None
+        if number not in self.family.training:
+            return self.family.data(range(number, number + 1))
+        place = number - self.family.training.start
+        return self.tables.levels[place : place + 1]
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
@@ -158,7 +166,7 @@ class Ruleset:
     @cached_property
     def tables(self) -> Tables:
         records, dice = np.zeros(1, self.mechanics.Rules), DiceTables()
-        levels = self.family.data() if self.family else np.zeros(0, np.int64)
+        levels = self.family.data(self.family.training) if self.family else np.zeros(0, np.int64)
         rules, (features, ends) = row_of(records), self._feature_layout
         rules.max_steps, rules.reward_weights = self.max_steps, self.reward_weights
         rules.feature_count, rules.level_count = len(features), len(levels)
@@ -171,6 +179,10 @@ class Ruleset:
     def upper_bounds(self) -> Array:
         """One state with each field at its largest, and 0 in those that are derived."""
         bounds = np.zeros(1, self.mechanics.State)
+        if self.family:  # bounds depend on the level, so each field gets every bit
+            for leaf in self._leaves:
+                leaf.write(row_of(bounds), -1)
+            return bounds
         set_upper_bounds(self.mechanics.layout, self.spec, row_of(bounds))
         return bounds
 

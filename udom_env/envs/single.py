@@ -18,6 +18,7 @@ from udom_env.envs.spaces import action_space, observation_space
 from udom_env.render.moment import Step
 from udom_env.render.window import Window
 from udom_env.runtime.batch import Batch
+from udom_env.runtime.dealing import Weights, choice_in, odds_for
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED
 from udom_env.runtime.snapshots import capture, restore
 from udom_env.runtime.steppers import SingleStepper
@@ -72,9 +73,14 @@ class GameEnv(gym.Env[Array, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         check_options(options)
+        choice = choice_in(options, self._batch.played, 1) if options else None
         super().reset(seed=seed)
         self._seed_dice(seed)
-        return self._begin(self._stepper.restart())
+        if choice is None:
+            return self._begin(self._stepper.restart())
+        self._batch.reset(choice=choice)
+        self._stepper = SingleStepper(self._batch)
+        return self._begin(self._batch.observe()[0])
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._status != PLAYING:
@@ -93,6 +99,11 @@ class GameEnv(gym.Env[Array, Any]):
         """Which actions are legal now, as booleans."""
         mask: Array = self._batch.masks[0].astype(np.bool_)
         return mask
+
+    def set_weights(self, levels: Weights = None, variants: Weights = None) -> None:
+        """From now on, draw each in proportion to its weight. Without weights the draw is even."""
+        self._batch.odds = odds_for(self._batch.played, levels, variants)
+        self._stepper = SingleStepper(self._batch)
 
     def get_state(self) -> dict[str, Any]:
         """The position, counters, step count and dice, as plain data."""
@@ -148,6 +159,7 @@ class GameEnv(gym.Env[Array, Any]):
     def _begin(self, observation: Array) -> tuple[Array, dict[str, Any]]:
         self.rules, self._status = self._batch.rules_at(0), self._batch.status.item()
         self._last = None
+        self._blank_info |= {key: it.item() for key, it in self._batch.dealt().items()}
         if self._window:
             self._show(self._window)
         return observation, self._info()
@@ -156,8 +168,6 @@ class GameEnv(gym.Env[Array, Any]):
         info = self._blank_info.copy()  # quicker than letting a new dict grow
         info.update(zip(self._blank_info, self._stepper.counters.tolist()))  # noqa: B905
         info["action_mask"] = self._stepper.mask.copy()
-        if self._batch.rule_range:
-            info["variant"] = self._batch.variants.item()
         return info
 
 

@@ -17,6 +17,7 @@ from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_ren
 from udom_env.envs.spaces import action_space, batch_box, observation_space
 from udom_env.render.moment import Step
 from udom_env.runtime.batch import Batch
+from udom_env.runtime.dealing import Choice, Weights, choice_in, odds_for
 from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 from udom_env.runtime.snapshots import capture, restore
 from udom_env.runtime.steppers import VectorStepper
@@ -83,6 +84,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         seeds, chosen = self._seeds(seed), self._reset_mask(options)
+        choice = choice_in(options, self._batch.played, self.num_envs)
         if isinstance(seed, numbers.Integral):
             super().reset(seed=int(seed))
         if not self._started:
@@ -91,7 +93,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         rows = np.arange(self.num_envs) if chosen is None else np.flatnonzero(chosen)
         seeded = {row: seed for row in rows.tolist() if (seed := seeds[row]) is not None}
         self._batch.seed(list(seeded.values()), np.fromiter(seeded, np.int64))
-        self._restart(rows)
+        self._restart(rows, choice.of(rows))
         return self._batch.observe(), self._info_of(chosen)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
@@ -120,6 +122,10 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
     def action_masks(self) -> Array:
         """Which actions are legal now, as one row of booleans a game."""
         return self._batch.masks.astype(np.bool_)
+
+    def set_weights(self, levels: Weights = None, variants: Weights = None) -> None:
+        """From now on, draw each in proportion to its weight. Without weights the draw is even."""
+        self._batch.odds = odds_for(self._batch.played, levels, variants)
 
     def get_state(self) -> list[dict[str, Any]]:
         """One state a game, each as the single environment gives it."""
@@ -155,8 +161,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         """Until a game is given a seed, its dice come from `np_random`."""
         return list(self.np_random.integers(2**63, size=self.num_envs).tolist())
 
-    def _restart(self, rows: Array) -> None:
-        self._batch.reset(rows)
+    def _restart(self, rows: Array, choice: Choice) -> None:
+        self._batch.reset(rows, choice)
         for row in rows.tolist() if self._last_steps else ():
             self._last_steps.pop(row, None)
 
@@ -168,7 +174,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         final_observations = np.full(self.num_envs, None, object)
         final_observations[rows] = np.fromiter(observations[rows], object, len(rows))
         final_info = self._info_of(ended)
-        self._restart(rows)
+        self._restart(rows, Choice())
         observations[rows] = self._batch.observe(rows)
         return {
             "final_obs": final_observations,
@@ -214,7 +220,6 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         info.update(zip(self.rules.counter_names, counters.T))  # noqa: B905
         info.update(zip(self._presence_keys, presence))  # noqa: B905
         info["action_mask"] = masks
-        if self._batch.rule_range:
-            variants, present = self._batch.variants.astype(np.int64), presence[0]
-            info["variant"], info["_variant"] = variants * present, present.copy()
+        for key, dealt in self._batch.dealt().items():
+            info[key], info[f"_{key}"] = dealt * presence[0], presence[0].copy()
         return info

@@ -7,16 +7,18 @@ from typing import Any, Self
 import numpy as np
 
 from udom_env.compile.jit import Kernel
-from udom_env.compile.records import Array, as_words, row_of, take
+from udom_env.compile.records import Array, as_words, joined_rows, row_of, take
 from udom_env.core.rule_range import RuleRange
 from udom_env.core.ruleset import Ruleset
 from udom_env.runtime import loops
+from udom_env.runtime.dealing import Choice, odds_for
 from udom_env.runtime.env_runtime import PLAYING, EnvRuntime, replace_masked, seed_runtimes
 from udom_env.runtime.view import View
 
 _NO_OBSERVATIONS = np.zeros((0, 0), np.float32)
 _NO_MASKS, _NO_FLAGS = np.zeros((0, 0), np.int8), np.zeros((0, 0), np.bool_)
 _INT64 = np.dtype(np.int64)
+_DRAWN = Choice()
 
 
 class Batch:
@@ -33,6 +35,7 @@ class Batch:
         self.rule_range = played if isinstance(played, RuleRange) else None
         self.rules = rules = played.variants[0] if isinstance(played, RuleRange) else played
         self.feature_count = len(played.feature_names)
+        self.odds = odds_for(played)
         self.states = np.zeros(size, rules.mechanics.State)
         self.counter_records = np.zeros(size, rules.mechanics.Counters)
         self.runtimes = np.zeros(size, EnvRuntime.dtype)
@@ -56,6 +59,13 @@ class Batch:
     def variants(self) -> Array:
         """A live view of the number of each game's rules."""
         return self.runtimes["variant"]
+
+    def dealt(self) -> dict[str, Array]:
+        """Each game's variant and level, of those that these rules have, in new arrays."""
+        dealt = {"variant": self.variants.astype(np.int64)} if self.rule_range else {}
+        if self.rules.family:
+            dealt["level"] = self.states["level"]["number"].astype(np.int64)
+        return dealt
 
     def rules_at(self, row: int) -> Ruleset:
         return self.rule_range.variants[int(self.variants[row])] if self.rule_range else self.rules
@@ -101,11 +111,21 @@ class Batch:
         words = seeds.astype(np.int64)
         seed_runtimes(self.runtimes, np.arange(len(self)) if rows is None else rows, words)
 
-    def reset(self, rows: Array | None = None) -> None:
+
+    def reset(self, rows: Array | None = None, choice: Choice = _DRAWN) -> None:
         """Start these games (or all) anew. Their dice go on from where they were."""
         rows = np.arange(len(self)) if rows is None else rows
         tables, games = self.played.tables, (self.states, self.counter_records, self.runtimes)
-        self.compiled(loops.begin_games)(tables.rules, tables.levels, *games, rows)
+        if choice.variant is not None:
+            self.variants[rows] = choice.variant
+        elif self.rule_range:
+            loops.deal_variants(len(tables.rules), self.odds, self.runtimes, rows)
+        levels = tables.levels
+        if choice.level is not None and len(rows):
+            pairs = zip(rows.tolist(), choice.level.tolist(), strict=True)
+            levels = joined_rows([self.rules_at(row).level_record(it) for row, it in pairs])
+        are_chosen = choice.level is not None
+        self.compiled(loops.begin_games)(tables.rules, levels, self.odds, are_chosen, *games, rows)
         self.status[rows] = PLAYING
         self.refresh_masks()
 
@@ -140,7 +160,7 @@ class Batch:
     def in_play(self) -> tuple[Array, ...]:
         """The first arguments of `step_games`."""
         games = self.states, self.counter_records, self.runtimes, self.status, self.masks
-        return *self.played.tables, *games
+        return *self.played.tables, self.odds, *games
 
     def checked(self, actions: Any) -> Array:
         """A copy of the actions as `step_games` takes them, which checks their range itself."""

@@ -23,7 +23,8 @@ from udom_env.compile.jit import CompileFlag, kernel, rule
 from udom_env.compile.records import Array
 from udom_env.core.game import DICE, NO_ACTION, OVER
 from udom_env.core.mechanics import HAS_LEVELS, game, legal_action_mask
-from udom_env.dice.roll import Dice, RngState, pick
+from udom_env.dice.roll import Dice, RngState
+from udom_env.runtime.dealing import LEVELS, VARIANTS, deal
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED, EnvRuntime, draw_legal
 from udom_env.runtime.sorting import BLOCK, Moves, alike, sort_out, take_first
 from udom_env.runtime.threads import CHUNK, mark_done, take_chunk, wait_briefly
@@ -38,6 +39,7 @@ def step_games(
     faces: Array,
     levels: Array,
     columns: Array,
+    odds: Array,
     states: Array,
     counter_records: Array,
     runtimes: Array,
@@ -69,7 +71,7 @@ def step_games(
         end, next_first = min(chunk + CHUNK, len(states)), chunk
         for first in range(chunk, end, BLOCK):
             stop = min(first + BLOCK, end)
-            _move(all_rules, faces, levels, masks, actions, counts, first, stop, *games)
+            _move(all_rules, faces, levels, odds, masks, actions, counts, first, stop, *games)
             next_first = stop if stop < end else take_chunk(progress)
             ahead = next_first - first  # the next block is fetched during the passes over this one
             _settle(all_rules, rewards, counts, first, stop, ahead, *games)
@@ -100,6 +102,7 @@ def _move(
     all_rules: Array,
     faces: Any,
     levels: Array,
+    odds: Array,
     masks: Array,
     actions: Array,
     counts: Array,
@@ -116,7 +119,14 @@ def _move(
     ended, playing = sort_out(moves, status, actions, first, stop)
     while ended:
         index, ended = take_first(ended, first)
-        _begin(all_rules, levels, states[index], counter_records[index], runtimes[index], rng)
+        runtime = runtimes[index]
+        if IN_A_RANGE:
+            runtime.variant = deal(runtime, rng, len(all_rules), odds, VARIANTS)
+        rules = all_rules[_variant(runtimes, index)]
+        level = rules.first_level
+        if HAS_LEVELS:
+            level += deal(runtime, rng, rules.level_count, odds, LEVELS)
+        _begin(rules, levels, level, states[index], counter_records[index], runtime)
         clear(as_record(counts[index], game.Counters))
     while playing:
         group = alike(moves, playing)
@@ -227,37 +237,49 @@ def _flag_endings(status: Array, flags: Array, first: int, stop: int) -> None:
             flags[unsigned(row), index] = True
 
 
+
+
+
+
+
+
 @rule
 def _begin(
-    all_rules: Array, levels: Array, state: Any, counters: Any, runtime: EnvRuntime, rng: RngState
+    rules: Any, levels: Array, level: int, state: Any, counters: Any, runtime: EnvRuntime
 ) -> None:
     clear(state)
     clear(counters)
-    runtime.steps, rules = 0, all_rules[0]
-    if IN_A_RANGE:
-        runtime.variant = _draw(runtime, rng, len(all_rules))
-        rules = all_rules[runtime.variant]
+    runtime.steps = 0
     if HAS_LEVELS:
-        copy(state.level, levels[rules.first_level + _draw(runtime, rng, rules.level_count)])
+        copy(state.level, levels[level])
     game.start(rules.params, state)
 
 
-@rule
-def _draw(runtime: EnvRuntime, rng: RngState, count: int) -> int:
-    if count == 1:  # so that a lone variant or level rolls the same dice as its own file
-        return 0
-    rng.generator = runtime.generator
-    number = pick(rng, count)
-    runtime.generator = rng.generator
-    return number
+@kernel
+def deal_variants(count: int, odds: Array, runtimes: Array, rows: Array) -> None:
+    for index in rows:
+        runtimes[index].variant = deal(runtimes[index], blank(RngState), count, odds, VARIANTS)
 
 
 @kernel
 def begin_games(
-    all_rules: Array, levels: Array, states: Array, counters: Array, runtimes: Array, rows: Array
+    all_rules: Array,
+    levels: Array,
+    odds: Array,
+    are_chosen: bool,
+    states: Array,
+    counters: Array,
+    runtimes: Array,
+    rows: Array,
 ) -> None:
-    for index in rows:
-        _begin(all_rules, levels, states[index], counters[index], runtimes[index], blank(RngState))
+    """Each under the variant that it has. If `levels` are chosen, there is one for each row."""
+    for place in range(len(rows)):
+        index, level = rows[place], place
+        rules = all_rules[_variant(runtimes, index)]
+        if HAS_LEVELS and not are_chosen:
+            drawn = deal(runtimes[index], blank(RngState), rules.level_count, odds, LEVELS)
+            level = rules.first_level + drawn
+        _begin(rules, levels, level, states[index], counters[index], runtimes[index])
 
 
 @kernel

@@ -24,21 +24,14 @@ class Field(Record):
     key_shift: I32
 
 
-def check_one_level(rules: Ruleset) -> None:
-    if rules.family:
-        raise TooLargeError(
-            f"{rules.name} deals each game a hidden level, so it has no exact values. `udom "
-            "generate` writes one level to solve, and `udom evaluate` gives an upper bound"
-        )
-
-
 class Packer:
     def __init__(self, rules: Ruleset, all_knowing: bool = False, merges: bool = False) -> None:
         """To one who knows everything it does not matter what was seen, so keys leave that out.
 
         If it `merges`, a state gets the key of its canonical form.
         """
-        check_one_level(rules)
+        if rules.family and len(rules.family.training) > 1:
+            raise TooLargeError(f"{rules.name} deals many levels; value a policy on one `level`")
         self.rules, self.merges = rules, merges and rules.game.canonical is not None
         bounds, leaves = rules.upper_bounds, rules.mechanics.layout.leaves
         skipped = [it.path for it in leaves if it.field.is_memory and all_knowing]
@@ -82,6 +75,8 @@ class Packer:
     def unpack(self, keys: Array) -> Array:
         states = np.zeros(len(keys), self.rules.mechanics.State)
         _unpack(self._fields, np.ascontiguousarray(keys), as_words(states))
+        if self.rules.family:
+            states["level"] = self.rules.tables.levels[0]
         self.rules.derive(states)
         if self.merges:
             self.rules.make_canonical(states)  # which may withdraw moves by derived fields

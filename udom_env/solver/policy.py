@@ -1,5 +1,6 @@
 """The exact value of a given policy, and where it spends its time."""
 
+import operator
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import ArrayLike
 from udom_env.compile.records import Array, take
 from udom_env.core.design import Transitions
 from udom_env.core.game import DEFAULT_MAX_STATES, PLAYER
-from udom_env.core.ruleset import Ruleset, RulesSource, load_rules
+from udom_env.core.ruleset import Ruleset, RulesSource, load_rules, with_levels
+from udom_env.errors import RulesError
 from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget, refusing_when_full
@@ -29,15 +31,24 @@ _CHECKED_CALLS = 20
 
 
 def policy_value(
-    rules: RulesSource, policy: Policy, *, max_states: int = DEFAULT_MAX_STATES
+    rules: RulesSource,
+    policy: Policy,
+    *,
+    level: int | None = None,
+    max_states: int = DEFAULT_MAX_STATES,
 ) -> float:
     """A policy's exact expected return, with no step limit.
 
     `policy(view)` gives an action for each row, or a row of probabilities, and must depend on the
     state alone. A masked action is played as a random legal one, as in the environment. A loop
     that the policy never leaves is worth 0 if it pays nothing, and else plus or minus infinity.
+    Rules that deal levels need a `level`, which may be any.
     """
-    return Chain(load_rules(rules), policy, max_states).value
+    rules = load_rules(rules)
+    if level is not None and not rules.family:
+        raise RulesError(f"{rules.name} is a game of {rules.game.name}, which has no levels")
+    played = rules if level is None else with_levels(rules, operator.index(level), 1)
+    return Chain(played, policy, max_states).value
 
 
 class Chain:

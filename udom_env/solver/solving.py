@@ -11,7 +11,7 @@ from udom_env.runtime.view import Ban
 from udom_env.solver import store
 from udom_env.solver.budget import Budget, refusing_when_full
 from udom_env.solver.flat import solve_flat
-from udom_env.solver.keys import Packer, check_one_level
+from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved
 from udom_env.solver.layered import solve_by_scenes
 from udom_env.solver.scenes import NeedsFlatSolver
@@ -36,7 +36,11 @@ def solve(
     If the rules hide anything, this is best play with it known, and so an upper bound.
     """
     rules, cache = load_rules(rules), cache and not flat
-    check_one_level(rules)
+    if rules.family:
+        raise TooLargeError(
+            f"{rules.name} deals each game a hidden level, so it has no exact values. `udom "
+            "generate` writes one level to solve, and `udom evaluate` gives an upper bound"
+        )
     if ban:
         packer, budget = Packer(rules, all_knowing=True), Budget(rules, max_states)
         with refusing_when_full(rules):

@@ -14,7 +14,9 @@ from udom_env import RuleRange, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.rule_range import varied
 from udom_env.core.ruleset import RulesSource
+from udom_env.envs.arguments import check_options
 from udom_env.envs.spaces import action_space, observation_space
+from udom_env.runtime.dealing import Weights, choice_in, odds_for
 
 # What `get_attr` finds on each game, as it would on a single environment.
 _SHARED_ATTRIBUTES = (
@@ -49,11 +51,18 @@ class GameVecEnv(VecEnv):
         super().__init__(num_envs, observation_space(played), action_space(played))
 
     def reset(self) -> Array:
+        choices = {}
+        for row, options in enumerate(self._options):
+            if options:
+                check_options(options)
+                choices[row] = choice_in(options, self._batch.played, 1)
         seeded = {row: seed for row, seed in enumerate(self._seeds) if seed is not None}
         self._batch.seed(list(seeded.values()), np.fromiter(seeded, np.int64))
         self._reset_seeds()
-        self._reset_options()  # games take none
-        self._batch.reset()
+        self._reset_options()
+        self._batch.reset(np.setdiff1d(np.arange(self.num_envs), list(choices)))
+        for row, choice in choices.items():
+            self._batch.reset(np.array([row]), choice)
         self._started, self._actions = True, None
         self.reset_infos = self._current_infos()
         return self._batch.observe()
@@ -76,7 +85,7 @@ class GameVecEnv(VecEnv):
         actions, self._actions = self._actions, None
         if actions is None:
             raise RuntimeError("call step_async() before step_wait()")
-        drawn = self._variants()
+        dealt = self._batch.dealt()
         observations, rewards, endings = self.advance(actions)
         infos = self._current_infos()
         final_infos = self._infos(endings.counters, endings.masks)
@@ -84,8 +93,7 @@ class GameVecEnv(VecEnv):
             self.reset_infos[row], infos[row] = infos[row], final_infos[ending]
             infos[row]["terminal_observation"] = endings.observations[ending]
             infos[row]["TimeLimit.truncated"] = bool(endings.timed_out[ending])
-            if drawn:
-                infos[row]["variant"] = drawn[row]
+            infos[row] |= {key: int(numbers[row]) for key, numbers in dealt.items()}
         for info in infos:
             info.setdefault("TimeLimit.truncated", False)
         dones = np.zeros(self.num_envs, np.bool_)
@@ -95,6 +103,10 @@ class GameVecEnv(VecEnv):
     def action_masks(self) -> Array:
         """Which actions are legal now, as one row of booleans a game."""
         return self._batch.masks.astype(np.bool_)
+
+    def set_weights(self, levels: Weights = None, variants: Weights = None) -> None:
+        """From now on, draw each in proportion to its weight. Without weights the draw is even."""
+        self._batch.odds = odds_for(self._batch.played, levels, variants)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         rows = self._rows(indices)
@@ -130,14 +142,12 @@ class GameVecEnv(VecEnv):
         mask: Array = self._batch.masks[row].astype(np.bool_)
         return mask
 
-    def _variants(self) -> list[int]:
-        """What each game drew. Empty unless rules vary."""
-        return list(self._batch.variants.tolist()) if self._batch.rule_range else []
 
     def _current_infos(self) -> list[dict[str, Any]]:
         infos = self._infos(self._batch.counters, self._batch.masks)
-        for row, variant in enumerate(self._variants()):
-            infos[row]["variant"] = variant
+        for key, numbers in self._batch.dealt().items():
+            for info, number in zip(infos, numbers.tolist(), strict=True):
+                info[key] = number
         return infos
 
     def _infos(self, counters: Array, masks: Array) -> list[dict[str, Any]]:

@@ -30,7 +30,7 @@ def family(spec: RandomDelveSpec) -> Family:
         training,
         range(first, first + spec.held_out),
         partial(level_text, spec),
-        partial(levels_of, spec.dungeon, training),
+        partial(levels_of, spec.dungeon),
     )
 
 

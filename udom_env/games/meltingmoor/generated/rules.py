@@ -8,7 +8,7 @@ from udom_env.games.meltingmoor.delve.blind import scripted_blind_action
 from udom_env.games.meltingmoor.delve.card import Style
 from udom_env.games.meltingmoor.delve.state import CHOOSING, ENDED, Counters
 from udom_env.games.meltingmoor.generated.fog import reveal
-from udom_env.games.meltingmoor.generated.schema import RandomDelveSpec
+from udom_env.games.meltingmoor.generated.schema import MAX_ROOMS, RandomDelveSpec
 from udom_env.games.meltingmoor.generated.state import Params, State
 from udom_env.games.meltingmoor.generated.ways import measure_depths, survey
 
@@ -62,8 +62,9 @@ def chance_step(params: Params, state: State, dice: Dice, counters: Counters) ->
 
 @rule
 def derive(params: Params, state: State) -> None:
-    """Of the known dungeon, a position gives only how many rooms it has."""
-    room_count = state.known.room_count
+    room_count = 1  # the entrance, which alone is the key's entry 0
+    while room_count < MAX_ROOMS and state.entries[room_count]:
+        room_count += 1
     copy(state.known, params.blank)
     state.known.room_count = room_count
     for room in range(room_count):
