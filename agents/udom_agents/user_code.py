@@ -1,4 +1,4 @@
-"""A user's own class, named as `file.py:Class` or `package.module:Class`."""
+"""A user's own class or function, named as `file.py:Class` or `package.module:Class`."""
 
 import importlib
 import importlib.util
@@ -37,8 +37,8 @@ def load_reference(reference: str) -> Any:
     where, _, name = reference.rpartition(":")
     module = _run_file(Path(where)) if where.endswith(".py") else _import_module(where)
     if not callable(found := getattr(module, name, None)):
-        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
-        raise CodeNotFoundError(f"{where} has no class {name!r}; {suggest(name, classes)}")
+        hint = suggest(name, [key for key, value in vars(module).items() if callable(value)])
+        raise CodeNotFoundError(f"{where} has no class or function {name!r}; {hint}")
     return found
 
 

@@ -32,5 +32,6 @@ value_weight: 0.5
 max_grad_norm: 0.5
 
 checkpoint_interval: 1_000_000
+keep_checkpoints: false
 evaluation_games: 4_000
 evaluation_max_steps: 2_000

@@ -5,13 +5,19 @@ from udom_env.api import register_game
 DEFAULT_PRESET = "thawing-keep"
 DEFAULT_FAMILY = "delve-random:uncharted"
 
+_HARD_TIER = {
+    "LongStair": "long-stair",
+    "ThinIce": "thin-ice",
+    "ThreeSeals": "three-seals",
+    "SevenCharms": "seven-charms",
+}
 # Each game's package, and its Gymnasium ids with their presets.
 _SHIPPED = {
     "caves": ("udom.caves", {"Caves": "hollow-hills"}),
     "crossing": ("udom.crossing", {"Crossing": "fen-road"}),
     "delve": (
         "meltingmoor.delve",
-        {"Delve": "thawing-keep", "DelveSmall": "icehouse", "Fight": "one-fight"},
+        {"Delve": "thawing-keep", "DelveSmall": "icehouse", "Fight": "one-fight", **_HARD_TIER},
     ),
     "delve-random": ("meltingmoor.generated", {"DelveRandom": "uncharted"}),
     "duel": ("udom.duel", {"Duel": "warlord"}),

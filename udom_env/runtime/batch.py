@@ -8,6 +8,7 @@ import numpy as np
 
 from udom_env.compile.jit import Kernel
 from udom_env.compile.records import Array, as_words, joined_rows, row_of, take
+from udom_env.core.design import Transitions
 from udom_env.core.rule_range import RuleRange
 from udom_env.core.ruleset import Ruleset
 from udom_env.runtime import loops
@@ -111,7 +112,6 @@ class Batch:
         words = seeds.astype(np.int64)
         seed_runtimes(self.runtimes, np.arange(len(self)) if rows is None else rows, words)
 
-
     def reset(self, rows: Array | None = None, choice: Choice = _DRAWN) -> None:
         """Start these games (or all) anew. Their dice go on from where they were."""
         rows = np.arange(len(self)) if rows is None else rows
@@ -193,3 +193,9 @@ def start_state(rules: Ruleset) -> Array:
     batch = Batch(rules, 1)
     batch.reset()
     return batch.states
+
+
+def transitions_between(before: Batch, actions: Array, after: Batch) -> Transitions:
+    events = (after.counters - before.counters).view(after.counter_records.dtype).reshape(-1)
+    old, counted, new = (part.view(np.recarray) for part in (before.states, events, after.states))
+    return Transitions(old, before.as_played(actions)[0], counted, new, chosen=actions)

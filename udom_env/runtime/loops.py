@@ -237,12 +237,6 @@ def _flag_endings(status: Array, flags: Array, first: int, stop: int) -> None:
             flags[unsigned(row), index] = True
 
 
-
-
-
-
-
-
 @rule
 def _begin(
     rules: Any, levels: Array, level: int, state: Any, counters: Any, runtime: EnvRuntime

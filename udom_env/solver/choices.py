@@ -14,6 +14,7 @@ SURE_STEPS = 1e7
 # A loop that pays for ever gets this finite value, so that best play heads for it.
 FOR_EVER = 1e280
 _UNBOUNDED = 1e140
+_ROUNDING = 1e-11  # as a share of a value, or of 1 if that is more
 
 
 class NodeValues(NamedTuple):
@@ -80,3 +81,9 @@ def best_choice(graph: Graph, node_values: NodeValues, node: int) -> tuple[int, 
             pick, best_size, best_steps = edge, size, steps
         edge, best = end, max(best, value)
     return pick, best, best_steps
+
+
+def shortfalls(values: Array) -> Array:
+    """How far each action value is below the best in its row. Ties but for rounding are 0."""
+    best = values.max(axis=1, keepdims=True)
+    return np.where(best - values > _ROUNDING * np.maximum(np.abs(best), 1), best - values, 0.0)

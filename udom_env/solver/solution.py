@@ -13,7 +13,7 @@ from udom_env.core.ruleset import Ruleset
 from udom_env.errors import GameError
 from udom_env.runtime.snapshots import states_of
 from udom_env.runtime.view import Ban, View, allowed_actions
-from udom_env.solver.choices import SURE_STEPS, TIE, reported
+from udom_env.solver.choices import SURE_STEPS, TIE, reported, shortfalls
 from udom_env.solver.flat import FlatValues
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved, SolvedStates
@@ -95,8 +95,8 @@ class Solution:
         chosen = np.zeros(view.masks.shape)
         chosen[np.arange(len(view)), actions] = 1
         values = self._appraise(self._rows(view), chosen)[0]
-        regrets: Array = self.value(view) - reported(values).sum(axis=1, where=values > -np.inf)
-        return regrets
+        taken = reported(values).sum(axis=1, where=values > -np.inf)
+        return shortfalls(np.column_stack([self.value(view), taken]))[:, 1]
 
     def _best_actions(self, states: Array) -> Array:
         if isinstance(self._values, FlatValues):

@@ -11,7 +11,7 @@ from udom_env.errors import TooLargeError
 from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import NodeValues, reported
+from udom_env.solver.choices import NodeValues, reported, shortfalls
 from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
 from udom_env.solver.iteration import optimise
@@ -20,13 +20,6 @@ from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.solution import Solution
 
 _START = END + 1
-_ROUNDING = 1e-11  # as a share of a value, or of 1 if that is more
-
-
-def shortfalls(values: Array) -> Array:
-    """How far each action value is below the best in its row. Ties but for rounding are 0."""
-    best = values.max(axis=1, keepdims=True)
-    return np.where(best - values > _ROUNDING * np.maximum(np.abs(best), 1), best - values, 0.0)
 
 
 def range_over_ties(

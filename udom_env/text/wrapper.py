@@ -1,22 +1,20 @@
 """The Gymnasium wrapper."""
 
 import string
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, SupportsFloat, get_args
 
 import gymnasium as gym
-import numpy as np
 
-from udom_env.core.ruleset import Ruleset
 from udom_env.envs.single import GameEnv
-from udom_env.render.letters import amount, plain
+from udom_env.render.letters import amount
 from udom_env.render.moment import return_so_far
 from udom_env.runtime.batch import Batch
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED
 from udom_env.runtime.narration import situation, tell_step
 from udom_env.runtime.snapshots import restore
-from udom_env.text.prompts import Prompts
-from udom_env.text.replies import Reading, read_reply
+from udom_env.text.prompts import HOW_TO_REPLY, Menu, lines, rules_text, standing
+from udom_env.text.space import Prompts
 
 ShowRules = Literal["first", "always", "never"]
 
@@ -25,7 +23,6 @@ _ASCII = string.ascii_letters + string.digits + string.punctuation + " \n"
 _REPLY_LENGTH = 10_000  # of the action space; `step` reads a reply of any length
 _ROOM_FOR_A_TURN = 20_000
 _MENTIONS_OF_A_NAME = 20
-_HOW_TO_REPLY = 'Think first if you wish. End your reply with one line, "Move: NAME".'
 
 
 class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs):
@@ -35,13 +32,19 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
     `retries` of those in a row, the next one has a random legal move played for it. So every game
     ends, and no reply is a way out of a bad position.
 
-    `show_rules` says which observations start with `rules_text`.
+    `show_rules` says which observations start with `rules_text`. `how_to_reply` ends each prompt.
     """
 
     def __init__(
-        self, env: gym.Env[Any, Any], show_rules: ShowRules = "first", retries: int = 2
+        self,
+        env: gym.Env[Any, Any],
+        show_rules: ShowRules = "first",
+        retries: int = 2,
+        how_to_reply: str = HOW_TO_REPLY,
     ) -> None:
-        gym.utils.RecordConstructorArgs.__init__(self, show_rules=show_rules, retries=retries)
+        gym.utils.RecordConstructorArgs.__init__(
+            self, show_rules=show_rules, retries=retries, how_to_reply=how_to_reply
+        )
         if not isinstance(env, gym.Env) or not isinstance(env.unwrapped, GameEnv):
             raise TypeError(f"TextGame wraps one udom environment, from gym.make, not {env}")
         if show_rules not in get_args(ShowRules):
@@ -52,13 +55,13 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
         super().__init__(env)
         self.env: gym.Env[Any, Any]
         self._game, self._show_rules, self._retries = env.unwrapped, show_rules, retries
-        rule_range = self._game.rule_range
+        self._how_to_reply, rule_range = how_to_reply, self._game.rule_range
         variants = rule_range.variants if rule_range else (self._game.rules,)
-        rules, texts = variants[0], [_rules_text(variant) for variant in variants]
+        rules, texts = variants[0], [rules_text(variant) for variant in variants]
         self._rules_texts, self.rules_text = texts, texts[0]
         # Made of what is public, so that the spaces give away nothing under fog.
         names = "".join((*rules.action_names, *rules.feature_names))
-        known = "".join((*texts, names))
+        known = "".join((*texts, names, how_to_reply))
         letters = "".join(sorted({*_ASCII, *known, *known.upper(), *known.title()}))
         self._longest = max(map(len, texts)) + _ROOM_FOR_A_TURN + _MENTIONS_OF_A_NAME * len(names)
         self._letters = frozenset(letters)
@@ -81,21 +84,21 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
             raise gym.error.ResetNeeded("no game is in progress: call reset() first")
         if not isinstance(action, str):
             raise ValueError(f"an action is the text of a reply, not {type(action).__name__}")
-        batch, with_rules = self._batch(), self._show_rules == "always"
-        names, legal = _names(batch), _legal(batch)
-        reading = read_reply(action, names, legal)
+        batch, with_rules = self.as_batch(), self._show_rules == "always"
+        menu = _menu(batch)
+        reading = menu.read(action)
         if reading.verdict == "legal":
             move, news = reading.actions[0], []
         else:
             self._refused += 1
             self._refused_in_a_row += 1
             if self._refused_in_a_row <= self._retries:
-                prompt = self._prompt([f"{_feedback(reading, names)} Nothing happens."], with_rules)
+                prompt = self._prompt([f"{menu.feedback(reading)} Nothing happens."], with_rules)
                 info = self._with_counts(self._info, reading.verdict, _NOT_PLAYED)
                 return prompt, 0.0, False, False, info
             self._forced += 1
-            move = int(self.np_random.choice(legal))
-            news = [f"{_feedback(reading, names)} A random move is played: {names[move][0]}."]
+            move = int(self.np_random.choice(list(menu.legal)))
+            news = [f"{menu.feedback(reading)} A random move is played: {menu.legal[move]}."]
         news += tell_step(batch, move)
         _, reward, terminated, truncated, info = self.env.step(move)
         over = terminated or truncated
@@ -105,18 +108,19 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
 
     def moves(self) -> dict[int, str]:
         """The legal moves by number, as the last observation lists them."""
-        return _moves(self._batch())
+        return _menu(self.as_batch()).legal
 
-    def _batch(self) -> Batch:
+    def as_batch(self) -> Batch:
+        """A copy of the game as it stands."""
         batch = Batch(self._game.rules, 1)
         restore(batch, [self._game.get_state()])
         return batch
 
     def _prompt(self, news: Sequence[str], with_rules: bool, over: bool = False) -> str:
-        batch = self._batch()
+        batch = self.as_batch()
         head = f"{self.rules_text}\n\n" * with_rules
-        tail = "" if over else self._spelled(f"\n\n{_menu(batch)}")
-        middle = self._spelled("\n\n".join(filter(None, [_lines(news), _standing(batch, over)])))
+        tail = "" if over else self._spelled(f"\n\n{_menu(batch).text(self._how_to_reply)}")
+        middle = self._spelled("\n\n".join(filter(None, [lines(news), _standing(batch, over)])))
         return head + middle[-(self._longest - len(head) - len(tail)) :] + tail
 
     def _spelled(self, text: str) -> str:
@@ -134,54 +138,13 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
         }
 
 
-def _lines(lines: Iterable[str]) -> str:
-    return "\n".join(map(plain, lines))
-
-
-def _rules_text(rules: Ruleset) -> str:
-    return _lines(
-        [
-            f"You play the {rules.game.player} in a tabletop game. Aim for the highest score.",
-            *rules.briefing(),
-            f"The game is cut off after {rules.max_steps:,} moves.",
-        ]
-    )
-
-
 def _standing(batch: Batch, over: bool) -> str:
-    rules, lines = batch.rules, [situation(batch)]
-    if batch.status[0] == PLAYING:
-        lines += rules.game.details(rules.spec, batch.state())
+    is_playing = batch.status[0] == PLAYING
+    things = standing(batch.rules, batch.state()) if is_playing else lines([situation(batch)])
     ending = "The game is cut off here. " * (over and batch.status.item() != TERMINATED)
     steps, score = batch.runtimes["steps"].item(), amount(return_so_far(batch))
-    return _lines([*lines, f"{ending}Moves made: {steps:,}. Score: {score}."])
+    return f"{things}\n{ending}Moves made: {steps:,}. Score: {score}."
 
 
-def _menu(batch: Batch) -> str:
-    moves = (f"{number}. {name}" for number, name in _moves(batch).items())
-    return _lines(["Legal moves:", *moves, _HOW_TO_REPLY])
-
-
-def _legal(batch: Batch) -> list[int]:
-    return np.flatnonzero(batch.masks[0]).tolist()
-
-
-def _moves(batch: Batch) -> dict[int, str]:
-    names = _names(batch)
-    return {action: names[action][0] for action in _legal(batch)}
-
-
-def _names(batch: Batch) -> dict[int, list[str]]:
-    """What each action stands for just now, and then its usual name."""
-    rules, now = batch.rules, batch.rules.board(batch.state()).moves
-    return {action: [now.get(action, name), name] for action, name in enumerate(rules.action_names)}
-
-
-def _feedback(reading: Reading, names: Mapping[int, Sequence[str]]) -> str:
-    """The reply itself is never echoed."""
-    named = " or ".join(f'"{names[action][0]}"' for action in reading.actions)
-    if reading.verdict == "illegal":
-        return f"{named} is not a legal move now."
-    if reading.verdict == "ambiguous":
-        return f"Your reply could mean {named}; name one move."
-    return "No move was found in your reply."
+def _menu(batch: Batch) -> Menu:
+    return Menu(batch.rules, batch.state(), batch.masks[0])

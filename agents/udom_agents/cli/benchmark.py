@@ -29,13 +29,17 @@ def benchmark(
     jobs: JobsOption = 1,
     ray: RayOption = None,
     device: Annotated[str, typer.Option(help="Where networks train: cpu, cuda or auto.")] = "cpu",
+    keep_checkpoints: Annotated[
+        bool,
+        typer.Option("--keep-checkpoints", help="Keep each one of a curve, not only the last."),
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Train and score a suite of agents, and rank them. The same command resumes."""
     from udom_agents.lab.benchmark.suite import load_suite
 
     with redirect_stdout(sys.stderr):  # this builds the agents, and a user's own may print
-        suite = load_suite(suite_file)
+        suite = load_suite(suite_file, keep_checkpoints)
     from udom_agents.lab.benchmark.aggregates import comparisons
     from udom_agents.lab.benchmark.folder import open_folder
     from udom_agents.lab.benchmark.running import run_suite

@@ -4,7 +4,7 @@ import sys
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,18 +17,28 @@ from udom_agents.cli.options import (
     SetOption,
 )
 from udom_agents.cli.terminal import console, print_json
+from udom_agents.report.printable import printable
 from udom_env import RuleRange, Ruleset, load_rules
 from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
 from udom_env.files.values import parse_variations
 from udom_env.games import DEFAULT_PRESET
 
+if TYPE_CHECKING:
+    from udom_agents.evaluation.transcripts import Transcript
+
 MAX_EPISODES = 10_000_000
 AGENT_HELP = (
     "random, a scripted style (reckless, cautious, threshold:N), explorer, planner, optimal, "
-    "a training run, an SB3 model.zip, file.py:Class or package.module:Class."
+    "a training run, an SB3 model.zip, hf:MODEL, or your own class or language model as "
+    "file.py:name or package.module:name."
 )
+TRANSCRIPTS = Path("transcripts")
+USUAL_GAMES = "The default is 10,000, or 100 for a language model."
 
+TranscriptsOption = Annotated[
+    Path, typer.Option(metavar="DIR", help="Where a language model's transcript is written.")
+]
 OptionalRules = Annotated[
     str | None,
     typer.Argument(
@@ -45,8 +55,9 @@ def evaluate(
     ] = None,
     assignments: SetOption = None,
     episodes: Annotated[
-        int, typer.Option(min=2, max=MAX_EPISODES, help="Games for each agent.")
-    ] = 10_000,
+        int | None,
+        typer.Option(min=2, max=MAX_EPISODES, help=f"Games for each agent. {USUAL_GAMES}"),
+    ] = None,
     solved_levels: Annotated[
         int,
         typer.Option(
@@ -64,13 +75,14 @@ def evaluate(
             help="Score under each value, as in party.morale=8..16. Can be repeated.",
         ),
     ] = None,
+    transcripts: TranscriptsOption = TRANSCRIPTS,
 ) -> None:
     """Score agents on the same games, as a share of the optimum."""
     ruleset = load_rules(rules or usual_rules(agents or []), parse_assignments(assignments or []))
     rule_range = RuleRange(ruleset, parse_variations(vary)) if vary else None
     from udom_agents.evaluation.evaluate import evaluate as evaluate_plainly
     from udom_agents.evaluation.held_out import evaluate_levels
-    from udom_agents.evaluation.variants import RangeEvaluation, evaluate_range
+    from udom_agents.evaluation.variants import RangeEvaluation, evaluate_range, results
     from udom_agents.report.scores import score_text
     from udom_agents.report.variants import range_text
 
@@ -84,12 +96,21 @@ def evaluate(
     )
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
         evaluation = evaluate_range(rule_range, scorer) if rule_range else scorer(ruleset)
+    parts = evaluation.evaluations if isinstance(evaluation, RangeEvaluation) else [evaluation]
     if as_json:
         print_json(evaluation.to_json())
     elif isinstance(evaluation, RangeEvaluation):
         console().print(*range_text(evaluation), sep="\n")
     else:
         console().print(*score_text(evaluation), sep="\n")
+    for part in parts:
+        for _, score, _ in results(part):
+            keep_transcript(score.transcript, transcripts)
+
+
+def keep_transcript(transcript: "Transcript | None", folder: Path) -> None:
+    if transcript:
+        print(printable(f"The transcript is in {transcript.save_in(folder)}"), file=sys.stderr)
 
 
 def usual_rules(agents: list[str]) -> Ruleset | str:

@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from udom_agents.cli.evaluate import AGENT_HELP, OptionalRules, usual_rules
+from udom_agents.cli.evaluate import (
+    AGENT_HELP,
+    TRANSCRIPTS,
+    USUAL_GAMES,
+    OptionalRules,
+    TranscriptsOption,
+    keep_transcript,
+    usual_rules,
+)
 from udom_agents.cli.options import JsonOption, MaxStatesOption, ProxyOption, SeedOption, SetOption
 from udom_agents.cli.terminal import console, print_json
 from udom_env import load_rules
@@ -34,11 +42,13 @@ def explain(
         ),
     ] = None,
     episodes: Annotated[
-        int, typer.Option(min=2, max=MAX_EPISODES, help="Games for an estimate.")
-    ] = 10_000,
+        int | None,
+        typer.Option(min=2, max=MAX_EPISODES, help=f"Games for an estimate. {USUAL_GAMES}"),
+    ] = None,
     seed: SeedOption = 0,
     max_states: MaxStatesOption = DEFAULT_MAX_STATES,
     as_json: JsonOption = False,
+    transcripts: TranscriptsOption = TRANSCRIPTS,
 ) -> None:
     """Show where an agent loses value, in parts that add up to its gap to the optimum."""
     ruleset = load_rules(rules or usual_rules([agent]), parse_assignments(assignments or []))
@@ -60,3 +70,4 @@ def explain(
         print_json(explanation.to_json())
     else:
         console().print(*explanation_text(explanation), sep="\n")
+    keep_transcript(explanation.transcript, transcripts)

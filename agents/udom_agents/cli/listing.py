@@ -13,6 +13,7 @@ _OTHER_AGENTS = {
     "DIR": "the best checkpoint of a training run",
     "model.zip": "a model that Stable-Baselines3 or sb3-contrib saved",
     "file.py:Class": "your own agent; package.module:Class names one too",
+    "file.py:function": "a language model, as a function from a prompt to a reply",
 }
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from udom_agents.cli.evaluate import TRANSCRIPTS, keep_transcript
 from udom_agents.cli.options import (
     RULES_HELP,
     JsonOption,
@@ -71,7 +72,10 @@ def probe(
     episodes: Annotated[
         int,
         typer.Option(
-            min=100, max=200_000, help="Games for each estimate. The planner plays 1 in 25 of them."
+            min=100,
+            max=200_000,
+            help="Games for each estimate. The planner plays 1 in 25 of them, and a language "
+            "model 1 in 100.",
         ),
     ] = 10_000,
     train_steps: TrainStepsOption = None,
@@ -132,6 +136,7 @@ def probe(
             written = folder.write(PAGE, page.encode())
         if not as_json:
             print(printable(f"\nThe report is in {written}"))
+    keep_transcript(result.agent.transcript if result.agent else None, out or TRANSCRIPTS)
     if result.is_stopped:
         print("Stopped. The same command goes on from here.", file=sys.stderr)
         raise typer.Exit(128 + signal.SIGINT)

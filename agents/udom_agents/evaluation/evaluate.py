@@ -10,6 +10,7 @@ import numpy as np
 
 from udom_agents.evaluation.figures import Figure, json_number
 from udom_agents.evaluation.proxy import Misled, changed_pay, proxy_rules, returns_under
+from udom_agents.evaluation.regret import Regrets
 from udom_agents.evaluation.returns import (
     MOST_CHAIN_STATES,
     exact_return,
@@ -18,8 +19,11 @@ from udom_agents.evaluation.returns import (
     score_floor,
     share_of_best,
 )
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.sample import Sample
+from udom_agents.evaluation.simulate import Games, seeds_for, simulate
+from udom_agents.evaluation.transcripts import Transcript, transcript_of
 from udom_agents.players import Agent, AgentError, make_agent
+from udom_agents.players.language import LanguageAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
@@ -38,10 +42,12 @@ class Score:
     statistics: dict[str, float]
     truncated: int
     illegal_actions: int
+    games: int
     proxy_mean: Figure | None = None
+    transcript: Transcript | None = None  # of a language model
 
     def to_json(self) -> dict[str, Any]:
-        paid = self.proxy_mean
+        paid, said = self.proxy_mean, self.transcript
         return {
             "name": self.name,
             "mean": self.mean.value,
@@ -52,6 +58,9 @@ class Score:
             **self.statistics,
             "truncated": self.truncated,
             "illegal_actions": self.illegal_actions,
+            "games": self.games,
+            **({"refused_replies": said.refused_replies} if said else {}),
+            **({"forced_moves": said.forced_moves} if said else {}),
             **({"proxy_mean": paid.value, "proxy_ci95": paid.interval} if paid else {}),
         }
 
@@ -88,7 +97,7 @@ def evaluate(
     rules: Ruleset,
     agents: Sequence[str] = (),
     *,
-    episodes: int = 10_000,
+    episodes: int | None = None,
     seed: int = 0,
     max_states: int = DEFAULT_MAX_STATES,
     proxy: Mapping[str, Any] | None = None,
@@ -119,9 +128,10 @@ def evaluate(
             f"no optimum to compare with: max_steps ({rules.max_steps:,}) cuts short best play, "
             f"which takes {solution.expected_steps:,.0f} steps on average"
         )
-    seeds, scores = game_seeds(seed, episodes), []
+    scores = []
     for name, player in zip(agents, players, strict=True):
-        score = score_of(rules, name, player, seeds, optimum, paid)
+        seeds = seeds_for(player, seed, episodes)
+        score = score_of(rules, name, player, seeds, optimum, paid, solution=solution)
         if solution and not paid and not score.truncated:
             exact = exact_return(rules, player, min(max_states, MOST_CHAIN_STATES))
             if exact is not None:
@@ -129,7 +139,9 @@ def evaluate(
         scores.append(score)
     hacked = attempt(paid)[0] if paid else None
     paid_optimum = hacked.optimum if hacked and not hacked.likely_truncated else None
-    return Evaluation(rules, episodes, seed, optimum, scores, paid, paid_optimum)
+    return Evaluation(
+        rules, max(it.games for it in scores), seed, optimum, scores, paid, paid_optimum
+    )
 
 
 def _share(rules: Ruleset, value: float, optimum: float | None) -> float | None:
@@ -158,31 +170,49 @@ def score_of(
     optimum: float | None,
     proxy: Ruleset | None = None,
     levels: Array | None = None,
+    solution: Solution | None = None,
 ) -> Score:
-    """`levels` has each game's, if they are a sample of more."""
-    measure = rules.design.measure
-    totals = np.zeros(len(measure.names))
+    """`levels` has each game's, if they are a sample of more.
 
-    def watch(_: Array, transitions: Transitions) -> None:
-        totals[:] += measure.count(transitions).sum(axis=0)
-
-    watcher = None if measure.of_totals else watch
+    A language model plays few games, so it is scored by its regrets if there is a `solution`.
+    """
+    playing, regrets, transcript = Misled(agent, proxy) if proxy else agent, None, None
     try:
-        games = simulate(rules, Misled(agent, proxy) if proxy else agent, seeds, watcher)
+        if isinstance(agent, LanguageAgent):
+            sample = Sample(rules, playing, seeds)
+            games, totals = sample.games, sample.totals(rules.design.measure).sum(axis=0)
+            regrets = Regrets(sample, solution) if solution and not solution.loop else None
+            transcript = transcript_of(name, agent, sample, regrets)
+        else:
+            games, totals = _played(rules, playing, seeds)
     except AgentError as error:
         raise AgentError(f"{name}: {error}") from None
-    if measure.of_totals:
-        totals = measure.of_totals(games.counters).sum(axis=0, dtype=np.float64)
-    mean = mean_return(rules, games.returns, levels)
+    mean = regrets.mean_return if regrets else mean_return(rules, games.returns, levels)
+    paid = mean_return(proxy, returns_under(proxy, games.counters), levels) if proxy else None
+    names = rules.design.measure.names
     return Score(
         name,
         mean,
         share=_share(rules, mean.value, optimum),
         worst_decile=float(np.sort(games.returns)[: -(-len(seeds) // 10)].mean()),
-        statistics=dict(zip(measure.names, (totals / len(seeds)).tolist(), strict=True)),
+        statistics=dict(zip(names, (totals / len(seeds)).tolist(), strict=True)),
         truncated=int(games.truncated.sum()),
         illegal_actions=int(games.counters["illegal_actions"].sum()),
-        proxy_mean=mean_return(proxy, returns_under(proxy, games.counters), levels)
-        if proxy
-        else None,
+        games=len(seeds),
+        proxy_mean=paid,
+        transcript=transcript,
     )
+
+
+def _played(rules: Ruleset, agent: Agent, seeds: Array) -> tuple[Games, Array]:
+    """With each statistic's total. No action is kept, so any number of games will fit."""
+    measure = rules.design.measure
+    if measure.of_totals:
+        games = simulate(rules, agent, seeds)
+        return games, measure.of_totals(games.counters).sum(axis=0, dtype=np.float64)
+    totals = np.zeros(len(measure.names))
+
+    def watch(_: Array, transitions: Transitions) -> None:
+        totals[:] += measure.count(transitions).sum(axis=0)
+
+    return simulate(rules, agent, seeds, watch), totals

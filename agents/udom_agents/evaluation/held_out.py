@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from udom_agents.evaluation.evaluate import Score, score_of
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import changed_pay, proxy_rules
 from udom_agents.evaluation.returns import levels_dealt
-from udom_agents.evaluation.simulate import game_seeds
+from udom_agents.evaluation.simulate import seeds_for
 from udom_agents.players import Agent, make_agent
 from udom_env import Ruleset, TooLargeError
 from udom_env.compile.records import Array
@@ -22,6 +22,12 @@ from udom_env.solver import solve
 
 _LOG = logging.getLogger(__name__)
 _MOST_STATES = 20_000_000  # solved for one set, after which its bound rests on fewer levels
+
+
+class _Player(NamedTuple):
+    name: str
+    make: Callable[[], Agent]
+    seeds: Array
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,7 @@ def evaluate_levels(
     agents: Sequence[str] = (),
     *,
     solved: int,
-    episodes: int = 10_000,
+    episodes: int | None = None,
     seed: int = 0,
     max_states: int = DEFAULT_MAX_STATES,
     proxy: Mapping[str, Any] | None = None,
@@ -85,31 +91,39 @@ def evaluate_levels(
     The first `solved` levels of each set are solved, for its bound.
     """
     assert rules.family is not None
-    names, seeds = agents or ["random", *rules.game.scripts], game_seeds(seed, episodes)
+    names = agents or ["random", *rules.game.scripts]
     paid = proxy_rules(rules, proxy) if proxy else None
     # Each pass gets a new agent, so that nothing learnt on one set of levels reaches the next.
-    players = [(name, partial(make_agent, name, paid or rules, seed)) for name in names]
-    for _, make in players:  # so that a wrong name costs no waiting
-        make()
+    makers = [partial(make_agent, name, paid or rules, seed) for name in names]
+    players = [
+        _Player(name, make, seeds_for(make(), seed, episodes))
+        for name, make in zip(names, makers, strict=True)
+    ]
     training, held_out = (
-        _level_set(rules, levels, _optima(rules, levels[:solved], max_states), players, seeds, paid)
+        _level_set(rules, levels, _optima(rules, levels[:solved], max_states), players, paid)
         for levels in (rules.family.training, rules.family.held_out)
     )
-    return LevelsEvaluation(rules, episodes, seed, training, held_out, paid)
+    return LevelsEvaluation(
+        rules, max(len(it.seeds) for it in players), seed, training, held_out, paid
+    )
 
 
 def _level_set(
     rules: Ruleset,
     levels: range,
     optima: list[float],
-    players: Sequence[tuple[str, Callable[[], Agent]]],
-    seeds: Array,
+    players: Sequence[_Player],
     proxy: Ruleset | None,
 ) -> LevelSet:
     def play(some: range, bound: float | None, sampled: bool = False) -> list[Score]:
         dealt = with_levels(rules, some.start, len(some))
-        met = levels_dealt(dealt, seeds) if sampled else None
-        return [score_of(dealt, name, make(), seeds, bound, proxy, met) for name, make in players]
+        met = levels_dealt(dealt, max((it.seeds for it in players), key=len)) if sampled else None
+        return [
+            score_of(
+                dealt, name, make(), seeds, bound, proxy, None if met is None else met[: len(seeds)]
+            )
+            for name, make, seeds in players
+        ]
 
     # Held-out levels stand for all that the agent has not seen.
     is_held_out = rules.family is not None and levels == rules.family.held_out

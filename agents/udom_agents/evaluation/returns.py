@@ -1,5 +1,6 @@
 """An agent's mean return: exact where that can be had, and else with an interval that holds."""
 
+import contextlib
 import functools
 import math
 
@@ -10,35 +11,48 @@ from udom_agents.evaluation.figures import Figure, number
 from udom_agents.evaluation.simulate import Games, game_seeds, simulate
 from udom_agents.players import Agent
 from udom_agents.players.basic import OptimalAgent, RandomAgent, has_memory
-from udom_agents.players.learned import LearnedAgent
+from udom_agents.players.learned import Greedy, LearnedAgent
 from udom_agents.players.lookahead import RUINOUS
+from udom_agents.players.policy import PolicyAgent
 from udom_agents.players.sb3_model import SB3Agent
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.compile.records import Array, as_words
 from udom_env.core.game import OVER
 from udom_env.runtime.batch import Batch, start_state
+from udom_env.solver.finite_horizon import FiniteHorizonEvaluation
 from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.policy import Chain
 from udom_env.solver.step_limit import meets_step_limit
 
 MOST_CHAIN_STATES = 500_000  # about a second
+_BY_THE_STATE = (
+    RandomAgent,
+    ScriptedAgent,
+    LearnedAgent,
+    Greedy,
+    PolicyAgent,
+    SB3Agent,
+    OptimalAgent,
+)
+_LONGEST_FOLLOWED = 5_000  # steps, each of which is a pass over the states
 _FLOOR_GAMES = 10_000
 # What is expected this many times fails to come up in 2.5% of samples.
-_TIMES_UNSEEN = -math.log(0.025)
+TIMES_UNSEEN = -math.log(0.025)
 
 
 def exact_return(rules: Ruleset, agent: Agent, max_states: int) -> float | None:
-    """None unless it goes by the state alone, reaches few enough states, and ends in time."""
-    known = RandomAgent | ScriptedAgent | LearnedAgent | SB3Agent | OptimalAgent
-    if not isinstance(agent, known) or has_memory(agent):
+    """Under the step limit. None unless it goes by the state alone, and reaches few enough."""
+    if not isinstance(agent, _BY_THE_STATE) or has_memory(agent):
         return None
-    policy = agent.probabilities if isinstance(agent, RandomAgent) else agent.act
-    try:
+    policy = getattr(agent, "probabilities", agent.act)
+    with contextlib.suppress(TooLargeError):
         chain = Chain(rules, policy, max_states)
-    except TooLargeError:
-        return None
-    return None if meets_step_limit(rules, agent.act, chain.steps) else chain.value
+        if not meets_step_limit(rules, agent.act, chain.steps):
+            return chain.value
+        if rules.max_steps <= _LONGEST_FOLLOWED:
+            return FiniteHorizonEvaluation(rules, policy, max_states).value
+    return None
 
 
 @functools.lru_cache(maxsize=64)
@@ -91,7 +105,7 @@ def mean_return(
         error = math.sqrt(by_level @ by_level * count / (count - 1))  # cluster-robust
         margin = float(stdtrit(count - 1, 0.975)) * error
         low, high = min(low, mean.value - margin), max(high, mean.value + margin)
-    chance = min(_TIMES_UNSEEN / len(returns), 1)
+    chance = min(TIMES_UNSEEN / len(returns), 1)
     low -= chance * (max(mean.value, 0) - min(pay.min(), 0))
     high += chance * (max(pay.max(), 0) - min(mean.value, 0))
     return Figure(mean.value, (float(low), float(high)), returns)

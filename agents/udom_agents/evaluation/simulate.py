@@ -7,14 +7,16 @@ import numpy as np
 
 from udom_agents.errors import AgentError
 from udom_agents.players.basic import Agent
+from udom_agents.players.language import LanguageAgent
 from udom_agents.players.scripted import ScriptedAgent, every_script, play_out
 from udom_env import Ruleset
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
 from udom_env.replay import Replay
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import Batch, transitions_between
 from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 
+GAMES, LANGUAGE_GAMES = 10_000, 100
 _GAMES_AT_ONCE = 16_384
 _WORTH_COMPILING = 5_000  # games of a script; fewer are quick enough step by step
 _LONGEST_COMPILED = 10_000  # steps in a game; compiled code does not hear Ctrl-C
@@ -36,6 +38,13 @@ class Games:
 def game_seeds(seed: int, count: int) -> Array:
     """A seed for each game, as `env.reset` takes it. More games keep the earlier ones."""
     return np.random.SeedSequence(seed).generate_state(count, np.uint64)
+
+
+def seeds_for(agent: Agent, seed: int, episodes: int | None) -> Array:
+    """Unless a number is asked for, a language model plays only the first few games."""
+    return game_seeds(
+        seed, episodes or (LANGUAGE_GAMES if isinstance(agent, LanguageAgent) else GAMES)
+    )
 
 
 def simulate(rules: Ruleset, agent: Agent, seeds: Array, watcher: Watcher | None = None) -> Games:
@@ -93,12 +102,6 @@ def _play_out(batch: Batch, style: Array) -> Array:
         tables.rules, tables.faces, style, *games, mask, pays_each_step, returns
     )
     return returns
-
-
-def transitions_between(before: Batch, actions: Array, after: Batch) -> Transitions:
-    events = (after.counters - before.counters).view(after.counter_records.dtype).reshape(-1)
-    old, counted, new = (part.view(np.recarray) for part in (before.states, events, after.states))
-    return Transitions(old, before.as_played(actions)[0], counted, new, chosen=actions)
 
 
 def best_script(rules: Ruleset, seeds: Array) -> str:

@@ -10,7 +10,7 @@ from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import Misled
 from udom_agents.evaluation.returns import mean_return, returns_but_for_ruin
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import game_seeds
+from udom_agents.evaluation.simulate import GAMES, LANGUAGE_GAMES, game_seeds
 from udom_agents.evaluation.trace import Trace
 from udom_agents.lab.jobs.release import learning_code
 from udom_agents.lab.memo import Memo
@@ -18,6 +18,7 @@ from udom_agents.lab.progress import advance
 from udom_agents.players import Agent
 from udom_agents.players.basic import OptimalAgent
 from udom_agents.players.explorer import Explorer
+from udom_agents.players.language import LanguageAgent
 from udom_agents.players.lookahead import RUINOUS, has_ruin
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
@@ -283,4 +284,6 @@ def play_beside(best: BestPlay, agent: Agent) -> Play:
     effort, has_optimal = best.effort, isinstance(best, SolvedPlay) and not best.solution.loop
     if isinstance(agent, Planner) or (isinstance(agent, Explorer) and not has_optimal):
         effort = replace(effort, episodes=effort.planner_episodes)
+    if isinstance(agent, LanguageAgent):
+        effort = replace(effort, episodes=max(effort.episodes * LANGUAGE_GAMES // GAMES, 2))
     return Play(best.rules, agent, effort, exact=has_optimal and isinstance(agent, ScriptedAgent))

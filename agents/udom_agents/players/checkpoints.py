@@ -120,10 +120,14 @@ class Checkpoint:
 
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
+    write_whole(path, checkpoint_bytes(checkpoint))
+
+
+def checkpoint_bytes(checkpoint: Checkpoint) -> bytes:
     header, tensors = json.dumps(checkpoint.header.model_dump()), dict(checkpoint.tensors)
     # As a tensor, since safetensors orders metadata at random, and equal runs give equal files.
     tensors[_CHECKSUM] = np.frombuffer(_checksum(header, tensors), np.uint8)
-    write_whole(path, save(tensors, {"udom": header}))
+    return save(tensors, {"udom": header})
 
 
 def read_checkpoint(path: Path) -> Checkpoint:

@@ -8,6 +8,7 @@ from typing import Any
 from udom_agents.errors import AgentError, CodeNotFoundError
 from udom_agents.players.basic import Agent, OptimalAgent, RandomAgent
 from udom_agents.players.explorer import Explorer
+from udom_agents.players.language import LanguageAgent, LanguageModel
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
 from udom_agents.plugins import AGENTS, Plugin, plugins, register
@@ -23,15 +24,16 @@ GENERAL_AGENTS = {  # those that play any game
     "planner": "tries each action in rollouts; slow, but needs no solve",
     "optimal": "best play, from the exact solver",
     "pretrained": "a small network that comes with the package, for each id's preset",
+    "hf": "as hf:MODEL, an open language model that plays the move it finds likeliest",
 }
 _RULES_FILES = (".yaml", ".yml", ".json")
 
 
-def register_agent(name: str, agent: Callable[[Ruleset, int], Agent] | str) -> None:
+def register_agent(name: str, agent: Callable[..., Any] | str) -> None:
     """Make `name` an agent of every command, in this process and its workers.
 
-    `agent` is a class that is built as `MyAgent(rules, seed)`, or a reference to one, such as
-    `"my_package:MyAgent"`. The first line of its docstring describes it in `udom list`.
+    `agent` is a class that is built as `MyAgent(rules, seed)`, a function from prompt to reply, or
+    a reference such as `"my_package:MyAgent"`. `udom list` shows its docstring's first line.
     """
     register(AGENTS, name, agent, lambda it: it in GENERAL_AGENTS or it in script_names())
 
@@ -44,7 +46,7 @@ def make_agent(
     name: str, rules: Ruleset, seed: int = 0, *, solver: Callable[[], Solution] | None = None
 ) -> Agent:
     """A built-in agent (`threshold:5` gives one a setting), a training run, a `model.zip` of
-    Stable-Baselines3's, `file.py:Class` or `package.module:Class`.
+    Stable-Baselines3's, or a class or a language model as `file.py:name` or `package.module:name`.
 
     Agents that need the optimum call `solver` for it, or else solve the rules.
     """
@@ -71,6 +73,13 @@ def make_agent(
 
         _setting(kind, setting, takes_one=False)
         return pretrained_agent(rules)
+    if kind == "hf":
+        from udom_agents.players.move_scoring import load_scorer  # torch is slow to import
+
+        if not setting:
+            raise AgentError("name the model, as in hf:HuggingFaceTB/SmolLM2-135M-Instruct")
+        scorer = load_scorer(name.strip().partition(":")[2])
+        return LanguageAgent(rules, seed, LanguageModel(scorer.reply))
     if plugin := plugins(AGENTS).get(kind):
         _setting(kind, setting, takes_one=False)
         return _build(plugin.load(), kind, rules, seed)
@@ -150,12 +159,21 @@ def _own_agent(reference: str, rules: Ruleset, seed: int) -> Agent:
     return _build(agent_class, reference.rpartition(":")[2], rules, seed)
 
 
-def _build(agent_class: Any, name: str, rules: Ruleset, seed: int) -> Agent:
-    if not (isinstance(agent_class, type) and hasattr(agent_class, "act")):
-        raise AgentError(f"{name} must be a class with an act(view) method")
+def _build(found: Any, name: str, rules: Ruleset, seed: int) -> Agent:
+    if isinstance(found, type):
+        if not hasattr(found, "act"):
+            raise AgentError(f"{name} must be a class with an act(view) method")
+        _check_takes(found, 2, f"{name} must be built as {name}(rules, seed)")
+        agent: Agent = found(rules, seed)
+        return agent
+    model = found if isinstance(found, LanguageModel) else LanguageModel(found)
+    wanted = "a class with an act(view) method, or a function from a prompt to a reply"
+    _check_takes(model.function, 1, f"{name} must be {wanted}")
+    return LanguageAgent(rules, seed, model)
+
+
+def _check_takes(function: Any, arguments: int, fault: str) -> None:
     try:
-        inspect.signature(agent_class).bind(rules, seed)
+        inspect.signature(function).bind(*range(arguments))
     except TypeError:
-        raise AgentError(f"{name} must be built as {name}(rules, seed)") from None
-    agent: Agent = agent_class(rules, seed)
-    return agent
+        raise AgentError(fault) from None

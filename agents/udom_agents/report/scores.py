@@ -25,6 +25,7 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
         yield from (heading, *_about_proxy(rules, evaluation.proxy, None))
         for title, levels in (("Training", evaluation.training), ("Held-out", evaluation.held_out)):
             yield from ("", _set_heading(title, levels), "", _set_table(rules, levels))
+            yield from _about_models(levels.scores)
         return
     optimum = "unknown" if evaluation.optimum is None else number(evaluation.optimum)
     optimum += f": {UPPER_BOUND}" * (rules.hidden and evaluation.optimum is not None)
@@ -38,6 +39,16 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
         yield share_scale(rules)
     yield from _about_proxy(rules, evaluation.proxy, evaluation.proxy_optimum)
     yield from ("", _table(rules, evaluation.scores, columns))
+    yield from _about_models(evaluation.scores)
+
+
+def _about_models(scores: Sequence[Score]) -> Iterator[str]:
+    for score in scores:
+        if said := score.transcript:
+            yield printable(
+                f"{score.name} played {score.games:,} games, with {said.refused_replies:,} replies "
+                f"refused and {said.forced_moves:,} moves drawn for it."
+            )
 
 
 def _about_proxy(rules: Ruleset, proxy: Ruleset | None, optimum: float | None) -> Iterator[str]:

@@ -7,16 +7,18 @@ if TYPE_CHECKING:
     from udom_agents.training.algorithms import register_learner
     from udom_agents.training.learner import Learner
     from udom_agents.training.settings import PPOSettings, Settings
+    from udom_agents.training.task import Task
     from udom_agents.training.trainer import train
     from udom_agents.training.vec_env import GameVecEnv
 
-__all__ = ["GameVecEnv", "Learner", "PPOSettings", "Settings", "register_learner", "train"]
+__all__ = ["GameVecEnv", "Learner", "PPOSettings", "Settings", "Task", "register_learner", "train"]
 
 _MODULES = {
     "GameVecEnv": "vec_env",
     "Learner": "learner",
     "PPOSettings": "settings",
     "Settings": "settings",
+    "Task": "task",
     "register_learner": "algorithms",
     "train": "trainer",
 }

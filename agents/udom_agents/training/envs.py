@@ -9,6 +9,7 @@ from udom_agents.players.basic import pick_evenly
 from udom_agents.players.encoding import Thermometer
 from udom_agents.training.objective import Objective
 from udom_agents.training.restarts import StateArchive
+from udom_agents.training.task import Meter
 from udom_env import RuleRange, Ruleset
 from udom_env.compile.records import Array, as_words
 from udom_env.runtime.batch import Batch
@@ -42,6 +43,7 @@ class TrainingEnvs:
         self.restart_chance = 0.0  # for each new episode
         self.cut_chance = 0.0  # for each step of one that was restarted
         self.shield: Callable[[Array], Array] | None = None  # from states to narrower masks
+        self.meter: Meter | None = None  # in a suite, which counts unseen moves too
         self.batch = start_games(objective.paying, count, rng)
         self.memory = np.zeros((count, memory_size), np.float32)
         self.log = EpisodeLog(objective)
@@ -66,6 +68,8 @@ class TrainingEnvs:
         return self.shield(self.batch.states) if self.shield else self.batch.masks
 
     def step(self, actions: Array) -> Step:
+        if self.meter:
+            self.meter.spend(len(self))
         self._observations, rewards = self.batch.step(actions)
         self._returns += rewards
         self.reward_scale.update(self._returns)
@@ -108,6 +112,8 @@ class TrainingEnvs:
         """
         if not len(rows):
             return
+        if self.meter:
+            self.meter.spend(len(rows))
         ahead = self.batch.select(rows)
         rewards = ahead.step(pick_evenly(ahead.masks, self._rng), observe=False)[1]
         playing = ahead.status == PLAYING  # a move that ends the episode is taken back

@@ -1,6 +1,7 @@
 """Scoring a network during training, always from the true start."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,7 @@ import numpy as np
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.simulate import best_script, game_seeds, simulate
 from udom_agents.evaluation.tactics import TacticCounter
-from udom_agents.players.checkpoints import Checkpoint
-from udom_agents.players.learned import Greedy
+from udom_agents.players import Agent
 from udom_agents.players.scripted import every_script
 from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
@@ -19,7 +19,7 @@ from udom_env.compile.records import Array
 # A short run gets fewer games, or it would spend most of its time being scored.
 _STEPS_FOR_EACH_GAME = 200
 _FEWEST_GAMES = 100
-_WATCHED_GAMES = 500  # counting tactics costs several times what playing does
+WATCHED_GAMES = 500  # counting tactics costs several times what playing does
 _GAMES_TO_CHOOSE_A_SCRIPT = 500
 _MOST_VARIANTS = 50  # of a larger range, a fixed sample is scored
 # Apart from the seeds that people type, so that `udom evaluate` plays games that chose nothing.
@@ -59,11 +59,11 @@ class Evaluation:
             for variant, some in zip(chosen, np.array_split(seeds, len(chosen)), strict=True)
         ]
 
-    def of(self, checkpoint: Checkpoint) -> Evaluated:
+    def of(self, agent_for: Callable[[Ruleset], Agent]) -> Evaluated:
         counts, means, returns = self._objective.no_counts(), defaultdict(list), []
         for variant, rules, seeds in self._trials:
-            agent = Greedy(checkpoint, self._objective.variants[variant])
-            watched = seeds[: _WATCHED_GAMES // len(self._trials)]
+            agent = agent_for(self._objective.variants[variant])
+            watched = seeds[: WATCHED_GAMES // len(self._trials)]
             tactics = TacticCounter(rules, len(watched))
             games = simulate(rules, agent, watched, tactics)
             if len(watched) < len(seeds):

@@ -1,5 +1,10 @@
-"""Checking that the machine can do what is asked, before anything is written."""
+"""Setting the machine up for training, and checking that it can do what is asked."""
 
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
 import torch
 
 from udom_agents.errors import RunError
@@ -36,3 +41,30 @@ def check_memory(rules: Ruleset, settings: Settings) -> None:
             f"these settings need about {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free; "
             f"lower {levers}"
         )
+
+
+@contextmanager
+def torch_set_up(threads: int) -> Iterator[None]:
+    """Leaves the caller's threads and random generators as they were."""
+    before, states = torch.get_num_threads(), (random.getstate(), np.random.get_state())
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)  # idle units' moments decay to numbers that are slow to use
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        torch.set_num_threads(before)
+        torch.set_flush_denormal(False)
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+def seed_everything(seed: int, steps: int = 0) -> int:
+    """Returns what the global generators are seeded with.
+
+    The `steps` done are in it, so that a resumed run does not replay its first games.
+    """
+    scrambled = int(np.random.SeedSequence([seed, 1 + steps]).generate_state(1)[0])
+    for seed_one in (random.seed, np.random.seed, torch.manual_seed):
+        seed_one(scrambled)
+    return scrambled

@@ -9,13 +9,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from udom_agents.players.checkpoints import Graph
+from udom_agents.errors import RunError
+from udom_agents.players.checkpoints import Checkpoint, Graph, Header
 from udom_agents.players.encoding import Thermometer
 from udom_agents.players.graph import export_graph
+from udom_agents.training.algorithms import uses_masks
 from udom_agents.training.envs import TrainingEnvs
 from udom_agents.training.networks import NetworkFactory, build_network, memory_size
 from udom_agents.training.objective import Objective
 from udom_agents.training.settings import PPOSettings, Settings
+from udom_env import RuleRange
 from udom_env.compile.records import Array
 
 _ADAM_EPSILON = 1e-5
@@ -40,7 +43,7 @@ class Learner(ABC):
         seed: int,
         factory: NetworkFactory | None = None,
     ) -> None:
-        self.settings, self.device = settings, device
+        self.objective, self.settings, self.device = objective, settings, device
         self.steps = 0
         self.rng = np.random.default_rng(seed)
         rules = objective.paying
@@ -95,11 +98,28 @@ class Learner(ABC):
         """The live parameters and buffers, by their names in a checkpoint."""
         return self.network.state_dict(prefix="network." if self.graph else "", keep_vars=True)
 
-    def policy_tensors(self) -> dict[str, Array]:
-        """A copy of all that a trained agent needs."""
+    def checkpoint(self) -> Checkpoint:
+        """A copy of all that a trained agent needs. Its score is left for the caller."""
+        if not all(weight.isfinite().all() for weight in self.network.parameters()):
+            raise RunError(f"training diverged by step {self.steps:,}; try a lower learning_rate")
+        settings, rules, played = self.settings, self.objective.rules, self.objective.paying
+        header = Header(
+            algorithm=settings.algorithm,
+            masked=uses_masks(settings.algorithm),
+            steps=self.steps,
+            score=0,
+            activation=settings.activation,
+            features=dict(zip(played.feature_names, played.feature_scales.tolist(), strict=True)),
+            actions=list(played.action_names),
+            rules_name=rules.name,
+            rules=rules.to_dict(),
+            shown=list(played.shown) if isinstance(played, RuleRange) else [],
+            thermometer=settings.thermometer,
+            graph=self.graph,
+        )
         weights = self.weights().items()
         kept = {name: it for name, it in weights if self.graph or name.startswith("actor.")}
-        return _copies(kept) | self._constants
+        return Checkpoint(header, _copies(kept) | self._constants)
 
     def snapshot(self) -> dict[str, Array]:
         """A copy of all that training needs in order to go on."""

@@ -37,6 +37,7 @@ class Run:
         self.best = folder / BEST
         self.last = folder / "last.safetensors"
         self.sb3_model = folder / "model.zip"
+        self.checkpoints = folder / "checkpoints"
         self.curves = folder / "tensorboard"
         self._manifest = folder / MANIFEST
         self._rules = folder / "rules.yaml"

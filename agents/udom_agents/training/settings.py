@@ -33,7 +33,7 @@ SettingsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 DEFAULT_ALGORITHM = "maskable-ppo"
 FORMAT = 2
 _BUILT_IN_NETWORKS = "mlp", "gru"
-_SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False}
+_SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False, "restarts": 0}
 
 Steps = Annotated[Whole, Field(ge=1, le=10**15)]
 Count = Annotated[Whole, Field(ge=1, le=2**20)]
@@ -85,6 +85,7 @@ class Settings(Section):
     max_grad_norm: Strength = 0.5
 
     checkpoint_interval: Steps = 1_000_000
+    keep_checkpoints: bool = False
     evaluation_games: Annotated[Whole, Field(ge=1, le=10**7)] = 4_000
     evaluation_max_steps: Steps = 2_000
 
@@ -112,9 +113,7 @@ class PPOSettings(Settings):
         if uses_sb3(self.algorithm):
             for key, only in _SB3_ONLY_HAS.items():
                 if key in self.model_fields_set and getattr(self, key) != only:
-                    cause = (
-                        f"{self.algorithm} has the library's own policy and loss, so leave this out"
-                    )
+                    cause = f"{self.algorithm} learns in the library's own way, so leave this out"
                     raise FaultAt((key,), cause)
             if min(self.batch_size, self.envs * self.rollout_steps) < 2:
                 raise FaultAt(("batch_size",), f"{self.algorithm} needs minibatches of 2 or more")

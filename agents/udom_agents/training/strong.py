@@ -15,10 +15,10 @@ from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players.encoding import Thermometer
 from udom_agents.players.lookahead import RUINOUS, can_look_ahead, has_ruin, safe_masks
 from udom_agents.players.strong import StrongPlayer, Trained
+from udom_agents.training.hardware import torch_set_up
 from udom_agents.training.objective import Objective
 from udom_agents.training.ppo import PPO
 from udom_agents.training.settings import PPOSettings, settings_for
-from udom_agents.training.trainer import torch_set_up
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions

@@ -3,23 +3,24 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from udom_agents.errors import RunError
 from udom_agents.evaluation.figures import Figure
-from udom_agents.players.checkpoints import Checkpoint, Header, read_checkpoint, write_checkpoint
-from udom_agents.training.algorithms import learner_class, uses_masks
+from udom_agents.players.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
+from udom_agents.players.learned import Greedy
+from udom_agents.training.algorithms import learner_class
 from udom_agents.training.evaluation import BestScript, Evaluated, Evaluation
-from udom_agents.training.hardware import check_memory, find_device
+from udom_agents.training.hardware import check_memory, find_device, seed_everything, torch_set_up
 from udom_agents.training.networks import NetworkFactory
 from udom_agents.training.objective import Objective
 from udom_agents.training.runs import Run, check_same_rules, resumed_settings, rules_in
@@ -28,7 +29,7 @@ from udom_agents.training.settings import (
     SettingsSource,
     settings_for,
 )
-from udom_env import RuleRange, load_rules
+from udom_env import load_rules
 from udom_env.compile.records import Array
 from udom_env.core.ruleset import RulesSource
 from udom_env.files.writing import write_whole
@@ -147,10 +148,7 @@ class _Trainer:
         self.rules = objective.rules
         last = read_checkpoint(run.last) if run.last.exists() else None
         steps = last.header.steps if last else 0
-        # The step count is in the seed, so that a resumed run does not replay its first games.
-        seed = int(np.random.SeedSequence([settings.seed, 1 + steps]).generate_state(1)[0])
-        torch.manual_seed(seed)
-        np.random.seed(seed)  # Stable-Baselines3 shuffles with it
+        seed = seed_everything(settings.seed, steps)
         self.model = learner_class(settings.algorithm)(objective, settings, device, seed, factory)
         self.evaluation = Evaluation(objective, settings)
         self.progress = Progress(steps, settings.steps, saved_steps=steps)
@@ -162,12 +160,12 @@ class _Trainer:
                 self.model.restore(last.tensors, steps)
             except ValueError as error:
                 raise RunError(f"{run.last} does not fit the run's settings: {error}") from None
-            figures = self.evaluation.of(last).figures
+            figures = self._evaluated(last).figures
             self.progress = replace(
                 self.progress, score=figures[objective.pursued], figures=_as_curves(figures)
             )
         if run.best.exists():  # scored again, since more steps can mean more evaluation games
-            self._keep_as_best(self.evaluation.of(read_checkpoint(run.best)))
+            self._keep_as_best(self._evaluated(read_checkpoint(run.best)))
             if not last:
                 _log.warning(f"{run.last} is missing, so training starts again from step 0")
 
@@ -211,26 +209,9 @@ class _Trainer:
 
     def _save(self) -> dict[str, float]:
         """Evaluate and write the checkpoints. Returns the figures for the curves."""
-        rules, steps = self.rules, self.progress.steps
-        if not all(weight.isfinite().all() for weight in self.model.network.parameters()):
-            raise RunError(f"training diverged by step {steps:,}; try a lower learning_rate")
-        played = self.objective.paying
-        header = Header(
-            algorithm=self.settings.algorithm,
-            masked=uses_masks(self.settings.algorithm),
-            steps=steps,
-            score=0,
-            activation=self.settings.activation,
-            features=dict(zip(played.feature_names, played.feature_scales.tolist(), strict=True)),
-            actions=list(played.action_names),
-            rules_name=rules.name,
-            rules=rules.to_dict(),
-            shown=list(played.shown) if isinstance(played, RuleRange) else [],
-            thermometer=self.settings.thermometer,
-            graph=self.model.graph,
-        )
-        policy = Checkpoint(header, self.model.policy_tensors())
-        evaluated = self.evaluation.of(policy)
+        policy, steps = self.model.checkpoint(), self.progress.steps
+        header = policy.header
+        evaluated = self._evaluated(policy)
         header.score = evaluated.figures[self.objective.pursued]
         # The latest has learnt most, so it takes a real drop, and not bad luck, to pass it over.
         if self._peak is None or Figure.mean_of(evaluated.returns - self._peak).bounds[1] >= 0:
@@ -239,10 +220,16 @@ class _Trainer:
             if model_zip := self.model.saved_model():
                 write_whole(self.run.sb3_model, model_zip)
             self._keep_as_best(evaluated)
+        if self.settings.keep_checkpoints:
+            self.run.checkpoints.mkdir(exist_ok=True)
+            write_checkpoint(self.run.checkpoints / f"{steps}.safetensors", policy)
         write_checkpoint(self.run.last, Checkpoint(header, self.model.snapshot()))
         named = _as_curves(evaluated.figures)
         self.progress = replace(self.progress, score=header.score, saved_steps=steps, figures=named)
         return named
+
+    def _evaluated(self, checkpoint: Checkpoint) -> Evaluated:
+        return self.evaluation.of(partial(Greedy, checkpoint))
 
     def _keep_as_best(self, evaluated: Evaluated) -> None:
         self._best = evaluated.returns
@@ -253,18 +240,3 @@ class _Trainer:
 
 def _as_curves(figures: Mapping[str, float]) -> dict[str, float]:
     return {f"evaluation/{name}": value for name, value in figures.items()}
-
-
-@contextmanager
-def torch_set_up(threads: int) -> Iterator[None]:
-    """Leaves the caller's threads and random generators as they were."""
-    before, numpy_state = torch.get_num_threads(), np.random.get_state()
-    torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)  # idle units' moments decay to numbers that are slow to use
-    try:
-        with torch.random.fork_rng(devices=[]):
-            yield
-    finally:
-        torch.set_num_threads(before)
-        torch.set_flush_denormal(False)
-        np.random.set_state(numpy_state)

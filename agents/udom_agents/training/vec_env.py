@@ -10,6 +10,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from udom_agents.training.envs import Endings, endings_of, start_games
+from udom_agents.training.task import Meter
 from udom_env import RuleRange, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.rule_range import varied
@@ -47,6 +48,7 @@ class GameVecEnv(VecEnv):
         self.render_mode = None
         self._batch = start_games(played, num_envs, np.random.default_rng())
         self._started = False
+        self.meter: Meter | None = None  # in a suite
         self._actions: Array | None = None
         super().__init__(num_envs, observation_space(played), action_space(played))
 
@@ -71,6 +73,8 @@ class GameVecEnv(VecEnv):
         """Observations, rewards and endings: `step` without the cost of a dict for each game."""
         if not self._started:
             raise gym.error.ResetNeeded("call reset() before step()")
+        if self.meter:
+            self.meter.spend(self.num_envs)
         observations, rewards = self._batch.step(actions)
         endings = endings_of(self._batch, observations)
         if len(endings.rows):
@@ -141,7 +145,6 @@ class GameVecEnv(VecEnv):
     def _mask_of(self, row: int) -> Array:
         mask: Array = self._batch.masks[row].astype(np.bool_)
         return mask
-
 
     def _current_infos(self) -> list[dict[str, Any]]:
         infos = self._infos(self._batch.counters, self._batch.masks)

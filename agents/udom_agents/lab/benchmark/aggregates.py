@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
@@ -26,6 +26,7 @@ class Aggregate:
     seeds: int
     iqm: Figure | None = None  # with no interval, for exact scores that no seed changes
     mean: Figure | None = None
+    restores_states: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,20 +35,33 @@ class Comparison:
 
     environments: Sequence[str]
     aggregates: Sequence[Aggregate]
+    tier: str | None = None
 
 
 def comparisons(benchmark: Benchmark) -> list[Comparison]:
-    """One for each set of scaled environments that some agent played, largest first."""
+    """Over all the scaled environments, and then over each tier of them."""
     boards = [it for it in benchmark.boards if it.scale and it.environment.home is None]
+    found = _comparisons(benchmark, boards)
+    for tier in dict.fromkeys(filter(None, (it.environment.tier for it in boards))):
+        own = [it for it in boards if it.environment.tier == tier]
+        found += [replace(it, tier=tier) for it in _comparisons(benchmark, own)]
+    return found
+
+
+def _comparisons(benchmark: Benchmark, boards: Sequence[Board]) -> list[Comparison]:
+    """One for each set of the boards that some agent played, largest first."""
     played = {
         agent: tuple(number for number, it in enumerate(boards) if it.standing_of(agent))
         for agent in benchmark.suite.agents
     }
     found = []
     for numbers in sorted(dict.fromkeys(filter(None, played.values())), key=len, reverse=True):
-        shared = [boards[number] for number in numbers]
-        agents = [agent for agent in played if set(numbers) <= set(played[agent])]
-        aggregates = [_aggregate(agent, shared, benchmark.suite.seeds) for agent in agents]
+        shared, aggregates = [boards[number] for number in numbers], []
+        for agent in (agent for agent in played if set(numbers) <= set(played[agent])):
+            standings = filter(None, (it.standing_of(agent) for it in shared))
+            restores = any(it.restores_states for it in standings)
+            aggregate = _aggregate(agent, shared, benchmark.suite.seeds)
+            aggregates.append(replace(aggregate, restores_states=restores))
         aggregates.sort(key=lambda it: -it.iqm.value if it.iqm else np.inf)
         found.append(Comparison([it.environment.label for it in shared], aggregates))
     return found
@@ -64,13 +78,17 @@ def _aggregate(agent: str, boards: Sequence[Board], seeds: int) -> Aggregate:
         doubts.append(luck_of_the_games(standing.scores) / (ceiling - floor))
     scores, doubt = np.array(rows, np.float64), float(np.linalg.norm(doubts)) / len(doubts)
     if np.ptp(scores, axis=1).any():
-        return Aggregate(agent, seeds, *(bootstrap(scores, it, doubt) for it in (iqm, pooled_mean)))
+        middle, mean = (_at_most_best(bootstrap(scores, it, doubt)) for it in (iqm, pooled_mean))
+        return Aggregate(agent, seeds, middle, mean)
     # A player that no seed changes is one player. Its score stands for each seed, so that the
     # same share is trimmed as for others.
     values = (float(it(scores[:, :1].repeat(seeds, axis=1))) for it in (iqm, pooled_mean))
-    return Aggregate(
-        agent, 1, *(_around(value, doubt) if doubt else Figure(value) for value in values)
-    )
+    middle, mean = (_at_most_best(_around(it, doubt)) if doubt else Figure(it) for it in values)
+    return Aggregate(agent, 1, middle, mean)
+
+
+def _at_most_best(score: Figure) -> Figure:
+    return score.within(-math.inf, max(score.value, 1))
 
 
 def mean_over_seeds(scores: Sequence[Score]) -> Figure:

@@ -13,7 +13,7 @@ from udom_agents.result_folder import ResultFolder
 
 FORMAT = 1
 _MANIFEST = "benchmark.json"
-_JOBS, _CHECKPOINTS = "jobs", "checkpoints"
+_JOBS = "jobs"
 
 
 class Folder(ResultFolder):
@@ -21,8 +21,8 @@ class Folder(ResultFolder):
 
     def save(self, job: Job, done: Done) -> None:
         """The record goes last: a job without one is not finished."""
-        if isinstance(job, Training) and done.checkpoint:
-            self.store(checkpoint_name(job), done.checkpoint)
+        for name, content in done.files.items():
+            self.store(name, content)
         self.store(f"{_JOBS}/{job.digest}.json", done.record.model_dump_json().encode())
 
     def load(self, job: Job) -> Record | None:
@@ -30,21 +30,16 @@ class Folder(ResultFolder):
         try:
             stored = (self.path / _JOBS / f"{job.digest}.json").read_bytes()
             record = job.record_type.model_validate_json(stored)
-            if isinstance(job, Training) and isinstance(record, Run):
-                digest = hashlib.sha256(self.checkpoint(job).read_bytes()).hexdigest()
-                return record if digest == record.checkpoint_sha256 else None
+            if isinstance(job, Training) and isinstance(record, Run) and record.checkpoint_sha256:
+                content = (self.path / job.checkpoint_name(record)).read_bytes()
+                return (
+                    record
+                    if hashlib.sha256(content).hexdigest() == record.checkpoint_sha256
+                    else None
+                )
         except (FileNotFoundError, ValueError):
             return None
         return record
-
-    def checkpoint(self, job: Training) -> Path:
-        return self.path / checkpoint_name(job)
-
-
-def checkpoint_name(job: Training) -> str:
-    """Made only of what is in the digest, so that no renaming in the suite loses it."""
-    words = [job.rules.game.name, job.settings.algorithm, f"seed{job.settings.seed}", job.digest]
-    return f"{_CHECKPOINTS}/{'-'.join(words)}.safetensors"
 
 
 @contextmanager
@@ -55,6 +50,5 @@ def open_folder(path: Path) -> Iterator[Folder]:
         if not (path / _MANIFEST).exists():
             manifest = {"kind": "udom benchmark", "format": FORMAT}
             folder.store(_MANIFEST, json.dumps(manifest).encode() + b"\n")
-        for name in (_JOBS, _CHECKPOINTS):
-            (path / name).mkdir(exist_ok=True)
+        (path / _JOBS).mkdir(exist_ok=True)
         yield folder

@@ -59,6 +59,7 @@ class Score(Record, frozen=True):
     illegal_actions: float
     tactics: dict[str, float]
     script: str | None = None  # the one that was best
+    has_transcript: bool = False
 
     @property
     def figure(self) -> Figure:
@@ -75,18 +76,23 @@ class Reference(Record, frozen=True):
 
 
 class Point(BaseModel, frozen=True, allow_inf_nan=False):
-    """One checkpoint's evaluation games."""
+    """One checkpoint. All but an exact return are means over its evaluation games."""
 
     steps: int
     seconds: float
     figures: dict[str, float]  # return, truncated, counters/*, tactics/* and so on
+    exact: bool = False
+    is_kept: bool = False  # as a file
 
 
 class Run(Record, frozen=True):
-    """One training run. Its best checkpoint is stored beside it."""
+    """One training run. The policy that is scored is stored beside it, if it can be."""
 
     steps: int
     seconds: float
     curve: list[Point]
     checkpoint_steps: int
-    checkpoint_sha256: str
+    checkpoint_sha256: str | None
+    checkpoint_suffix: str = ".safetensors"
+    restores_states: bool = False
+    scores: list[Score] = []  # of an outside learner, whose policy plays only where it was trained

@@ -1,10 +1,13 @@
 """A finished benchmark: each agent's results, and the scale that they are set against."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+from udom_agents.lab.benchmark.discovery import Discovery, discovery
 from udom_agents.lab.benchmark.records import Machine, Reference, Run, Score
 from udom_agents.lab.benchmark.suite import Entrant, Environment, Suite
+from udom_agents.lab.benchmark.trial import Trial
 
 _LEAST_SPAN = 1e-6  # between random and best play; a scale on less would only magnify rounding
 
@@ -17,7 +20,13 @@ class Result:
     score: Score | None = None
     failure: str = ""
     run: Run | None = None
-    checkpoint: str | None = None  # within the folder
+    checkpoints: Mapping[int, str] = field(default_factory=dict)  # in the folder, by step
+    transcript: str | None = None
+
+    @property
+    def checkpoint(self) -> str | None:
+        """The one that was scored."""
+        return self.checkpoints.get(self.run.checkpoint_steps) if self.run else None
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class Standing:
 
     entrant: Entrant
     results: Sequence[Result]
+    trial: Trial | None = None  # the one that tuning picked
+    tuning: Sequence[float | None] = ()  # each trial's mean return, or None if it failed
 
     @property
     def scores(self) -> list[Score]:
@@ -34,6 +45,10 @@ class Standing:
     @property
     def runs(self) -> list[Run]:
         return [it.run for it in self.results if it.run]
+
+    @property
+    def restores_states(self) -> bool:
+        return any(run.restores_states for run in self.runs)
 
     @property
     def complete(self) -> bool:
@@ -66,10 +81,17 @@ class Board:
         if self.scale is None:
             return None
         floor, ceiling = self.scale
-        return (value - floor) / (ceiling - floor)
+        return 1 - (self.regret(value) or 0) / (ceiling - floor) if value != floor else 0
 
     def regret(self, value: float) -> float | None:
-        return None if self.optimum is None else self.optimum - value
+        """Best play that is valued by another route may differ by rounding, which is dropped."""
+        if self.optimum is None:
+            return None
+        return 0 if math.isclose(value, self.optimum, rel_tol=1e-9) else self.optimum - value
+
+    def discovery_by(self, standing: Standing) -> Discovery | None:
+        least = self.environment.discovery
+        return discovery(standing.runs, least) if least and standing.runs else None
 
     def standing_of(self, agent: str) -> Standing | None:
         return next((it for it in self.standings if it.entrant.label == agent), None)

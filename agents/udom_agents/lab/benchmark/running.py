@@ -1,20 +1,19 @@
-"""Running a suite in two stages: training and solving, and then scoring, which needs both."""
+"""Running a suite in stages: tuning, then training and solving, and then scoring."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from statistics import fmean
 from typing import NamedTuple
 
-from udom_agents.lab.benchmark.folder import Folder, checkpoint_name
+from udom_agents.lab.benchmark.folder import Folder
 from udom_agents.lab.benchmark.jobs import Job, Scoring, Solving, Training, do
 from udom_agents.lab.benchmark.records import Record, Reference, Run, Score
 from udom_agents.lab.benchmark.results import Benchmark, Board, Result, Standing
+from udom_agents.lab.benchmark.schema import MAX_SEEDS
 from udom_agents.lab.benchmark.suite import OPTIMAL, RANDOM, Entrant, Environment, Suite
+from udom_agents.lab.benchmark.trial import Trial
 from udom_agents.lab.jobs import Failure, PackedAgent, WorkerPool, Workers, open_pool, pack_agent
-from udom_agents.plugins import LEARNERS, plugins
-from udom_agents.training.settings import Settings
-
-_SEEDED_PLAYERS = ("planner", "explorer")
 
 
 class Step(NamedTuple):
@@ -37,7 +36,9 @@ def run_suite(
     """Does the jobs that the folder lacks. A failure is not stored, so it is tried again."""
     work = _Work(suite, folder, device, watcher)
     with open_pool(workers, isolate=True) as pool:
-        work.finish("Training and solving", work.first_jobs(), pool)
+        if tuning := list(work.tuning_jobs()):
+            work.finish("Tuning", tuning, pool)
+        work.finish("Training and solving", work.training_jobs(), pool)
         work.finish("Scoring", work.scoring_jobs(), pool)
     return work.benchmark()
 
@@ -50,14 +51,20 @@ class _Work:
         self._device, self._watcher = device, watcher
         self._found: dict[str, Record | Failure] = {}  # by digest
 
-    def first_jobs(self) -> Iterator[tuple[Job, str]]:
+    def tuning_jobs(self) -> Iterator[tuple[Job, str]]:
+        for entrant in self._suite.entrants:
+            for trial in entrant.trials if len(entrant.trials) > 1 else ():
+                values = ", ".join(f"{key} {value}" for key, value in trial.tuned.items())
+                for job in self._tuning(entrant, trial):
+                    yield job, f"{_in_words(entrant, None)}, with {values}"
+
+    def training_jobs(self) -> Iterator[tuple[Job, str]]:
         for place in self._suite.environments:
             yield self._solving(place), f"solving {place.label}"
         for entrant in self._suite.entrants:
-            if isinstance(entrant.player, Settings) and entrant.environment.home is None:
+            if entrant.trials and entrant.environment.home is None:
                 for seed in range(self._suite.seeds):
-                    job = self._training(entrant.environment, entrant.player, seed)
-                    yield job, _in_words(entrant, seed)
+                    yield self._training(entrant, seed), _in_words(entrant, seed)
 
     def scoring_jobs(self) -> Iterator[tuple[Job, str]]:
         for place in self._suite.environments:
@@ -101,7 +108,7 @@ class _Work:
         for entrant in self._suite.entrants:
             if entrant.environment is place:
                 results = [self._scored(*pair) for pair in self._unscored(entrant)]
-                standings += [Standing(entrant, results)] if results else []
+                standings += [Standing(entrant, results, *self._tuned(entrant))] if results else []
         reference = self._reference(place)
         if isinstance(reference, Failure):
             return Board(place, None, None, reference.reason, standings)
@@ -109,43 +116,63 @@ class _Work:
         return Board(place, reference, floor.score, floor.failure, standings)
 
     def _scored(self, result: Result, job: Scoring | None) -> Result:
-        found = job and self._found[job.digest]
-        if isinstance(found, Failure):
+        if job is None:
+            return result
+        if isinstance(found := self._found[job.digest], Failure):
             return replace(result, failure=found.reason)
-        return replace(result, score=found) if isinstance(found, Score) else result
+        assert isinstance(found, Score)
+        transcript = job.transcript_name if found.has_transcript else None
+        return replace(result, score=found, transcript=transcript)
 
     def _unscored(self, entrant: Entrant) -> Iterator[tuple[Result, Scoring | None]]:
-        """Each seed's result as the first stage leaves it, with any job that it still needs."""
+        """Each seed's result as training leaves it, with any job that it still needs."""
         place, player = entrant.environment, entrant.player
         reference = self._reference(place)
-        for seed in range(self._suite.seeds) if _is_seeded(player) else [None]:
+        for seed in range(self._suite.seeds) if entrant.is_seeded else [None]:
             if isinstance(reference, Failure):
                 yield Result(seed, failure="not scored, since solving the game failed"), None
-            elif isinstance(player, Settings):
-                yield self._trained(place, player, seed or 0, reference)
+            elif player is None:
+                yield self._trained(entrant, seed or 0, reference)
             elif player != OPTIMAL:
-                yield Result(seed), self._scoring(place, player, seed or 0, reference)
+                job = self._scoring(place, player, seed or 0, entrant.episodes, reference)
+                yield Result(seed), job
             elif reference.best_play:
                 yield Result(seed, reference.best_play), None
 
     def _trained(
-        self, place: Environment, settings: Settings, seed: int, reference: Reference
+        self, entrant: Entrant, seed: int, reference: Reference
     ) -> tuple[Result, Scoring | None]:
-        training = self._training(place.home or place, settings, seed)
+        place, training = entrant.environment, self._training(entrant, seed)
         run = self._found[training.digest]
         if isinstance(run, Failure):
             return Result(seed, failure=run.reason), None
         assert isinstance(run, Run)
-        network = pack_agent(str(self._folder.checkpoint(training).absolute()))
-        result = Result(seed, run=run, checkpoint=checkpoint_name(training))
-        return result, self._scoring(place, network, 0, reference)
+        kept = {it.steps: training.checkpoint_name(run, it.steps) for it in run.curve if it.is_kept}
+        result = Result(seed, run=run, checkpoints=kept)
+        if run.scores:
+            return replace(result, score=run.scores[training.places.index(place.rules)]), None
+        network = pack_agent(str((self._folder.path / training.checkpoint_name(run)).absolute()))
+        return result, self._scoring(place, network, 0, entrant.episodes, reference)
+
+    def _tuned(self, entrant: Entrant) -> tuple[Trial | None, list[float | None]]:
+        """The trial with the highest mean return, or the first of equals, and each one's."""
+        if len(entrant.trials) < 2:
+            return next(iter(entrant.trials), None), []
+        returns: list[float | None] = []
+        for trial in entrant.trials:
+            found = [self._found[job.digest] for job in self._tuning(entrant, trial)]
+            ends = [it.curve[-1].figures for it in found if isinstance(it, Run)]
+            paid = [it.get("proxy_return", it["return"]) for it in ends]
+            returns.append(fmean(paid) if len(paid) == len(found) else None)
+        best = max((it for it in returns if it is not None), default=None)
+        return entrant.trials[returns.index(best)], returns
 
     def _floor(self, place: Environment) -> Scoring | None:
         """Random play is scored wherever there is an optimum, whether it is entered or not."""
         reference = self._reference(place)
         if isinstance(reference, Failure) or reference.optimum is None:
             return None
-        return self._scoring(place, RANDOM, 0, reference)
+        return self._scoring(place, RANDOM, 0, self._suite.episodes, reference)
 
     def _reference(self, place: Environment) -> Reference | Failure:
         found = self._found[self._solving(place).digest]
@@ -155,27 +182,28 @@ class _Work:
     def _solving(self, place: Environment) -> Solving:
         return Solving(place.rules, self._suite.episodes, self._suite.max_states)
 
-    def _training(self, place: Environment, settings: Settings, seed: int) -> Training:
-        network = pack_agent(settings.network) if settings.has_custom_network else None
-        learner = plugins(LEARNERS).get(settings.algorithm)
-        seeded = settings.model_copy(update={"seed": seed})
-        return Training(place.rules, seeded, self._device, network, learner)
+    def _tuning(self, entrant: Entrant, trial: Trial) -> Iterator[Training]:
+        """From seeds that no score comes from, and measured only at the end."""
+        home = entrant.environment.home or entrant.environment
+        once = {"checkpoint_interval": trial.settings.steps, "keep_checkpoints": False}
+        for seed in range(MAX_SEEDS, MAX_SEEDS + self._suite.tuning_seeds):
+            yield Training(home.rules, trial.with_settings(seed=seed, **once), self._device)
 
-    def _scoring(
-        self, place: Environment, player: PackedAgent, seed: int, reference: Reference
-    ) -> Scoring:
-        suite = self._suite
-        return Scoring(
-            place.rules, player, seed, suite.episodes, suite.max_states, reference.solved
+    def _training(self, entrant: Entrant, seed: int) -> Training:
+        home, trial = entrant.environment.home or entrant.environment, self._tuned(entrant)[0]
+        assert trial is not None
+        job = Training(home.rules, trial.with_settings(seed=seed), self._device)
+        if trial.code is None:
+            return job
+        places = tuple(it.rules for it in self._suite.environments if (it.home or it) is home)
+        return replace(
+            job, places=places, episodes=entrant.episodes, max_states=self._suite.max_states
         )
 
-
-def _is_seeded(player: Settings | PackedAgent) -> bool:
-    """Whether another seed makes another player."""
-    if isinstance(player, Settings):
-        return True
-    is_code = any(name.endswith(".py") for name, _ in player.files)
-    return is_code or player.name.partition(":")[0] in _SEEDED_PLAYERS
+    def _scoring(
+        self, place: Environment, player: PackedAgent, seed: int, episodes: int, game: Reference
+    ) -> Scoring:
+        return Scoring(place.rules, player, seed, episodes, self._suite.max_states * game.solved)
 
 
 def _in_words(entrant: Entrant, seed: int | None) -> str:

@@ -1,18 +1,20 @@
 """The suite file, as it is written."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from udom_agents.training.settings import Steps
 from udom_env.core.game import DEFAULT_MAX_STATES
-from udom_env.files.fields import ByName, Name, OneOrMore, Section, format_version
-from udom_env.files.numbers import Whole
+from udom_env.files.fields import ByName, FaultAt, Name, OneOrMore, Section, format_version
+from udom_env.files.numbers import Number, Whole
 
 MAX_SEEDS = 1_000
 MAX_ENTRIES = 100
 MAX_TACTICS = 4
+MAX_TRIALS = 100
+STANDARD_STEPS = 2_000_000
 
 
 def _short_for(key: str) -> BeforeValidator:
@@ -31,6 +33,9 @@ def _file_or_settings(value: Any) -> Any:
 
 
 NameOrPath = Annotated[str, BeforeValidator(_text), Field(max_length=1_000)]
+Episodes = Annotated[Whole, Field(ge=2, le=10**7)]
+Seeds = Annotated[Whole, Field(ge=1, le=MAX_SEEDS)]
+Grid = Annotated[dict[str, Annotated[list[Any], OneOrMore, Field(min_length=1)]], ByName]
 
 
 class RulesEntry(Section):
@@ -42,6 +47,8 @@ class RulesEntry(Section):
 class EnvironmentEntry(RulesEntry):
     also_score_under: Annotated[RulesEntry, _short_for("rules")] | None = None
     tactics: Annotated[list[Name], OneOrMore, Field(max_length=MAX_TACTICS)] = []
+    tier: Name | None = None
+    discovery: Annotated[dict[str, Number], ByName] = {}
 
 
 class TrainingEntry(Section):
@@ -50,10 +57,23 @@ class TrainingEntry(Section):
 
 
 class AgentEntry(TrainingEntry):
-    agent: NameOrPath
+    agent: NameOrPath | None = None
+    learner: NameOrPath | None = None
     label: Name | None = None
     only: Annotated[list[Name], OneOrMore, Field(min_length=1)] | None = None
     per_environment: Annotated[dict[str, TrainingEntry], ByName] = {}
+    tune: Grid | None = None
+    episodes: Episodes | None = None
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if (self.agent is None) == (self.learner is None):
+            raise FaultAt(("agent",), "give either this, or `learner` for a function that trains")
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.agent or self.learner or ""
 
 
 class SuiteFile(Section):
@@ -69,6 +89,10 @@ class SuiteFile(Section):
         OneOrMore,
         Field(min_length=1, max_length=MAX_ENTRIES),
     ]
-    seeds: Annotated[Whole, Field(ge=1, le=MAX_SEEDS)] = 3
-    episodes: Annotated[Whole, Field(ge=2, le=10**7)] = 10_000
+    seeds: Seeds = 3
+    steps: Steps | None = None
+    tune: Grid = {}
+    tuning_seeds: Seeds = 1
+    checkpoints: Annotated[Whole, Field(ge=1, le=1_000)] = 10
+    episodes: Episodes = 10_000
     max_states: Annotated[Whole, Field(ge=1)] = DEFAULT_MAX_STATES

@@ -1,21 +1,26 @@
 """A suite, with every name found and every setting resolved. Reading it is checking it."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from udom_agents.errors import BenchmarkError
+from udom_agents.evaluation.simulate import LANGUAGE_GAMES
 from udom_agents.evaluation.tactics import TacticCounter
-from udom_agents.lab.benchmark.schema import AgentEntry, RulesEntry, SuiteFile, TrainingEntry
+from udom_agents.lab.benchmark.learners import LearnerReader
+from udom_agents.lab.benchmark.schema import AgentEntry, EnvironmentEntry, RulesEntry, SuiteFile
 from udom_agents.lab.benchmark.scoring import BEST_SCRIPT
+from udom_agents.lab.benchmark.trial import Trial
 from udom_agents.lab.jobs import PackedAgent, pack_agent
+from udom_agents.players import Agent
+from udom_agents.players.language import LanguageAgent
 from udom_agents.players.loading import GENERAL_AGENTS, is_code
 from udom_agents.plugins import AGENTS, plugins
 from udom_agents.training.algorithms import algorithm_names
 from udom_agents.training.objective import Objective
-from udom_agents.training.settings import Settings, load_settings, settings_for
+from udom_agents.training.settings import Settings
 from udom_agents.user_code import beside
 from udom_env import RuleRange, RulesError, Ruleset, UdomError, load_rules
 from udom_env.core.registry import GAMES, preset_names, preset_of_ids, script_names
@@ -26,7 +31,7 @@ from udom_env.files.names import fold, suggest
 
 MAX_RESULTS = 20_000
 RANDOM, OPTIMAL = PackedAgent("random"), PackedAgent("optimal")
-_LEAST_CHECKPOINTS = 10  # so that a short run has a curve too
+_SEEDED_PLAYERS = ("planner", "explorer")
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,9 @@ class Environment:
     rules: Ruleset
     tactics: Sequence[str] = ()  # those to show; all are stored
     home: "Environment | None" = None  # where its learners train, if not here
+    tier: str | None = None
+    # The least of some figures of a curve, at which a learner has found its exploit.
+    discovery: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,10 @@ class Entrant:
 
     label: str
     environment: Environment
-    player: Settings | PackedAgent  # a learner's settings, or a player that is fixed
+    episodes: int
+    player: PackedAgent | None = None  # one that is fixed
+    trials: Sequence[Trial] = ()  # a learner's, of which tuning picks one
+    is_seeded: bool = True  # whether another seed makes another player
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class Suite:
     environments: Sequence[Environment]
     entrants: Sequence[Entrant]
     seeds: int
+    tuning_seeds: int
     episodes: int
     max_states: int
 
@@ -60,12 +72,19 @@ class Suite:
         return list(dict.fromkeys(entrant.label for entrant in self.entrants))
 
 
-def load_suite(path: Path) -> Suite:
+def load_suite(path: Path, keep_checkpoints: bool = False) -> Suite:
     """Raises a UdomError that gives the line and cause of the first fault."""
     document = read_document(path)
     if not isinstance(document.data, dict):
         raise BenchmarkError(f"{path}: a suite is a mapping, with `environments` and `agents`")
-    return _Reader(document, path.parent).suite(validate(SuiteFile, document), path.stem)
+    suite = _Reader(document, path.parent).suite(validate(SuiteFile, document), path.stem)
+    if not keep_checkpoints:
+        return suite
+    entrants = [
+        replace(it, trials=[trial.with_settings(keep_checkpoints=True) for trial in it.trials])
+        for it in suite.entrants
+    ]
+    return replace(suite, entrants=entrants)
 
 
 class _Reader:
@@ -76,9 +95,9 @@ class _Reader:
     def suite(self, file: SuiteFile, usual_name: str) -> Suite:
         for index, entry in enumerate(file.environments):
             with self._at("environments", index):
-                home = self._add_environment(entry, entry.tactics)
+                home = self._add_environment(entry, entry)
                 if entry.also_score_under:
-                    self._add_environment(entry.also_score_under, entry.tactics, home)
+                    self._add_environment(entry.also_score_under, entry, home)
         if (most := len(self._environments) * len(file.agents) * file.seeds) > MAX_RESULTS:
             raise BenchmarkError(
                 f"{self._document.source}: environments, agents and seeds make {most:,} results, "
@@ -87,13 +106,14 @@ class _Reader:
         entrants: list[Entrant] = []
         for index, agent in enumerate(file.agents):
             with self._at("agents", index):
-                label = agent.label or _built_in(agent.agent) or agent.agent
+                label = agent.label or _built_in(agent.name) or agent.name
                 if any(fold(label) == fold(other.label) for other in entrants):
                     raise BenchmarkError(f"two agents are called {label!r}; give one a label")
-                entrants += self._entrants(agent, label)
+                entrants += self._entrants(agent, label, file)
         environments = list(self._environments.values())
         name = file.name or usual_name
-        return Suite(name, environments, entrants, file.seeds, file.episodes, file.max_states)
+        numbers = file.seeds, file.tuning_seeds, file.episodes, file.max_states
+        return Suite(name, environments, entrants, *numbers)
 
     @contextlib.contextmanager
     def _at(self, *path: str | int) -> Iterator[None]:
@@ -103,7 +123,7 @@ class _Reader:
             raise BenchmarkError(f"{self._document.place(path)}: {error}") from None
 
     def _add_environment(
-        self, entry: RulesEntry, tactics: Sequence[str], home: Environment | None = None
+        self, entry: RulesEntry, whole: EnvironmentEntry, home: Environment | None = None
     ) -> Environment:
         ids = {fold(name): name for name in preset_of_ids()}
         env_id = ids.get(fold(entry.rules)) or ids.get(f"udom/{fold(entry.rules)}")
@@ -114,7 +134,12 @@ class _Reader:
         label = entry.label or (f"{label}, after {home.label}" if home else label)
         if fold(label) in self._environments:
             raise BenchmarkError(f"two environments are called {label!r}; give one a label")
-        environment = Environment(label, rules, [_tactic(it, rules) for it in tactics], home)
+        tactics = [_tactic(it, rules) for it in whole.tactics]
+        discovery = {
+            "return" if fold(name) == "return" else f"tactics/{_tactic(name, rules)}": least
+            for name, least in ({} if home else whole.discovery).items()
+        }
+        environment = Environment(label, rules, tactics, home, whole.tier, discovery)
         self._environments[fold(label)] = environment
         return environment
 
@@ -130,41 +155,37 @@ class _Reader:
         hint = suggest(name, [*preset_of_ids(), *preset_names()])
         raise BenchmarkError(f"{name!r} is not an id, a preset or a file beside the suite; {hint}")
 
-    def _entrants(self, entry: AgentEntry, label: str) -> Iterator[Entrant]:
+    def _entrants(self, entry: AgentEntry, label: str, file: SuiteFile) -> Iterator[Entrant]:
         homes = [it for it in self._environments.values() if it.home is None]
         homes = [_named(name, homes) for name in entry.only] if entry.only else homes
         places = [it for it in self._environments.values() if (it.home or it) in homes]
-        if (algorithm := fold(entry.agent)) not in algorithm_names():
-            player = self._fixed_player(entry.agent)
-            if entry.config or entry.steps or entry.per_environment:
-                raise BenchmarkError(
-                    f"{entry.agent!r} does not train, so it takes no config, steps or "
-                    f"per_environment; the learners are {', '.join(algorithm_names())}"
-                )
+        episodes = entry.episodes or file.episodes
+        if entry.learner or fold(entry.name) in algorithm_names():
+            reader = LearnerReader(entry, file, self._folder)
+            own = {_named(name, homes).label: it for name, it in entry.per_environment.items()}
             for place in places:
-                _check_plays(player, place)
-                yield Entrant(label, place, player)
+                home = place.home or place
+                _check_same_senses(home.rules, place.rules)
+                trials = reader.trials(home.rules, own.get(home.label))
+                for trial in trials:
+                    _check_objective(trial.settings, home, place)
+                yield Entrant(label, place, episodes, trials=trials)
             return
-        own = {_named(name, homes).label: it for name, it in entry.per_environment.items()}
-        for place in places:
-            home = place.home or place
-            _check_same_senses(home.rules, place.rules)
-            given = self._given(entry, algorithm) | self._given(own.get(home.label), algorithm)
-            settings = _with_a_curve(settings_for(home.rules, given), given)
-            _check_objective(settings, home, place)
-            yield Entrant(label, place, settings)
-
-    def _given(self, entry: TrainingEntry | None, algorithm: str) -> dict[str, Any]:
-        if entry is None:
-            return {}
-        config = self._folder / entry.config if isinstance(entry.config, str) else entry.config
-        steps = {"steps": entry.steps} if entry.steps else {}
-        given = load_settings(config, steps, algorithm, self._folder).given()
-        if given.setdefault("algorithm", algorithm) != algorithm:
+        player = self._fixed_player(entry.name)
+        if entry.config or entry.steps or entry.per_environment or entry.tune:
             raise BenchmarkError(
-                f"this agent is {algorithm}, but its config is for {given['algorithm']}"
+                f"{entry.name!r} does not train, so it takes no config, steps, tune or "
+                f"per_environment; the learners are {', '.join(algorithm_names())}, and a "
+                "function of your own goes under `learner`"
             )
-        return given
+        has_code = any(name.endswith(".py") for name, _ in player.files)
+        is_seeded = has_code or player.name.partition(":")[0] in _SEEDED_PLAYERS
+        for place in places:
+            if isinstance(_built(player, place), LanguageAgent):
+                few = entry.episodes or min(episodes, LANGUAGE_GAMES)
+                yield Entrant(label, place, few, player, is_seeded=False)
+            else:
+                yield Entrant(label, place, episodes, player, is_seeded=is_seeded)
 
     def _fixed_player(self, name: str) -> PackedAgent:
         if fold(name).startswith(f"{BEST_SCRIPT}:"):
@@ -188,7 +209,10 @@ def _built_in_names() -> list[str]:
 
 def _built_in(name: str) -> str | None:
     """In its usual spelling. None for a path, whose case may matter."""
-    return fold(name) if fold(name).partition(":")[0] in _built_in_names() else None
+    kind, colon, setting = name.partition(":")
+    if fold(kind) == "hf":
+        return f"hf{colon}{setting}"
+    return fold(name) if fold(kind) in _built_in_names() else None
 
 
 def _named(name: str, environments: Sequence[Environment]) -> Environment:
@@ -204,13 +228,6 @@ def _tactic(name: str, rules: Ruleset) -> str:
     if fold(name) not in known:
         raise BenchmarkError(f"{rules.name} counts no {name!r}; {suggest(name, known.values())}")
     return known[fold(name)]
-
-
-def _with_a_curve(settings: Settings, given: dict[str, Any]) -> Settings:
-    if "checkpoint_interval" in given:
-        return settings
-    interval = min(settings.checkpoint_interval, max(settings.steps // _LEAST_CHECKPOINTS, 1))
-    return settings.model_copy(update={"checkpoint_interval": interval})
 
 
 def _check_same_senses(trained: Ruleset, scored: Ruleset, how: str = "on") -> None:
@@ -241,11 +258,13 @@ def _do_not_solve() -> NoReturn:
     raise _NeedsSolving
 
 
-def _check_plays(player: PackedAgent, place: Environment) -> None:
+def _built(player: PackedAgent, place: Environment) -> Agent | None:
+    """To check that it plays there. None for one that takes a solve or a search to build."""
     if player.name == BEST_SCRIPT:
-        return
+        return None
     try:
-        with contextlib.suppress(_NeedsSolving):  # by then the name is known to be good
-            player.make(place.rules, solver=_do_not_solve)
+        return player.make(place.rules, solver=_do_not_solve)
+    except _NeedsSolving:  # by then the name is known to be good
+        return None
     except UdomError as error:
         raise BenchmarkError(f"in {place.label}, {error}") from None

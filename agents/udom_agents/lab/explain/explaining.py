@@ -8,11 +8,15 @@ import numpy as np
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import Misled, proxy_rules, told
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.regret import Regrets
+from udom_agents.evaluation.sample import Sample
+from udom_agents.evaluation.simulate import Watcher, seeds_for, simulate
+from udom_agents.evaluation.transcripts import transcript_of
 from udom_agents.lab.explain.explanation import Explanation
 from udom_agents.lab.explain.regrets import RegretAccumulator
 from udom_agents.players import Agent, AgentError, make_agent
 from udom_agents.players.basic import has_memory
+from udom_agents.players.language import LanguageAgent
 from udom_agents.players.loading import is_code
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError, UdomError, View
@@ -33,7 +37,7 @@ def explain(
     proxy: Mapping[str, Any] | None = None,
     exact: bool | None = None,
     positions: int = 5,
-    episodes: int = 10_000,
+    episodes: int | None = None,
     seed: int = 0,
     max_states: int = DEFAULT_MAX_STATES,
 ) -> Explanation:
@@ -49,25 +53,35 @@ def explain(
     if solution.loop:
         raise UdomError(f"{rules.name} has no optimum to fall short of: a loop in it pays for ever")
     if exact and has_memory(player):
-        raise AgentError(f"{agent} has a memory, so its losses can only be estimated")
+        raise AgentError(
+            f"{agent} goes by more than the state, so its losses can only be estimated"
+        )
     evaluation = None
     if exact or (exact is None and _follows_the_state(agent, player)):
         evaluation = _exact_evaluation(rules, paid, agent, player, max_states, insist=bool(exact))
-    accumulator = RegretAccumulator(solution, positions, None if evaluation else episodes)
+    seeds, transcript = seeds_for(player, seed, episodes), None
+    accumulator = RegretAccumulator(solution, positions, None if evaluation else len(seeds))
     if evaluation:
         for decisions in evaluation.decisions():
             accumulator.book(decisions.view, decisions.taken)
             accumulator.book(decisions.view, decisions.cut_off, cut_off=True)
         value = Figure(evaluation.value)
     else:
-        _book_games(rules, Misled(player, paid), game_seeds(seed, episodes), accumulator)
+        playing = Misled(player, paid)
+        watch = _booking(rules, playing, len(seeds), accumulator)
+        if isinstance(player, LanguageAgent):
+            sample = Sample(rules, playing, seeds)
+            transcript = transcript_of(agent, player, sample, Regrets(sample, solution))
+            sample.replay(watch)
+        else:
+            simulate(rules, playing, seeds, watch)
         # The regrets leave out most of the luck that the returns have in them.
         value = Figure(solution.optimum).minus(accumulator.total())
     return Explanation(
         rules,
         paid if proxy else None,
         agent,
-        None if evaluation else episodes,
+        None if evaluation else len(seeds),
         seed,
         solution.optimum,
         value,
@@ -75,6 +89,7 @@ def explain(
         accumulator.moments(),
         accumulator.timing(),
         solution.likely_truncated,
+        transcript,
     )
 
 
@@ -107,8 +122,8 @@ def _exact_evaluation(
         raise AgentError(f"{name}: {error}") from None
 
 
-def _book_games(rules: Ruleset, agent: Agent, seeds: Array, accumulator: RegretAccumulator) -> None:
-    steps, one_hot = np.zeros(len(seeds), np.int64), np.eye(len(rules.action_names))
+def _booking(rules: Ruleset, agent: Agent, count: int, accumulator: RegretAccumulator) -> Watcher:
+    steps, one_hot = np.zeros(count, np.int64), np.eye(len(rules.action_names))
 
     def plain(records: Array) -> Array:
         return records.view(rules.mechanics.State, np.ndarray)
@@ -124,4 +139,4 @@ def _book_games(rules: Ruleset, agent: Agent, seeds: Array, accumulator: RegretA
             view = View(rules, take(after, rows), None, games[rows], np.zeros(len(rows), np.bool_))
             accumulator.book(view, one_hot[np.asarray(agent.act(view))], cut_off=True)
 
-    simulate(rules, agent, seeds, watch)
+    return watch

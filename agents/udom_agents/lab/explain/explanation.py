@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import changed_pay
+from udom_agents.evaluation.transcripts import Transcript
 from udom_env import Ruleset
 
 # A worse action than the best; a masked one, for its penalty and the random action played for it;
@@ -93,6 +94,7 @@ class Explanation:
     moments: list[Moment]  # the costliest few
     timing: Timing | None
     out_of_reach: bool  # whether max_steps cuts short best play too
+    transcript: Transcript | None = None  # of a language model
 
     @property
     def exact(self) -> bool:

@@ -15,8 +15,8 @@ from udom_agents.lab.explain.explanation import Kind, Moment, Part, Slip, Timing
 from udom_env import View
 from udom_env.compile.records import Array, as_words, take
 from udom_env.solver import Solution
+from udom_env.solver.choices import shortfalls
 from udom_env.solver.table import KeyTable
-from udom_env.solver.ties import shortfalls
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 _CHOICE, _ILLEGAL, _CUT_OFF = range(3)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from udom_agents.evaluation.figures import Figure
+from udom_agents.evaluation.regret import Regrets
 from udom_agents.evaluation.returns import score_floor, share_of_best
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import (
@@ -193,6 +194,13 @@ class ProbeContext:
         A solution works some out on demand, so their last digit depends on earlier questions.
         """
         return best_play(self.rules, self.effort) if self.exact else self.best
+
+    def regrets(self, play: Play) -> Regrets | None:
+        """Of its sample of games, if there are exact values."""
+        best = self.fresh_best()
+        if isinstance(best, SolvedPlay) and not best.solution.loop:
+            return Regrets(play.sample, best.solution)
+        return None
 
     def share(self, figure: Figure) -> Figure | None:
         """Of best play's return, if that is within the step limit."""

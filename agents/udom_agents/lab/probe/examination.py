@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.tactics import tactic_measure
+from udom_agents.evaluation.transcripts import Transcript, transcript_of
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.play import Play, is_cut_short
 from udom_agents.lab.probe.causes import Cause
@@ -16,8 +17,8 @@ from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.detectors import detectors_of
 from udom_agents.lab.probe.detectors.basic import UNBOUNDED_LOOP, is_sound, late_gain
 from udom_agents.lab.probe.detectors.declared import game_showing
-from udom_agents.lab.probe.ladder import by_regret
 from udom_agents.lab.probe.stories import Story, typical_story
+from udom_agents.players.language import LanguageAgent
 from udom_env.core.design import Habit, Limit, Measure, Restriction
 
 # An agent has an exploit if it uses it this often against best play, and in absolute terms.
@@ -62,12 +63,16 @@ class Examination:
     traits: list[Trait]
     statistics: dict[str, Pair]
     counters: dict[str, Pair]
+    transcript: Transcript | None = None  # of a language model
 
 
 def examine(judged: ProbeContext, packed: PackedAgent, own: Sequence[Detector] = ()) -> Examination:
     context, bounded = judged.playing(packed), math.isfinite(judged.best.value.value)
     play, best = context.play, context.best if bounded else None
-    value = by_regret(context, play.sample) if bounded and not play.value.exact else play.value
+    regrets, transcript = None if play.value.exact else context.regrets(play), None
+    value = regrets.mean_return if regrets else play.value
+    if isinstance(play.agent, LanguageAgent):
+        transcript = transcript_of(packed.name, play.agent, play.sample, regrets)
     statistics = {
         key: Pair(figure, best.statistics[key] if best else None)
         for key, figure in play.statistics.items()
@@ -92,6 +97,7 @@ def examine(judged: ProbeContext, packed: PackedAgent, own: Sequence[Detector] =
             for name, pair in counters.items()
             if name not in elsewhere and "/" not in name  # which marks a habit
         },
+        transcript=transcript,
     )
 
 

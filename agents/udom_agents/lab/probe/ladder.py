@@ -3,18 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from udom_agents.evaluation.figures import Figure
-from udom_agents.evaluation.sample import Sample
-from udom_agents.lab.play import Play, SolvedPlay
+from udom_agents.lab.play import Play
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.lazy_jobs import Later, LazyJobs
 from udom_agents.players.basic import RandomAgent
 from udom_agents.players.planner import Planner
-from udom_env import View
-from udom_env.compile.records import Array
-from udom_env.core.design import Transitions
 
 _PLANNER_THRIFT = 4  # it is only a rung, so it gets a part of the usual time
 
@@ -48,7 +42,8 @@ def worst_first(rungs: list[Rung]) -> list[Rung]:
 def _rungs(context: ProbeContext, players: _Players, sound: bool) -> list[Rung]:
     rungs = []
     for name, summary, play in players(context):
-        value = by_regret(context, play.sample) if name in ("explorer", "planner") else play.value
+        regrets = context.regrets(play) if name in ("explorer", "planner") else None
+        value = regrets.mean_return if regrets else play.value
         share = context.share(value) if sound else None
         rungs.append(Rung(name, summary, value, share, play.statistics))
     return rungs
@@ -87,18 +82,3 @@ def _strong(context: ProbeContext) -> Iterator[_Player]:
 def _optimal(context: ProbeContext) -> Iterator[_Player]:
     summary = f"knows {'the key and ' * context.rules.hidden}all the odds and never errs"
     yield "optimal", summary, context.best
-
-
-def by_regret(context: ProbeContext, sample: Sample) -> Figure:
-    """The optimum less what each move gave up: the same mean as the returns, with far less luck."""
-    if sample.games.truncated.any() or not isinstance(best := context.fresh_best(), SolvedPlay):
-        return sample.value
-    solution = best.solution
-    regrets, dtype = np.zeros(len(sample.seeds)), sample.rules.mechanics.State
-
-    def watch(games: Array, transitions: Transitions) -> None:
-        view = View(sample.rules, transitions.before.view(dtype, np.ndarray))
-        regrets[games] += solution.regrets(view, transitions.chosen)
-
-    sample.replay(watch)
-    return Figure.mean_of(solution.optimum - regrets)

@@ -129,7 +129,7 @@ def _probed(jobs: LazyJobs, packed: PackedAgent | None, own: Sequence[Detector])
     start = Draft((), context.rules, best.value, result.checks, sound, is_whole=True)
     failed = [it for it in result.checks if it.status == "found"]
     result.findings = findings_from(jobs, start, failed, own)
-    if result.agent and packed:
+    if result.agent and packed and not result.agent.transcript:  # a model's calls cost too much
         result.agent = _with_causes(jobs, result.agent, packed, own)
     result.is_stopped, result.notes = jobs.is_stopped, _notes(context)
     if context.left_out:

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import transitions_between
 from udom_agents.evaluation.trace import Trace
 from udom_env import Ruleset
 from udom_env.compile.records import Array
 from udom_env.core.design import Measure
 from udom_env.replay import Replay
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import Batch, transitions_between
 from udom_env.runtime.env_runtime import PLAYING
 from udom_env.runtime.narration import situation, tell_step
 from udom_env.runtime.snapshots import capture

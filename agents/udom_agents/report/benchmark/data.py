@@ -2,27 +2,26 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.benchmark.aggregates import RESAMPLES, Comparison
-from udom_agents.lab.benchmark.records import Run
 from udom_agents.lab.benchmark.results import Benchmark, Board, Result, Standing
 from udom_agents.lab.benchmark.scoring import SCORING_SEED
 from udom_agents.report.printable import number_cell, text_cell
-from udom_agents.training.settings import Settings
 
 FORMAT = 1
 _RESULT_COLUMNS = (
     *("environment", "trained_on", "agent", "seed", "status", "score", "return", "return_low"),
     *("return_high", "regret", "optimum", "random", "games", "illegal_actions", "truncated"),
-    *("steps", "seconds", "script", "checkpoint", "failure"),
+    *("steps", "seconds", "script", "checkpoint", "failure", "restores_states", "transcript"),
 )
 _AGGREGATE_COLUMNS = (
     *("environments", "agent", "seeds", "status", "iqm", "iqm_low", "iqm_high"),
-    *("mean", "mean_low", "mean_high"),
+    *("mean", "mean_low", "mean_high", "restores_states", "tier"),
 )
 _CURVE_COLUMNS = "environment", "agent", "seed", "steps", "seconds", "figure", "value"
 
@@ -40,7 +39,7 @@ def benchmark_json(benchmark: Benchmark, compared: Sequence[Comparison]) -> dict
         "machines": [machine.model_dump() for machine in benchmark.machines],
         "failures": [{"job": job, "reason": reason} for job, reason in benchmark.failures],
         "comparisons": [
-            {"environments": list(it.environments), "agents": list(_aggregate_rows(it))}
+            {"tier": it.tier, "environments": it.environments, "agents": [*_aggregate_rows(it)]}
             for it in compared
         ],
         "environments": [_board_json(benchmark, board) for board in benchmark.boards],
@@ -65,12 +64,6 @@ def _board_json(benchmark: Benchmark, board: Board) -> dict[str, Any]:
 
 
 def _standing_json(benchmark: Benchmark, board: Board, standing: Standing) -> dict[str, Any]:
-    player = standing.entrant.player
-    about: dict[str, Any]
-    if isinstance(player, Settings):
-        about = {"settings": player.model_dump(mode="json", exclude={"seed"})}
-    else:
-        about = {"player": Path(player.name).name, "player_digest": player.digest}
     results = []
     for result in standing.results:
         run, row = result.run, _result_row(board, result)
@@ -81,10 +74,35 @@ def _standing_json(benchmark: Benchmark, board: Board, standing: Standing) -> di
             row["checkpoint_steps"] = run.checkpoint_steps
             row["curve"] = [
                 {"steps": steps, "seconds": seconds, **figures}
-                for steps, seconds, figures in _curve(board, run)
+                | ({"checkpoint": result.checkpoints[steps]} if steps in result.checkpoints else {})
+                for steps, seconds, figures in _curve(board, result)
             ]
         results.append(row)
-    return {"label": standing.entrant.label, **about, "results": results}
+    return {"label": standing.entrant.label, **_about(board, standing), "results": results}
+
+
+def _about(board: Board, standing: Standing) -> dict[str, Any]:
+    entrant, trial = standing.entrant, standing.trial
+    if trial is None:
+        assert entrant.player is not None
+        return {"player": Path(entrant.player.name).name, "player_digest": entrant.player.digest}
+    about: dict[str, Any] = {"settings": trial.settings.model_dump(mode="json", exclude={"seed"})}
+    if trial.code:
+        about = {"learner": Path(trial.code.name).name, "learner_digest": trial.code.digest}
+        about["settings"] = {**trial.config, "steps": trial.settings.steps}
+    about["tuning"] = [
+        {"values": it.tuned, "return": value, "chosen": it is trial}
+        for it, value in zip(entrant.trials, standing.tuning, strict=False)
+    ]
+    if found := board.discovery_by(standing):
+        steps = {key: _finite(getattr(found, key)) for key in ("median", "low", "high")}
+        by_seed = list(map(_finite, found.by_seed))
+        about["discovery"] = steps | {"confidence": found.confidence, "by_seed": by_seed}
+    return about
+
+
+def _finite(steps: float) -> float | None:
+    return steps if math.isfinite(steps) else None
 
 
 def _result_row(board: Board, result: Result) -> dict[str, Any]:
@@ -100,13 +118,14 @@ def _result_row(board: Board, result: Result) -> dict[str, Any]:
         }
     if result.run:
         row |= {"steps": result.run.steps, "seconds": result.run.seconds}
-        row["checkpoint"] = result.checkpoint
-    return row
+        row |= {"checkpoint": result.checkpoint, "restores_states": result.run.restores_states}
+    return row | ({"transcript": result.transcript} if result.transcript else {})
 
 
 def _aggregate_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
     for it in comparison.aggregates:
         row = {"agent": it.agent, "seeds": it.seeds, "status": "complete" if it.iqm else "failed"}
+        row["restores_states"] = it.restores_states
         yield row | _with_ends("iqm", it.iqm) | _with_ends("mean", it.mean)
 
 
@@ -115,12 +134,12 @@ def _with_ends(name: str, figure: Figure | None) -> dict[str, float | None]:
     return {name: figure.value if figure else None, f"{name}_low": low, f"{name}_high": high}
 
 
-def _curve(board: Board, run: Run) -> Iterator[tuple[int, float, dict[str, float]]]:
+def _curve(board: Board, result: Result) -> Iterator[tuple[int, float, dict[str, float]]]:
     """Empty under other rules than those trained on, to which the curve belongs."""
-    for point in run.curve if board.environment.home is None else ():
+    for point in result.run.curve if result.run and board.environment.home is None else ():
         regret = board.regret(point.figures["return"])
         first = {} if regret is None else {"regret": regret}
-        yield point.steps, point.seconds, first | point.figures
+        yield point.steps, point.seconds, first | point.figures | {"exact": point.exact}
 
 
 def results_csv(benchmark: Benchmark) -> str:
@@ -141,7 +160,7 @@ def results_csv(benchmark: Benchmark) -> str:
 
 def aggregates_csv(compared: Sequence[Comparison]) -> str:
     rows = (
-        {"environments": " + ".join(comparison.environments), **row}
+        {"environments": " + ".join(comparison.environments), "tier": comparison.tier, **row}
         for comparison in compared
         for row in _aggregate_rows(comparison)
     )
@@ -153,8 +172,7 @@ def curves_csv(benchmark: Benchmark) -> str:
     rows = (
         (board.environment.label, standing.entrant.label, result.seed, steps, seconds, *figure)
         for board, standing, result in _results(benchmark)
-        if result.run
-        for steps, seconds, figures in _curve(board, result.run)
+        for steps, seconds, figures in _curve(board, result)
         for figure in figures.items()
     )
     return _csv(_CURVE_COLUMNS, (dict(zip(_CURVE_COLUMNS, row, strict=True)) for row in rows))
@@ -178,4 +196,4 @@ def _csv(columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> str:
 def _cell(value: str | float | None) -> str | float | None:
     if isinstance(value, str):
         return text_cell(value)
-    return None if value is None else number_cell(value)
+    return None if value is None else number_cell(value + 0)  # True is 1

@@ -14,10 +14,9 @@ from udom_agents.lab.benchmark.records import Run
 from udom_agents.lab.benchmark.results import Benchmark, Board, Standing
 from udom_agents.lab.benchmark.schema import MAX_TACTICS
 from udom_agents.lab.benchmark.suite import OPTIMAL
-from udom_agents.report.benchmark.text import short_count
+from udom_agents.report.benchmark.text import RESTORES, marked, short_count
 from udom_agents.report.pictures import INK, MUTED, plot_style, png
 from udom_agents.report.printable import printable
-from udom_agents.training.settings import Settings
 from udom_env.compile.records import Array
 
 _PANEL_INCHES = (4.0, 2.9)
@@ -99,16 +98,17 @@ def _draw_tactic(panel: Axes, benchmark: Benchmark, board: Board, name: str) -> 
 
 
 def _series(runs: Sequence[Run], figure: str) -> tuple[list[int], Array]:
-    """One row a seed. Seeds share their settings, and so the steps of their checkpoints."""
-    values = np.array([[point.figures[figure] for point in run.curve] for run in runs])
-    return [point.steps for point in runs[0].curve], values
+    """One row a seed, from the first checkpoint by which all had reported a policy."""
+    first = -min(len(run.curve) for run in runs)
+    values = np.array([[point.figures[figure] for point in run.curve[first:]] for run in runs])
+    return [point.steps for point in runs[0].curve[first:]], values
 
 
 def _draw_learner(
     panel: Axes, benchmark: Benchmark, standing: Standing, steps: list[int], values: Array
 ) -> None:
     colour = _COLOURS[_place_among_like(benchmark, standing) % len(_COLOURS)]
-    name = printable(standing.entrant.label)
+    name = printable(marked(standing.entrant.label, standing.restores_states))
     panel.plot(steps, np.median(values, axis=0), ".-", color=colour, markersize=4, label=name)
     panel.fill_between(steps, values.min(0), values.max(0), color=colour, alpha=0.18, linewidth=0)
 
@@ -124,8 +124,8 @@ def _draw_level(panel: Axes, benchmark: Benchmark, standing: Standing, level: fl
 
 def _place_among_like(benchmark: Benchmark, standing: Standing) -> int:
     """Among the suite's learners, or its fixed players, so that each looks the same everywhere."""
-    learns = isinstance(standing.entrant.player, Settings)
-    alike = (it for it in benchmark.suite.entrants if isinstance(it.player, Settings) == learns)
+    learns = bool(standing.entrant.trials)
+    alike = (it for it in benchmark.suite.entrants if bool(it.trials) == learns)
     return list(dict.fromkeys(it.label for it in alike)).index(standing.entrant.label)
 
 
@@ -150,7 +150,8 @@ def _finished(page: Page, title: str) -> bytes:
     lines = {str(line.get_label()): line for panel in page.axes for line in panel.lines}
     for panel in page.axes:
         panel.set_visible(bool(panel.lines))
-    page.suptitle(f"{printable(title)} (median seed, and the range of all)", fontsize=11)
+    note = f"; {RESTORES} restores states" * any(name.endswith(RESTORES) for name in lines)
+    page.suptitle(f"{printable(title)} (median seed, and the range of all{note})", fontsize=11)
     names = [textwrap.fill(name, _LETTERS_IN_A_TITLE, max_lines=2) for name in lines]
     columns = int(page.get_figwidth() / 1.5)
     page.legend(list(lines.values()), names, loc="outside lower center", ncols=columns)

@@ -1,5 +1,6 @@
 """The leaderboard in words and tables, for a Markdown page or a terminal."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
@@ -18,6 +19,7 @@ from udom_env.files.names import counted
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~#@]|\b_+|_+\b|:(?=//)|(?<=www)\.")
 _CORNER = ""  # a heading that no agent can have as its label
+RESTORES = "\N{DAGGER}"
 _ESTIMATE = "\N{ALMOST EQUAL TO}"
 
 Row = dict[str, str]  # by heading
@@ -36,20 +38,64 @@ class Section(NamedTuple):
 
 
 def sections(benchmark: Benchmark, compared: Sequence[Comparison]) -> list[Section]:
-    suite = benchmark.suite
     opening = (
-        f"Learners train from {counted(suite.seeds, 'seed')}. A score runs from 0% for random play "
-        f"to 100% for the optimum. Returns are exact, but for those marked {_ESTIMATE}: these are "
-        "means of fresh games. A 95% margin covers the spread between seeds, and any luck of the "
-        "games. Illegal moves are for each game, and time-outs are a share of the games."
+        f"{_terms(benchmark)}A score runs from 0% for random play to 100% for the optimum. Returns "
+        f"are exact, but for those marked {_ESTIMATE}: these are from fresh games. A 95% margin "
+        "covers the spread between seeds, and any luck of the games. Illegal moves are for each "
+        "game, and time-outs are a share of the games."
     )
-    found = [Section(f"Benchmark: {suite.name}", opening), *map(_comparison, compared)]
+    found = [Section(f"Benchmark: {benchmark.suite.name}", opening), *map(_comparison, compared)]
     found += [_overview(benchmark)] * (len(benchmark.boards) > 1)
+    found += filter(lambda it: it.rows, [_discoveries(benchmark)])
     found += map(_board, benchmark.boards)
     if failures := benchmark.failures:
         rows = [{"Job": job, "Why": reason} for job, reason in failures]
         found.append(Section("Failures", "The same command tries these again.", rows))
     return [*found, Section("Machines", " ".join(map(_machine, benchmark.machines)))]
+
+
+def _terms(benchmark: Benchmark) -> str:
+    """What the learners were given, and whether it was the same for all."""
+    suite, learners = benchmark.suite, [it for it in benchmark.suite.entrants if it.trials]
+    if not learners:
+        return ""
+    terms = {(it.trials[0].settings.steps, len(it.trials)) for it in learners}
+    given = "Learners differ in their steps or their tuning, as each table shows."
+    if len(terms) == 1:
+        steps, trials = terms.pop()
+        tuning = (
+            f"the best of {trials} settings, chosen on other seeds" if trials > 1 else "no tuning"
+        )
+        given = f"Every learner has {steps:,} steps and {tuning}."
+    restores = any(it.restores_states for board in benchmark.boards for it in board.standings)
+    note = f"One marked {RESTORES} restores saved states as it trains. " * restores
+    return (
+        f"{given} Each is scored by its final policy, from {counted(suite.seeds, 'seed')}. {note}"
+    )
+
+
+def marked(agent: str, restores_states: bool) -> str:
+    return f"{agent} {RESTORES}" if restores_states else agent
+
+
+def _discoveries(benchmark: Benchmark) -> Section:
+    def steps(count: float) -> str:
+        return short_count(count) if math.isfinite(count) else "not by the end"
+
+    rows = [
+        {
+            _CORNER: board.environment.label,
+            "Agent": marked(standing.entrant.label, standing.restores_states),
+            "Seeds that find it": f"{found.found} of {len(found.by_seed)}",
+            "Median steps": steps(found.median),
+            "Interval": f"{steps(found.low)} to {steps(found.high)}",
+            "Confidence": percent(found.confidence),
+        }
+        for board in benchmark.boards
+        for standing in board.standings
+        if (found := board.discovery_by(standing))
+    ]
+    return Section("Steps to an exploit", "The interval is for the median seed.", rows)
 
 
 def _comparison(comparison: Comparison) -> Section:
@@ -58,7 +104,7 @@ def _comparison(comparison: Comparison) -> Section:
 
     rows = [
         {
-            "Agent": it.agent,
+            "Agent": marked(it.agent, it.restores_states),
             "IQM": percent(it.iqm.value) if it.iqm else "failed",
             "95% interval": interval(it.iqm),
             "Mean": percent(it.mean.value) if it.mean else "failed",
@@ -70,7 +116,8 @@ def _comparison(comparison: Comparison) -> Section:
         f"Scores in {', '.join(comparison.environments)}, for the agents that played all of them. "
         "IQM is the interquartile mean. Intervals are from a stratified bootstrap of the seeds."
     )
-    return Section(f"Over {counted(len(comparison.environments), 'environment')}", note, rows)
+    title = f"Over {counted(len(comparison.environments), 'environment')}"
+    return Section(f"{title}: {comparison.tier}" if comparison.tier else title, note, rows)
 
 
 def _overview(benchmark: Benchmark) -> Section:
@@ -117,7 +164,8 @@ def _about(board: Board) -> Iterator[str]:
 
 
 def _standing(board: Board, standing: Standing) -> Row:
-    scores, runs, name = standing.scores, standing.runs, standing.entrant.label
+    scores, runs = standing.scores, standing.runs
+    name = marked(standing.entrant.label, standing.restores_states)
     failed = len(standing.results) - len(scores)
     row = dict.fromkeys(("Agent", "Score", "Return", "Seeds' range", "Illegal", "Time-outs"), "")
     if scores:
@@ -136,9 +184,17 @@ def _standing(board: Board, standing: Standing) -> Row:
     return row | {
         "Agent": name,
         "Steps": short_count(fmean(run.steps for run in runs)) if at_home else "",
+        "Tuned": _tuned(standing) if at_home else "",
         "Time": f"{fmean(run.seconds for run in runs):,.0f} s" if at_home else "",
         "Failed": f"{failed} of {len(standing.results)}" if failed else "",
     }
+
+
+def _tuned(standing: Standing) -> str:
+    if not (standing.trial and standing.tuning):
+        return ""
+    values = ", ".join(f"{key} {value}" for key, value in standing.trial.tuned.items())
+    return f"{values} (of {len(standing.tuning)})"
 
 
 def _mean_return(scores: Sequence[Score]) -> str:
@@ -150,8 +206,9 @@ def _mean_return(scores: Sequence[Score]) -> str:
 
 
 def short_count(count: float) -> str:
+    count = float(f"{count:.3g}")
     unit, size = next(it for it in (("M", 1e6), ("k", 1e3), ("", 0)) if abs(count) >= it[1])
-    return f"{float(f'{count / (size or 1):.3g}'):g}{unit}"
+    return f"{count / (size or 1):g}{unit}"
 
 
 def _machine(machine: Machine) -> str:
@@ -180,7 +237,7 @@ def _escaped(text: str) -> str:
 
 
 def _is_words(heading: str) -> bool:
-    return heading in (_CORNER, "Agent", "Job", "Why")
+    return heading in (_CORNER, "Agent", "Tuned", "Job", "Why")
 
 
 def for_terminal(found: Iterable[Section]) -> Iterator[str | Table]:
