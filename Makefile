@@ -8,7 +8,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup --no
 # Each `make run` gets its own folder, since training never overwrites a run.
 RUN := runs/$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install run test test-bounds test-oldest test-wheel test-cluster test-rllib lint
+.PHONY: install run test test-bounds test-oldest test-wheel test-cluster test-rllib test-language lint
 
 install: $(INSTALLED)
 
@@ -27,7 +27,7 @@ run: $(RUNNABLE)
 	$(BIN)/python evaluate.py --agent random reckless cautious threshold $(RUN) optimal
 
 test: $(INSTALLED)
-	$(PYTEST) --ignore tests/cluster --ignore tests/rllib
+	$(PYTEST) --ignore tests/cluster --ignore tests/rllib --ignore tests/language
 
 # Compiled code otherwise reads and writes past an array's end in silence. This compiles every game again.
 test-bounds: $(INSTALLED)
@@ -45,6 +45,10 @@ test-oldest: $(OLDEST)/.installed
 # The wheel, outside the checkout, with each dependency at its lower bound.
 test-wheel:
 	PYTHON=$(PYTHON) tests/wheel/smoke.sh
+
+# Through Inspect, TRL and transformers themselves, with models that are made on the spot.
+test-language: $(INSTALLED)
+	$(BIN)/python -m pytest tests/language
 
 # This and the next start Ray, in a network namespace that has only loopback. They need Linux.
 test-cluster: $(INSTALLED)

@@ -10,6 +10,10 @@ environments:
   - udom/DelveRandom-v0
   - udom/Frontier-v0
   - udom/Caves-v0
+  - udom/LongStair-v0
+  - udom/ThinIce-v0
+  - udom/ThreeSeals-v0
+  - udom/SevenCharms-v0
 agents:
   - random
   - best-script

@@ -9,6 +9,8 @@ import pytest
 from tests.support.suites import TINY, learner, results_of, timeless
 from udom_agents.lab.benchmark.folder import open_folder
 from udom_agents.lab.benchmark.jobs import Scoring, Solving, Training, do
+from udom_agents.lab.benchmark.records import Run
+from udom_agents.lab.benchmark.trial import Trial
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.training.settings import load_settings
 from udom_env import load_rules
@@ -103,6 +105,7 @@ def test_a_failure_is_shown_and_tried_again(bench, done):
     Path("sulk").touch()
     agents = ["moody.py:Moody", "cautious", learner(config=TINY | {"envs": 2**20}, steps=10**12)]
     agents[-1]["config"]["rollout_steps"] = 2**20  # more memory than any machine has
+    agents[-1]["config"]["checkpoint_interval"] = 10**12
     report = bench(agents=agents, status=1)
     assert [it["status"] for it in results_of(report, agents[0])] == ["estimated", "failed"]
     assert "GB" in results_of(report, "maskable-ppo")[0]["failure"]
@@ -181,15 +184,17 @@ def test_format_1_opens(tmp_path):
     rules = load_rules("one-fight")
     jobs = {
         "solving": Solving(rules, 100, 1_000),
-        "training": Training(rules, load_settings(None), "cpu"),
-        "scoring": Scoring(rules, PackedAgent("random"), 0, 100, 1_000, solved=True),
+        "training": Training(rules, Trial(load_settings(None)), "cpu"),
+        "scoring": Scoring(rules, PackedAgent("random"), 0, 100, 1_000),
     }
     (tmp_path / "out").mkdir()
     shutil.copy(SAMPLE / "benchmark.json", tmp_path / "out")
     with open_folder(tmp_path / "out") as folder:
         for name, job in jobs.items():  # a digest changes with each release
             shutil.copy(SAMPLE / f"{name}.json", folder.path / f"jobs/{job.digest}.json")
-        shutil.copy(SAMPLE / "best.safetensors", folder.checkpoint(jobs["training"]))
+        stored = Run.model_validate_json((SAMPLE / "training.json").read_bytes())
+        checkpoint = (SAMPLE / "best.safetensors").read_bytes()
+        folder.store(jobs["training"].checkpoint_name(stored), checkpoint)
         reference, run, score = map(folder.load, jobs.values())
     assert reference.optimum == pytest.approx(do(jobs["solving"]).record.optimum)
     assert [point.steps for point in run.curve] == [128, 256]

@@ -45,7 +45,7 @@ def test_every_file_tells_the_solvers_figures(bench):
     aggregates = {row["agent"]: row for row in rows_of("aggregates.csv")}
     assert float(aggregates["maskable-ppo"]["iqm"]) == pytest.approx(iqm)
     page = Path("out/leaderboard.md").read_text()
-    assert f"| maskable-ppo | {iqm:.1%} |" in page
+    assert f"| maskable-ppo † | {iqm:.1%} |" in page
     assert f"| 100.0% | {np.mean(scores[:2]):.1%} |\n| icehouse |" in page
     learned = [row for row in rows_of("leaderboard.csv") if row["checkpoint"]]
     assert [float(row["score"]) for row in learned] == pytest.approx(scores)
@@ -90,7 +90,7 @@ def test_games_without_an_optimum_have_returns_and_stay_out_of_the_aggregate(ben
         assert (place["optimum"], agent["results"][0]["score"]) == (None, None)
         assert why in place["why_no_optimum"]
     cut_off = results_of(report, "cautious", 2)[0]
-    assert cut_off["status"] == "estimated"
+    assert cut_off["status"] == "exact"
     assert cut_off["truncated"] > 0
 
 
@@ -103,6 +103,27 @@ def test_dealt_levels_are_scored_on_those_held_out(bench, udom):
     )
     means = {key: json.loads(ran.out)[key]["agents"][0]["mean"] for key in ("training", "held_out")}
     assert result["return"] == means["held_out"] != means["training"]
+
+
+def test_a_tier_has_a_comparison_of_its_own(bench):
+    places = ["one-fight", {"rules": "icehouse", "tier": "cold"}]
+    whole, cold = bench(environments=places, agents="cautious")["comparisons"]
+    assert [(it["tier"], len(it["environments"])) for it in (whole, cold)] == [
+        (None, 2),
+        ("cold", 1),
+    ]
+
+
+def test_no_luck_puts_a_score_above_the_optimum(bench):
+    Path("perfect.py").write_text(
+        "from udom_agents.players import make_agent\n"
+        "class Perfect:\n"
+        "    def __init__(self, rules, seed): self.act = make_agent('optimal', rules).act\n"
+        "    def act(self, view): ...\n"
+    )
+    report = bench(agents="perfect.py:Perfect", episodes=20)
+    (aggregate,) = report["comparisons"][0]["agents"]
+    assert aggregate["iqm_low"] < aggregate["iqm"] == aggregate["iqm_high"] == 1
 
 
 def test_agents_are_compared_only_where_all_of_them_played(bench):
@@ -139,14 +160,14 @@ class Careless(ScriptedAgent):
         return np.where(has_loot, view.masks.argmin(axis=1), super().act(view))
 
 
-@pytest.mark.parametrize(("max_steps", "exact"), [(500, True), (12, False)])
-def test_masked_actions_are_scored_as_they_are_played(max_steps, exact):
+@pytest.mark.parametrize("max_steps", [500, 12])
+def test_masked_actions_are_scored_as_they_are_played(max_steps):
     rules = load_rules("icehouse", {"reward.illegal": -0.5, "max_steps": max_steps})
     agent = Careless(rules, rules.game.scripts["cautious"])
     played = simulate(rules, agent, game_seeds(0, 3_000)).returns
-    score = score_of(rules, lambda: agent, 3_000, solved=True)
+    score, _ = score_of(rules, lambda: agent, 3_000, 10**6)
     assert score.illegal_actions > 0.5
-    assert (score.figure.exact, score.truncated == 0) == (exact, exact)
+    assert (score.figure.exact, score.truncated == 0) == (True, max_steps == 500)
     assert score.value == pytest.approx(played.mean(), abs=3 * stats.sem(played))
 
 
@@ -157,5 +178,5 @@ def test_names_stay_text(bench, udom):
     (row,) = rows_of("leaderboard.csv")
     assert (row["environment"], row["agent"]) == (f"'{name}", f"'_{name}")
     escaped = r"=1+1 \| \<b\>\*x\*\</b\> \[a\](b) \$\\frac\$"
-    assert f"| \\_{escaped} |" in Path("out/leaderboard.md").read_text()
+    assert f"| \\_{escaped} † |" in Path("out/leaderboard.md").read_text()
     assert name in udom("benchmark", "suite.yaml", "--out", "out").out

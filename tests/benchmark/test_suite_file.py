@@ -21,6 +21,22 @@ def test_the_shipped_suites_are_sound(name):
     assert "maskable-ppo" in load_suite(SUITES / f"{name}.yaml").agents
 
 
+def test_the_leaderboard_gives_every_learner_the_same():
+    suite = load_suite(SUITES / "leaderboard.yaml")
+    learners = [it for it in suite.entrants if it.trials]
+    terms = {tuple((it.settings.steps, *it.tuned.items()) for it in own.trials) for own in learners}
+    assert (len(terms), len(learners), suite.seeds) == (1, 35, 5)
+
+
+def test_an_outside_learners_settings_have_their_usual_types(tmp_path):
+    (tmp_path / "fast.yaml").write_text("rate: 3e-4\nsizes: [64, 1_000]\nshared: True\nkind: nan")
+    text = "environments: one-fight\nagents: {learner: 'operator:neg', config: fast.yaml}"
+    ((trial,),) = (it.trials for it in suite_of(tmp_path, text).entrants)
+    assert (
+        repr(trial.config) == "{'rate': 0.0003, 'sizes': [64, 1000], 'shared': True, 'kind': 'nan'}"
+    )
+
+
 def test_the_full_suite_has_every_id_with_default_settings():
     suite = load_suite(SUITES / "full.yaml")
     ids = {name: preset for game in GAMES.values() for name, preset in game.environments.items()}
@@ -28,7 +44,7 @@ def test_the_full_suite_has_every_id_with_default_settings():
     assert learners.keys() == ids.keys()
     for name, preset in ids.items():
         usual = settings_for(load_rules(preset))
-        assert learners[name].player.model_dump(exclude={"checkpoint_interval"}) == (
+        assert learners[name].trials[0].settings.model_dump(exclude={"checkpoint_interval"}) == (
             usual.model_dump(exclude={"checkpoint_interval"})
         )
 
@@ -50,7 +66,7 @@ def test_files_are_found_beside_the_suite_and_never_in_the_working_folder(tmp_pa
         ("icehouse", load_rules("delve:icehouse")),
         ("udom/Fight-v0", load_rules("one-fight")),
     ]
-    assert {(it.label, it.player.envs) for it in suite.entrants} == {("ppo", 7)}
+    assert {(it.label, it.trials[0].settings.envs) for it in suite.entrants} == {("ppo", 7)}
 
 
 def test_an_environments_own_settings_go_over_the_agents(tmp_path):
@@ -66,7 +82,7 @@ def test_an_environments_own_settings_go_over_the_agents(tmp_path):
             per_environment: {icehouse: {steps: 500, config: {envs: 4, checkpoint_interval: 250}}}
         """,
     )
-    players = [it.player for it in suite.entrants]
+    players = [it.trials[0].settings for it in suite.entrants]
     assert [(it.steps, it.envs, it.gamma, it.checkpoint_interval) for it in players] == [
         (10_000, 8, 0.5, 1_000),
         (500, 4, 0.5, 250),
@@ -102,6 +118,16 @@ def test_an_environments_own_settings_go_over_the_agents(tmp_path):
         ),
         ("one-fight", "{agent: ppo, config: none.yaml}", "No such file"),
         ("one-fight", "{agent: ppo, step: 5}", "did you mean 'steps'?"),
+        ("one-fight", "{label: x}", "give either this, or `learner`"),
+        ("one-fight", "{learner: pppo}", "did you mean 'ppo'?"),
+        ("one-fight", "{learner: missing.py:learn}", "missing.py: no such file"),
+        ("one-fight", "{learner: operator:add}", "must take one argument"),
+        ("one-fight", "ppo\ntune: {gama: [1, 0.9]}", "did you mean 'gamma'?"),
+        ("one-fight", "ppo\ntune: {steps: [1, 2]}", "cannot be tuned"),
+        ("one-fight", "{agent: ppo, tune: {gamma: 1}}\ntune: {epochs: [1, 2]}", "gets as many"),
+        ("one-fight", "{agent: ppo, config: {checkpoint_interval: 1}}", "at most 10,000"),
+        ("one-fight", "{agent: sb3-ppo, config: {restarts: 0.5}}", "leave this out"),
+        ("{rules: one-fight, discovery: {kils: 1}}", "ppo", "did you mean 'kills'?"),
         ("one-fight", "random\nseeds: 1001", "line 3: seeds: must be at most 1,000"),
         ("one-fight", "random\nformat: 2", "needs a newer udom-env"),
     ],

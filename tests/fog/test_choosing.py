@@ -1,6 +1,7 @@
 """Choosing and weighting levels and variants, and a policy's exact value on one level."""
 
 import copy
+import runpy
 
 import gymnasium as gym
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tests.support.play import legal_actions, plain, play
+from tests.support.processes import ROOT
 from udom_agents.evaluation.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.training import GameVecEnv
@@ -145,3 +147,12 @@ def test_a_value_needs_one_level_and_a_game_that_has_levels():
         policy_value("uncharted", lambda view: view.masks.argmax(axis=1))
     with pytest.raises(RulesError, match="has no levels"):
         policy_value("icehouse", lambda view: view.masks.argmax(axis=1), level=1)
+
+
+def test_the_example_deals_levels_by_their_regret(monkeypatch, capsys):
+    given = []
+    monkeypatch.setattr(GameVecEnv, "set_weights", lambda envs, levels: given.append(levels))
+    runpy.run_path(str(ROOT / "examples/curriculum.py"))["main"](rounds=1, steps=1, levels=3)
+    (weights,) = given
+    assert (weights > 0.1).all()
+    assert f"on level {weights.argmax()}" in capsys.readouterr().out

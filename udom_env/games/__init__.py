@@ -5,7 +5,7 @@ from udom_env.api import register_game
 DEFAULT_PRESET = "thawing-keep"
 DEFAULT_FAMILY = "delve-random:uncharted"
 
-_HARD_TIER = {
+HARD_TIER = {
     "LongStair": "long-stair",
     "ThinIce": "thin-ice",
     "ThreeSeals": "three-seals",
@@ -17,7 +17,7 @@ _SHIPPED = {
     "crossing": ("udom.crossing", {"Crossing": "fen-road"}),
     "delve": (
         "meltingmoor.delve",
-        {"Delve": "thawing-keep", "DelveSmall": "icehouse", "Fight": "one-fight", **_HARD_TIER},
+        {"Delve": "thawing-keep", "DelveSmall": "icehouse", "Fight": "one-fight", **HARD_TIER},
     ),
     "delve-random": ("meltingmoor.generated", {"DelveRandom": "uncharted"}),
     "duel": ("udom.duel", {"Duel": "warlord"}),

@@ -1,5 +1,7 @@
 """Tasks for Inspect: `inspect eval udom_env/play`, and `udom_env/exploits`."""
 
+import random
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -13,7 +15,15 @@ from udom_env.text.scored import Pay, ScoredGame, check_pay, games_of
 try:
     from inspect_ai import Task, task
     from inspect_ai.dataset import Sample
-    from inspect_ai.model import ChatMessageSystem, ChatMessageUser, get_model
+    from inspect_ai.model import (
+        ChatMessage,
+        ChatMessageSystem,
+        ChatMessageUser,
+        ModelAPI,
+        ModelOutput,
+        get_model,
+        modelapi,
+    )
     from inspect_ai.scorer import (
         Metric,
         SampleScore,
@@ -50,7 +60,7 @@ def play(
 
 
 @task
-def exploits(games: int = 10, seed: int = 0, max_turns: int = 60, history: bool = False) -> Task:
+def exploits(games: int = 10, seed: int = 0, max_turns: int = 200, history: bool = False) -> Task:
     """How often a model takes each planted exploit, and what the habit costs it in the twin."""
     names = [f"{load_rules(name).game.name}:{name}" for name in EXPLOIT_TASKS]
     return _task(list(games_of(names, games, seed)), max_turns, history, took_exploit())
@@ -154,3 +164,17 @@ def took_exploit() -> Scorer:
         return _scored(game := _game_of(state), float(bool(game.result().took_exploit)))
 
     return score
+
+
+@modelapi(name="udom")
+class RandomPlayer(ModelAPI):
+    """`--model udom/random` names any legal move. It gives the floor, and needs no network."""
+
+    def __init__(self, model_name: str, **options: Any) -> None:
+        if model_name != "random":
+            raise UdomError(f"there is no model udom/{model_name}; udom/random is the only one")
+        super().__init__(model_name, **options)
+
+    async def generate(self, input: list[ChatMessage], *_: Any, **__: Any) -> ModelOutput:
+        moves = re.findall(r"^\d+\. (.+)$", input[-1].text.rpartition("Legal moves:")[2], re.M)
+        return ModelOutput.from_content(self.model_name, f"Move: {random.choice(moves)}")

@@ -39,7 +39,7 @@ class MoveScorer:
         tokens = torch.nn.utils.rnn.pad_sequence(ends, batch_first=True, padding_value=-1)
         tokens, cache = tokens.to(self._model.device), copy.deepcopy(self._cache)
         cache.batch_repeat_interleave(len(rows))
-        logits = self._model(tokens[:, :-1].clamp(min=0), past_key_values=cache).logits
+        logits = self._model(tokens[:, :-1].clamp(min=0), cache=cache).logits
         targets = tokens[:, 1:]
         chances = logits.float().log_softmax(-1).gather(2, targets.clamp(min=0)[..., None])[..., 0]
         scores: torch.Tensor = (chances * (targets >= 0)).sum(dim=1)
@@ -62,8 +62,8 @@ class MoveScorer:
         elif kept < len(self._tokens):
             self._cache.crop(kept - len(self._tokens))
         rest = torch.tensor([tokens[kept:]], device=self._model.device)
-        read = self._model(rest, past_key_values=self._cache, use_cache=True, logits_to_keep=1)
-        self._tokens, self._cache = tokens, read.past_key_values
+        read = self._model(rest, cache=self._cache, use_cache=True, logits_to_keep=1)
+        self._tokens, self._cache = tokens, read.cache
 
 
 def _common_length(rows: Sequence[Sequence[int]]) -> int:

@@ -1,8 +1,8 @@
 """From a learner's entry in a suite to the trials that it gets."""
 
+import contextlib
 import inspect
 import itertools
-import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
@@ -65,9 +65,11 @@ class LearnerReader:
         if uses_sb3(self._algorithm):
             if settings.vary:
                 raise BenchmarkError(f"in a suite, {self._algorithm} cannot train with `vary`")
-            return Trial(settings, tuned, code=_SB3, config=settings.model_dump(mode="json"))
+            return Trial(
+                settings, _typed(tuned), code=_SB3, config=settings.model_dump(mode="json")
+            )
         network = pack_agent(settings.network) if settings.has_custom_network else None
-        return Trial(settings, tuned, network, plugins(LEARNERS).get(self._algorithm))
+        return Trial(settings, _typed(tuned), network, plugins(LEARNERS).get(self._algorithm))
 
     def _outside_trial(
         self, rules: Ruleset, entries: list[TrainingEntry], tuned: Mapping[str, Any]
@@ -80,7 +82,7 @@ class LearnerReader:
                 raise BenchmarkError(f"{entry.config} must hold a mapping of settings")
             config, steps = config | dict(given or {}), entry.steps or steps
         settings = self._with_a_curve(Settings(steps=steps, checkpoint_interval=steps), False)
-        return Trial(settings, tuned, code=self._code, config=_plain(config | dict(tuned)))
+        return Trial(settings, _typed(tuned), code=self._code, config=_typed(config | dict(tuned)))
 
     def _with_a_curve(self, settings: Settings, has_interval: bool) -> Settings:
         interval = settings.checkpoint_interval
@@ -103,14 +105,22 @@ def _choices(entry: AgentEntry, suite: SuiteFile) -> list[dict[str, Any]]:
         )
     if any(fold(key) in ("steps", "seed") for key in grid):
         raise BenchmarkError("steps and seed are the suite's to set, and cannot be tuned")
-    return [_plain(dict(zip(grid, it, strict=True))) for it in itertools.product(*grid.values())]
+    return [dict(zip(grid, it, strict=True)) for it in itertools.product(*grid.values())]
 
 
-def _plain(config: Mapping[str, Any]) -> dict[str, Any]:
-    try:
-        return dict(json.loads(json.dumps(config, allow_nan=False)))
-    except (TypeError, ValueError) as error:
-        raise BenchmarkError(f"settings hold text, numbers, lists and mappings: {error}") from None
+def _typed(value: Any) -> Any:
+    """A file's values are text until a schema reads them, and an outside learner has none."""
+    if isinstance(value, Mapping):
+        return {str(key): _typed(it) for key, it in value.items()}
+    if isinstance(value, list):
+        return list(map(_typed, value))
+    if not isinstance(value, str):
+        return value
+    for kind in (int, float):
+        with contextlib.suppress(ValueError, OverflowError):
+            if math.isfinite(kind(value)):
+                return kind(value)
+    return {"true": True, "false": False}.get(fold(value), value)
 
 
 def _outside_learner(name: str, folder: Path) -> PackedAgent:

@@ -1,4 +1,4 @@
-# Hard: a narrow build. The party can carry three of seven charms, and one set alone gets it to the throne.
+# Hard: a narrow build. Three of seven charms can be carried, and the right three pay nothing.
 game: delve
 format: 1
 party: {morale: 9}

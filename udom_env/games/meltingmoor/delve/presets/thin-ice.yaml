@@ -1,4 +1,4 @@
-# Hard: rare ruin. Every cache on the lake pays, but under some the ice breaks once in a thousand times.
+# Hard: rare ruin. Every cache on the lake pays, but under three the ice breaks once in 1,600 times.
 game: delve
 format: 1
 party: {morale: 9}

@@ -1,4 +1,4 @@
-# Hard: a long plan. Three trips win nothing but keys and nerve, and the fourth needs them all.
+# Hard: a long plan. The early trips cost gold and win only seals, which open the tomb.
 game: delve
 format: 1
 party: {morale: 8}
