@@ -24,6 +24,7 @@ _PUBLIC = {
     "udom_env": "Loading rules. Importing it registers the ids.",
     "udom_env.solver": "The [exact solver](../solver.md).",
     "udom_env.text": "[Games as text](../language-models.md).",
+    "udom_env.text.trl": "[For TRL](../language-models.md#trl).",
     "udom_env.replay": "[Replays](../playing.md).",
     "udom_env.importing": "[Importing maps](../importing.md).",
     "udom_agents.players": "[Agents](../agents.md).",

@@ -158,14 +158,14 @@ def test_a_learner_that_breaks_the_terms_fails_with_the_cause(bench, name, messa
 
 
 def test_tuning_picks_the_best_trial_on_other_seeds(bench, done):
-    agents = [mine("improving", tune={"after": [-1, 0]}), learner(steps=None)]
+    agents = [mine("improving", tune={"after": [0, -1]}), learner(steps=None)]
     report = bench(agents=agents, steps=256, tune={"learning_rate": [0.001, 0.01]})
     theirs, ours = report["environments"][0]["agents"]
     assert theirs["tuning"] == [
-        {"values": {"after": -1}, "return": 0, "chosen": False},
-        {"values": {"after": 0}, "return": pytest.approx(BRAWLING), "chosen": True},
+        {"values": {"after": 0}, "return": pytest.approx(BRAWLING), "chosen": False},
+        {"values": {"after": -1}, "return": 0, "chosen": True},
     ]
-    assert theirs["results"][0]["return"] == pytest.approx(BRAWLING)
+    assert theirs["results"][0]["return"] == 0 > BRAWLING
     best = max(ours["tuning"], key=lambda it: it["return"])
     assert best["chosen"]
     assert ours["settings"]["learning_rate"] == best["values"]["learning_rate"]
@@ -187,12 +187,14 @@ def test_stable_baselines_and_the_example_enter_through_the_interface(bench):
     example = {"learner": "cleanrl_ppo.py:learn", "label": "example", "config": {"num_envs": 64}}
     small = {"envs": 64, "batch_size": 128, "entropy": 0.05}
     agents = [example, {"agent": "sb3-maskable-ppo", "config": small}]
-    report = bench(agents=agents, steps=40_000, seeds=1, checkpoints=1)
+    hardy = {"rules": "one-fight", "set": {"party.morale": 24}}
+    report = bench(environments=hardy, agents=agents, steps=40_000, seeds=1, checkpoints=1)
     assert all("learner" in it for it in report["environments"][0]["agents"])
     (own,), (sb3,) = (results_of(report, it) for it in ("example", "sb3-maskable-ppo"))
     assert min(own["score"], sb3["score"]) > 0.7
-    saved = make_agent(f"out/{sb3['checkpoint']}", RULES)
-    assert policy_value(RULES, saved.act) == pytest.approx(sb3["return"])
+    rules = load_rules(RULES, hardy["set"])
+    saved = make_agent(f"out/{sb3['checkpoint']}", rules)
+    assert policy_value(rules, saved.act) == pytest.approx(sb3["return"])
 
 
 def test_the_steps_to_an_exploit_are_reported(bench):

@@ -126,7 +126,7 @@ def test_an_environments_own_settings_go_over_the_agents(tmp_path):
         ("one-fight", "ppo\ntune: {steps: [1, 2]}", "cannot be tuned"),
         ("one-fight", "{agent: ppo, tune: {gamma: 1}}\ntune: {epochs: [1, 2]}", "gets as many"),
         ("one-fight", "{agent: ppo, config: {checkpoint_interval: 1}}", "at most 10,000"),
-        ("one-fight", "{agent: sb3-ppo, config: {restarts: 0.5}}", "leave this out"),
+        ("one-fight", "{agent: sb3-ppo, config: {restarts: 0.5}}", "library's own loop"),
         ("{rules: one-fight, discovery: {kils: 1}}", "ppo", "did you mean 'kills'?"),
         ("one-fight", "random\nseeds: 1001", "line 3: seeds: must be at most 1,000"),
         ("one-fight", "random\nformat: 2", "needs a newer udom-env"),

@@ -176,7 +176,7 @@ def test_the_spaces_are_the_same_for_all_levels():
         second.observation_space,
         second.action_space,
     )
-    assert plain(first.reset(seed=0)) == plain(second.reset(seed=0))
+    assert plain(first.reset(seed=0)[0]) == plain(second.reset(seed=0)[0])
 
 
 def test_a_way_says_what_lies_beyond_it_and_dead_ends_come_last():

@@ -10,7 +10,8 @@ from udom_env.render.text_maps import TextMaps
 
 def shown(env, output, pictures):
     """All that a player gets: the call's output, the narration, the terminal's map, the frame."""
-    sights = [plain(output), env.render()]
+    *arrays, info = output  # the level's number is for the experimenter, and is not the player's
+    sights = [plain([arrays, info | {"level": None}]), env.render()]
     if pictures:
         moment = moment_of(env._batch, env._last_step())
         page = TextMaps(moment.known, growing=True).page(100, moment.board)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from udom_agents.lab.balance.goals import by_figure, parse_target
 from udom_agents.lab.probe import lazy_jobs
 from udom_env import load_rules
 
@@ -74,6 +75,7 @@ def test_a_stopped_search_writes_its_best_and_goes_on(udom, monkeypatch):
         (("--target", "deaths=20"), "from 0% to 100%"),
         (("--target", "deaths"), "NAME=VALUE"),
         (("--target", "steps=9..3"), "the least first"),
+        (("--target", "steps>=9", "--target", "steps<=3"), "cannot both be met"),
         (("--key", "party.moral"), "did you mean 'party.morale'"),
         (("--ignore", "lockdwn"), "did you mean 'lockdown'"),
         (("--out", "den.yaml"), "already exists"),
@@ -83,3 +85,8 @@ def test_bad_input_is_refused_and_nothing_is_written(udom, arguments, cause):
     ran = udom("balance", "den.yaml", *QUICK, *arguments)
     assert (ran.status, cause in ran.err) == (2, True), ran.err
     assert [(it.name, it.read_text()) for it in Path().iterdir()] == [("den.yaml", DEN)]
+
+
+def test_two_targets_for_one_figure_both_count():
+    targets = [parse_target(it, load_rules("icehouse")) for it in ("deaths>=10%", "deaths<=30%")]
+    assert str(by_figure(targets)["deaths"]) == "deaths from 10.0% to 30.0%"

@@ -149,10 +149,10 @@ def test_levels_that_differ_in_unseen_rooms_read_the_same(seed):
     first, other = (env.reset(seed=seed)[0] for env in envs)
     assert first == other
     # The wrapper reads a game through its level's number, so the twin is built beneath that.
-    batches = [envs[0]._batch(), envs[0]._batch()]
+    batches = [envs[0].as_batch(), envs[0].as_batch()]
     rewrite(batches[1].states["level"]["key"][0], hidden, np.random.default_rng(seed))
     for env, batch in zip(envs, batches, strict=True):
-        env._batch = lambda batch=batch: batch
+        env.as_batch = lambda batch=batch: batch
     rng = np.random.default_rng(seed)
     while not batches[0].status[0]:
         state = batches[0].states.view(np.recarray)[0]

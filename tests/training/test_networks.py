@@ -138,4 +138,4 @@ def test_a_recurrent_agent_is_never_given_an_exact_value(recurrent):
     with pytest.raises(ValueError, match="an agent with a memory cannot be valued exactly"):
         policy_value(RULES, agent.act)
     assert not explain(RULES, str(recurrent), episodes=50).exact
-    assert not score_of(RULES, lambda: agent, 50, solved=True).figure.exact
+    assert not score_of(RULES, lambda: agent, 50, 10**6)[0].figure.exact

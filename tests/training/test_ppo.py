@@ -90,7 +90,7 @@ def test_a_rollout_and_its_updates_agree_with_sb3(algorithm, activation):
     inputs, masks = (part.flatten(0, 1).numpy() for part in (rollout.inputs, rollout.masks))
     masking = {"action_masks": masks} if uses_masks(algorithm) else {}
     expected, _ = twin.predict(inputs, deterministic=True, **masking)
-    scores = NumpyMLP(model.policy_tensors(), activation).scores(inputs)
+    scores = NumpyMLP(model.checkpoint().tensors, activation).scores(inputs)
     assert (best_actions(scores, masking.get("action_masks")) == expected).mean() > 0.99
 
 

@@ -124,6 +124,14 @@ def test_restarts_find_a_lockdown_that_a_timid_learner_gives_up_on(tmp_path):
     assert values[0.7] > 0.98 * solve(rules).optimum
 
 
+def test_every_checkpoint_can_be_kept(tmp_path):
+    train("one-fight", out=tmp_path, config=SMALL | {"keep_checkpoints": True}, steps=1024)
+    kept = {
+        it.stem: read_checkpoint(it).header.steps for it in (tmp_path / "checkpoints").iterdir()
+    }
+    assert kept == {"512": 512, "1024": 1024}
+
+
 def test_a_seed_fixes_the_result(run, tmp_path):
     for seed in (5, 6):
         train("icehouse", out=tmp_path / str(seed), config=SMALL, steps=1024, seed=seed)

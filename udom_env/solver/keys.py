@@ -31,7 +31,10 @@ class Packer:
         If it `merges`, a state gets the key of its canonical form.
         """
         if rules.family and len(rules.family.training) > 1:
-            raise TooLargeError(f"{rules.name} deals many levels; value a policy on one `level`")
+            raise TooLargeError(
+                f"{rules.name} deals many levels. `udom generate` writes one level to solve, and "
+                "`policy_value` takes one `level`"
+            )
         self.rules, self.merges = rules, merges and rules.game.canonical is not None
         bounds, leaves = rules.upper_bounds, rules.mechanics.layout.leaves
         skipped = [it.path for it in leaves if it.field.is_memory and all_knowing]

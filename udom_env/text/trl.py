@@ -8,6 +8,8 @@ from udom_env.core.ruleset import load_rules
 from udom_env.errors import UdomError
 from udom_env.text.scored import Pay, Result, ScoredGame, check_pay, games_of
 
+__all__ = ["GameEnvironment", "game_rows"]
+
 _HOW_TO_REPLY = "Call the tool `play` with your move, and go on until the game is over."
 _rules_of = lru_cache(maxsize=64)(load_rules)
 

@@ -41,8 +41,9 @@ class Regrets:
 
     @property
     def mean_return(self) -> Figure:
-        """The interval allows for a blunder that is too rare to have come up, and loses it all."""
-        mean = Figure.mean_of(self._optimum - self.totals)
-        unseen = min(TIMES_UNSEEN / len(self.totals), 1) * abs(self._optimum)
-        low, high = min(mean.bounds[0], mean.value - unseen), mean.bounds[1]
-        return Figure(mean.value, (low, min(high, max(self._optimum, mean.value))), mean.samples)
+        """The interval allows for games too rare to have come up, which lose all or nothing."""
+        mean, best = Figure.mean_of(self._optimum - self.totals), self._optimum
+        unseen = min(TIMES_UNSEEN / len(self.totals), 1)
+        low = min(mean.bounds[0], mean.value - unseen * abs(best))
+        high = max(mean.bounds[1], mean.value + unseen * (best - mean.value))
+        return Figure(mean.value, (low, min(high, max(best, mean.value))), mean.samples)

@@ -38,5 +38,5 @@ maskable-ppo:
 dqn:
   all: {steps: 8_000_000, envs: 512, learning_rate: 3e-3}
 sb3-maskable-ppo: &sb3
-  all: {steps: 8_000_000, thermometer: 0, restarts: 0}
+  all: {steps: 8_000_000, thermometer: 0}
 sb3-ppo: *sb3

@@ -33,7 +33,7 @@ SettingsSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 DEFAULT_ALGORITHM = "maskable-ppo"
 FORMAT = 2
 _BUILT_IN_NETWORKS = "mlp", "gru"
-_SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False, "restarts": 0}
+_SB3_ONLY_HAS = {"network": "mlp", "thermometer": 0, "share_layers": False}
 
 Steps = Annotated[Whole, Field(ge=1, le=10**15)]
 Count = Annotated[Whole, Field(ge=1, le=2**20)]
@@ -113,7 +113,9 @@ class PPOSettings(Settings):
         if uses_sb3(self.algorithm):
             for key, only in _SB3_ONLY_HAS.items():
                 if key in self.model_fields_set and getattr(self, key) != only:
-                    cause = f"{self.algorithm} learns in the library's own way, so leave this out"
+                    cause = (
+                        f"{self.algorithm} has the library's own policy and loss, so leave this out"
+                    )
                     raise FaultAt((key,), cause)
             if min(self.batch_size, self.envs * self.rollout_steps) < 2:
                 raise FaultAt(("batch_size",), f"{self.algorithm} needs minibatches of 2 or more")

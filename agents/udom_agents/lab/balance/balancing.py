@@ -6,7 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from udom_agents.lab.balance.goals import TACTICS, Freedom, Target, is_within, target_detector
+from udom_agents.lab.balance.goals import (
+    TACTICS,
+    Freedom,
+    Target,
+    by_figure,
+    is_within,
+    target_detector,
+)
 from udom_agents.lab.jobs import Workers, open_pool
 from udom_agents.lab.jobs.release import code_of
 from udom_agents.lab.play import Effort
@@ -51,7 +58,7 @@ def balance(
     show: Callable[[str], None],
 ) -> Balanced:
     """If it is stopped or runs out of time, the same call goes on from there."""
-    deadline, targets = time.monotonic() + seconds, {it.name: it for it in goals.targets}
+    deadline, targets = time.monotonic() + seconds, by_figure(goals.targets)
     if tactics := targets.pop(TACTICS, None):
         thresholds = {**thresholds, "dead_option": tactics.least}
     own = [target_detector(it) for it in targets.values()]

@@ -63,6 +63,19 @@ def parse_target(text: str, rules: Ruleset) -> Target:
     return Target(name, least, most, known[name])
 
 
+def by_figure(targets: Sequence[Target]) -> dict[str, Target]:
+    """Two for one figure must both be met."""
+    joined: dict[str, Target] = {}
+    for it in targets:
+        other = joined.get(it.name, it)
+        joined[it.name] = it._replace(
+            least=max(it.least, other.least), most=min(it.most, other.most)
+        )
+        if joined[it.name].least > joined[it.name].most:
+            raise UdomError(f"--target: {other} and {it} cannot both be met")
+    return joined
+
+
 def _range(text: str, place: str) -> tuple[float, float]:
     """In 15..25%, both are in percent."""
     scale = 100 if "%" in text else 1

@@ -63,8 +63,12 @@ class LearnerReader:
             )
         settings = self._with_a_curve(settings_for(rules, given), "checkpoint_interval" in given)
         if uses_sb3(self._algorithm):
-            if settings.vary:
-                raise BenchmarkError(f"in a suite, {self._algorithm} cannot train with `vary`")
+            if settings.vary or given.get("restarts"):
+                raise BenchmarkError(
+                    f"in a suite {self._algorithm} runs the library's own loop, which has no "
+                    "`restarts` and no `vary`"
+                )
+            settings.restarts = 0
             return Trial(
                 settings, _typed(tuned), code=_SB3, config=settings.model_dump(mode="json")
             )

@@ -53,9 +53,7 @@ def explain(
     if solution.loop:
         raise UdomError(f"{rules.name} has no optimum to fall short of: a loop in it pays for ever")
     if exact and has_memory(player):
-        raise AgentError(
-            f"{agent} goes by more than the state, so its losses can only be estimated"
-        )
+        raise AgentError(f"{agent} has a memory or samples, so its losses can only be estimated")
     evaluation = None
     if exact or (exact is None and _follows_the_state(agent, player)):
         evaluation = _exact_evaluation(rules, paid, agent, player, max_states, insist=bool(exact))
