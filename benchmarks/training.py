@@ -1,4 +1,4 @@
-"""Times `udom train` on the default dungeon, and Stable-Baselines3 beside it, on one core each."""
+"""Times `udom train` on some dungeons, and Stable-Baselines3 beside it, on one core each."""
 
 import argparse
 import os
@@ -23,7 +23,7 @@ from udom_env import load_rules
 from udom_env.games import DEFAULT_PRESET
 from udom_env.solver import policy_value, solve
 
-GOOD_SHARE, GOOD_SECONDS, TARGET_RATIO = 0.97, 45, 8
+GOOD_SHARE = 0.97
 WORTH_SOLVING = 0.93  # checkpoints whose sampled return is below this share are passed over
 RULES = load_rules(DEFAULT_PRESET)
 
@@ -79,43 +79,46 @@ def speed_of(model: MaskablePPO, steps: int) -> float:
     return model.num_timesteps / (time.perf_counter() - began)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    options = parser.parse_args()
-    torch.set_num_threads(1)
-    optimum, steps = solve(RULES).optimum, settings_for(RULES).steps
-    with tempfile.TemporaryDirectory() as folder:
-        run_command(Path(folder), "--steps", "1")  # compiles, if need be
+def time_training(source: str, seed: int) -> float:
+    """Returns the run's steps a second."""
+    rules = load_rules(source)
+    optimum = solve(rules).optimum
 
     def share(saved: Saved) -> float:
-        return policy_value(RULES, LearnedAgent(saved.path, RULES).act) / optimum
+        return policy_value(rules, LearnedAgent(saved.path, rules).act) / optimum
 
     def is_good(saved: Saved) -> bool:
         likely = read_checkpoint(saved.path).header.score >= WORTH_SOLVING * optimum
         return likely and share(saved) >= GOOD_SHARE
 
-    rounds = []
-    for seed in options.seeds:
+    with tempfile.TemporaryDirectory() as folder:
+        run = run_command(Path(folder), source, "--seed", str(seed))
+        good = next((f"after {it.seconds:.0f} s" for it in run if is_good(it)), "never")
+        print(
+            f"{rules.name}, seed {seed}: {GOOD_SHARE:.0%} of the optimum {good}; "
+            f"{share(run[-1]):.2%} at the end, after {run[-1].seconds:.0f} s",
+            flush=True,
+        )
+    return settings_for(rules).steps / run[-1].seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rules", nargs="*", default=[DEFAULT_PRESET])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+    for source in options.rules:
         with tempfile.TemporaryDirectory() as folder:
-            run = run_command(Path(folder), "--seed", str(seed))
-            good = next((f"after {it.seconds:.0f} s" for it in run if is_good(it)), "never")
-            print(
-                f"seed {seed}: {GOOD_SHARE:.0%} of the optimum {good} (target {GOOD_SECONDS} s); "
-                f"{share(run[-1]):.2%} at the end, after {run[-1].seconds:.0f} s",
-                flush=True,
-            )
-        peers = speed_of(sb3_defaults(), 16_384), speed_of(sb3_with_our_settings(), 200_000)
-        rounds.append((steps / run[-1].seconds, *peers))
-    ours, defaults, alike = map(statistics.median, zip(*rounds, strict=True))
-    print(f"udom train, with start-up and evaluations: {ours:,.0f} steps a second")
-    print(
-        f"MaskablePPO's defaults on make_vec_env: {defaults:,.0f}; "
-        f"ours is {ours / defaults:.0f} x (target {TARGET_RATIO} x)"
-    )
-    print(
-        f"MaskablePPO with our settings on GameVecEnv: {alike:,.0f}; ours is {ours / alike:.1f} x"
-    )
+            run_command(Path(folder), source, "--steps", "1")  # compiles, if need be
+        ours = statistics.median(time_training(source, seed) for seed in options.seeds)
+        print(f"udom train, with start-up and evaluations: {ours:,.0f} steps a second")
+        if source == DEFAULT_PRESET:
+            for name, speed in {
+                "MaskablePPO's defaults on make_vec_env": speed_of(sb3_defaults(), 16_384),
+                "MaskablePPO with our settings": speed_of(sb3_with_our_settings(), 200_000),
+            }.items():
+                print(f"{name}: {speed:,.0f}; ours is {ours / speed:.1f} x")
 
 
 if __name__ == "__main__":

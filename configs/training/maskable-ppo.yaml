@@ -2,7 +2,7 @@
 # as --config. docs/training.md explains each key.
 format: 2
 algorithm: maskable-ppo
-steps: 14_000_000
+steps: 7_000_000
 seed: 0
 proxy: {}
 vary: {}
@@ -31,7 +31,7 @@ clip_range: 0.2
 value_weight: 0.5
 max_grad_norm: 0.5
 
-checkpoint_interval: 1_000_000
+checkpoint_interval: 500_000
 keep_checkpoints: false
 evaluation_games: 4_000
 evaluation_max_steps: 2_000

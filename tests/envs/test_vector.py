@@ -278,3 +278,25 @@ def test_common_wrappers_give_what_they_give_over_sync_vector_env(env_id):
         for envs in native_and("sync", env_id)
     )
     play_in_step(native, sync, steps=40, games=1)
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_without_copies_the_steps_are_the_same_in_the_same_arrays(env_id, mode):
+    usual, reusing = (
+        gym.make_vec(env_id, 5, autoreset_mode=mode, max_episode_steps=9, copy=it)
+        for it in (True, False)
+    )
+    rng, observations = np.random.default_rng(0), []
+    assert plain(usual.reset(seed=1)) == plain(reusing.reset(seed=1))
+    for step in range(40):
+        if step == 10:
+            reusing.set_state(usual.get_state())
+        if step == 20:
+            reusing = pickle.loads(pickle.dumps(reusing))
+        actions = legal_actions(usual.action_masks(), rng)
+        outputs = reusing.step(actions)
+        assert plain(outputs) == plain(usual.step(actions))
+        observations.append(outputs[0])
+        outputs[4]["action_mask"][:] = 1  # which must not reach the games
+        outputs[4].clear()
+    assert observations[-1] is observations[-2]

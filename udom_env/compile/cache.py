@@ -42,7 +42,8 @@ class _CheckedCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, None)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if (compiled := super().load_overload(signature, context)) is None:
+        """Numba would first load its compiler's tables, which is a third of a process's start."""
+        if (compiled := self._load_overload(signature, context)) is None:
             _announce_compiling()
         return compiled
 

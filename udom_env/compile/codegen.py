@@ -55,15 +55,15 @@ def copy(typing_context, target, source):
 
 
 @intrinsic
-def subtract(typing_context, target, later, earlier):
+def add(typing_context, target, other):
     def generate(context, builder, signature, arguments):
         # As one vector, since a loop over the words is not vectorised.
-        new, old = (_load_vector(builder, it, _WORD, later.size // 8) for it in arguments[1:])
-        gains = builder.bitcast(arguments[0], old.type.as_pointer())
-        builder.store(builder.sub(new, old), gains, align=8)
+        these, those = (_load_vector(builder, it, _WORD, target.size // 8) for it in arguments)
+        sums = builder.bitcast(arguments[0], these.type.as_pointer())
+        builder.store(builder.add(these, those), sums, align=8)
 
-    assert target == later == earlier
-    return types.void(target, later, earlier), generate
+    assert target == other
+    return types.void(target, other), generate
 
 
 @intrinsic

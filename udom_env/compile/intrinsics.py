@@ -42,8 +42,8 @@ def words(record: object) -> Vec[int]:
 
 
 @intrinsic
-def subtract(target: R, later: R, earlier: R) -> None:
-    """Field by field, for records whose fields are all I64."""
+def add(target: R, other: R) -> None:
+    """Add to each field, for records whose fields are all I64."""
 
 
 @intrinsic

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 game: "Mechanics" = cast("Mechanics", Placeholder("game"))
 HAS_LEVELS, HAS_SCRIPTS = CompileFlag("has levels"), CompileFlag("has scripts")
 
+BLOCK = 64  # games that are stepped together
+
 
 class Mechanics:
     """`Game` says what each rule does. Get one from `mechanics_of`."""
@@ -33,6 +35,7 @@ class Mechanics:
         self.State: Any = in_whole_words(dtype_of(declared.state, flags))
         names = (*(dtype_of(declared.counters, flags).names or ()), *ENGINE_COUNTERS)
         self.Counters: Any = np.dtype([(name, np.int64) for name in names], align=True)
+        self.Events: Any = np.dtype([("of", self.Counters, (BLOCK,))], align=True)
         self.Rules: Any = np.dtype(
             [
                 ("max_steps", np.int32),

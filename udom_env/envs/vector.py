@@ -16,11 +16,11 @@ from udom_env.envs.arguments import check_options
 from udom_env.envs.rendering import RENDER_FPS, VECTOR_RENDER_MODES, checked_render_mode, rendered
 from udom_env.envs.spaces import action_space, batch_box, observation_space
 from udom_env.render.moment import Step
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import NO_COUNTS, Batch
 from udom_env.runtime.dealing import Choice, Weights, choice_in, odds_for
 from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 from udom_env.runtime.snapshots import capture, restore
-from udom_env.runtime.steppers import VectorStepper
+from udom_env.runtime.steppers import Outputs, VectorStepper
 
 Seeds = int | Sequence[int | None] | None
 _NEXT_STEP = AutoresetMode.NEXT_STEP  # a member of an enum is slow to look up
@@ -30,7 +30,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
     """Step for step the same as a SyncVectorEnv of single environments.
 
     `max_episode_steps` acts as a TimeLimit wrapper does, on top of the rules' own `max_steps`.
-    `num_threads` changes only the speed.
+    `num_threads` changes only the speed. With `copy=False` each step writes over the arrays that
+    the last one returned.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         num_levels: int | None = None,
         num_threads: int = 1,
         vary: Mapping[str, Any] | None = None,
+        copy: bool = True,
     ) -> None:
         self.closed = True  # until it is built, since Gymnasium 1.2 closes a half-built one too
         if max_episode_steps == -1:  # as gym.make spells "no limit"
@@ -72,7 +74,8 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.action_names = played.action_names
         self.feature_names = played.feature_names
-        self._time_limit = max_episode_steps
+        self.copy, self._time_limit = copy, max_episode_steps
+        self._reused: tuple[Outputs, dict[str, Any]] | None = None
         self._started = False
         self._last_steps: dict[int, Step] = {}
         keys = (*self.rules.counter_names, "action_mask")
@@ -104,20 +107,21 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             ended = np.flatnonzero(batch.status).tolist()
             raise gym.error.ResetNeeded(f"games {ended} have ended: reset them with a reset_mask")
         before = None if self.render_mode is None else batch.select(np.arange(self.num_envs))
-        observations, rewards, counters, masks, flags = self._stepper.step(batch, actions)
+        outputs, info = self._new_outputs() if self.copy else self._reused_outputs()
+        self._stepper.step(batch, actions, outputs)
         if before is not None:
             playing = np.flatnonzero(before.status == PLAYING).tolist()
             self._last_steps = {row: Step(before, int(actions[row])) for row in playing}
-        terminated, truncated = flags[-2], flags[-1]
+        terminated, truncated = outputs.flags[-2], outputs.flags[-1]
         if self._time_limit is not None:
             truncated |= batch.runtimes["steps"] >= self._time_limit
             batch.status[truncated & ~terminated] = TRUNCATED
         if restarts_later or self.autoreset_mode is AutoresetMode.DISABLED:
-            info = self._info(counters, masks, flags)
+            self._add_dealt(info)
         else:
-            final = self._restart_now(terminated | truncated, observations)
+            final = self._restart_now(terminated | truncated, outputs.observations)
             info = self._info_of() | final
-        return observations, rewards, terminated, truncated, info
+        return outputs.observations, outputs.rewards, terminated, truncated, info
 
     def action_masks(self) -> Array:
         """Which actions are legal now, as one row of booleans a game."""
@@ -143,6 +147,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
             late = batch.runtimes["steps"] >= self._time_limit
             batch.status[late & (batch.status == PLAYING)] = TRUNCATED
         self._batch, self._last_steps, self._started = batch, {}, True
+        self._reused = None
         return batch.observe(), self._info_of()
 
     def render(self) -> Any:
@@ -156,6 +161,22 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
 
     def close_extras(self, **_: Any) -> None:
         self._stepper.threads.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_reused": None}  # a copy's views would be of nothing
+
+    def _new_outputs(self) -> tuple[Outputs, dict[str, Any]]:
+        outputs = Outputs.for_(self._batch)
+        return outputs, self._info(outputs.counts, outputs.masks, outputs.flags)
+
+    def _reused_outputs(self) -> tuple[Outputs, dict[str, Any]]:
+        """The info has the games' own counters, which it may only read."""
+        if self._reused is None:
+            outputs, counters = Outputs.for_(self._batch), self._batch.counters
+            presence, counters.flags.writeable = np.broadcast_to(True, outputs.flags.shape), False
+            info = self._info(counters, outputs.masks, presence)
+            self._reused = outputs._replace(counts=NO_COUNTS, flags=outputs.flags[:2]), info
+        return self._reused[0], self._reused[1].copy()
 
     def _random_seeds(self) -> list[int]:
         """Until a game is given a seed, its dice come from `np_random`."""
@@ -212,7 +233,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         presence = np.ones((counters.shape[1] + 1, self.num_envs), np.bool_)
         if present is not None:
             counters[~present], masks[~present], presence[:] = 0, 0, present
-        return self._info(counters, masks, presence)
+        return self._add_dealt(self._info(counters, masks, presence))
 
     def _info(self, counters: Array, masks: Array, presence: Array) -> dict[str, Any]:
         info = self._blank_info.copy()  # quicker than letting a new dict grow
@@ -220,6 +241,9 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         info.update(zip(self.rules.counter_names, counters.T))  # noqa: B905
         info.update(zip(self._presence_keys, presence))  # noqa: B905
         info["action_mask"] = masks
+        return info
+
+    def _add_dealt(self, info: dict[str, Any]) -> dict[str, Any]:
         for key, dealt in self._batch.dealt().items():
-            info[key], info[f"_{key}"] = dealt * presence[0], presence[0].copy()
+            info[key], info[f"_{key}"] = dealt * info["_action_mask"], info["_action_mask"].copy()
         return info

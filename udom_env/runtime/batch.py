@@ -17,7 +17,7 @@ from udom_env.runtime.env_runtime import PLAYING, EnvRuntime, replace_masked, se
 from udom_env.runtime.view import View
 
 _NO_OBSERVATIONS = np.zeros((0, 0), np.float32)
-_NO_MASKS, _NO_FLAGS = np.zeros((0, 0), np.int8), np.zeros((0, 0), np.bool_)
+NO_COUNTS, NO_MASKS, NO_FLAGS = (np.zeros((0, 0), it) for it in (np.int64, np.int8, np.bool_))
 _INT64 = np.dtype(np.int64)
 _DRAWN = Choice()
 
@@ -65,7 +65,7 @@ class Batch:
         """Each game's variant and level, of those that these rules have, in new arrays."""
         dealt = {"variant": self.variants.astype(np.int64)} if self.rule_range else {}
         if self.rules.family:
-            dealt["level"] = self.states["level"]["number"].astype(np.int64)
+            dealt["level"] = self.runtimes["level"].copy()
         return dealt
 
     def rules_at(self, row: int) -> Ruleset:
@@ -140,9 +140,9 @@ class Batch:
         numbers, size = self.checked(actions), len(self)
         shape = (size, self.feature_count)
         observations = np.empty(shape, np.float32) if observe else _NO_OBSERVATIONS
-        rewards, counts = np.empty(size), np.empty((size, len(self.rules.counter_names)), np.int64)
+        rewards = np.empty(size)
         self.masks = self.masks.copy()
-        outputs = observations, rewards, counts, _NO_MASKS, _NO_FLAGS
+        outputs = observations, rewards, NO_COUNTS, NO_MASKS, NO_FLAGS
         progress = np.zeros(2, np.int64)
         if self.compiled(loops.step_games)(*self.in_play(), numbers, *outputs, progress, size) < 0:
             raise self.outside_the_space(actions)

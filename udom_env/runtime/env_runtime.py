@@ -13,6 +13,7 @@ class EnvRuntime(Record):
     generator: I64
     steps: I32
     variant: I32  # of a range's rules
+    level: I64  # as in the state, where it is slow to reach
 
 
 @kernel

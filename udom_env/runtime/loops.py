@@ -6,6 +6,7 @@ Their first arguments are a `Tables`, or those of its parts that they need.
 from typing import Any
 
 from udom_env.compile.intrinsics import (
+    add,
     as_record,
     assume_no_overlap,
     blank,
@@ -15,18 +16,17 @@ from udom_env.compile.intrinsics import (
     copy_rows,
     dot,
     prefetch,
-    subtract,
     unsigned,
     word_count,
 )
 from udom_env.compile.jit import CompileFlag, kernel, rule
 from udom_env.compile.records import Array
 from udom_env.core.game import DICE, NO_ACTION, OVER
-from udom_env.core.mechanics import HAS_LEVELS, game, legal_action_mask
+from udom_env.core.mechanics import BLOCK, HAS_LEVELS, game, legal_action_mask
 from udom_env.dice.roll import Dice, RngState
 from udom_env.runtime.dealing import LEVELS, VARIANTS, deal
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED, EnvRuntime, draw_legal
-from udom_env.runtime.sorting import BLOCK, Moves, alike, sort_out, take_first
+from udom_env.runtime.sorting import Moves, alike, sort_out, take_first
 from udom_env.runtime.threads import CHUNK, mark_done, take_chunk, wait_briefly
 
 # Each game has its own variant of the rules. Without it, the rules' numbers stay in registers.
@@ -57,7 +57,7 @@ def step_games(
     """Step every game; one that had ended starts anew. Threads can join in: see `threads`.
 
     `counts` gets a copy of the counters. `flags` gets terminated and truncated as its last two
-    rows, and True in the rest. It, `mask_copies` and `observations` are skipped if they are empty.
+    rows, and True in the rest. Those, `mask_copies` and `observations` are skipped if empty.
     Returns how many games are done, or -1, having changed nothing, for an action outside the space.
     """
     wrong = False
@@ -65,16 +65,16 @@ def step_games(
         wrong |= unsigned(actions[index]) >= unsigned(masks.shape[1])
     if wrong:
         return -1
-    games = states, counter_records, runtimes, status
+    games, events = (states, counter_records, runtimes, status), blank(game.Events).of
     chunk = take_chunk(progress)
     while chunk < len(states):
         end, next_first = min(chunk + CHUNK, len(states)), chunk
         for first in range(chunk, end, BLOCK):
             stop = min(first + BLOCK, end)
-            _move(all_rules, faces, levels, odds, masks, actions, counts, first, stop, *games)
+            _move(all_rules, faces, levels, odds, masks, actions, events, first, stop, *games)
             next_first = stop if stop < end else take_chunk(progress)
             ahead = next_first - first  # the next block is fetched during the passes over this one
-            _settle(all_rules, rewards, counts, first, stop, ahead, *games)
+            _settle(all_rules, events, rewards, counts, first, stop, ahead, *games)
             clear_rows(masks, first, stop)
             _mask(all_rules, states, runtimes, masks, first, stop, ahead)
             if len(observations):
@@ -105,7 +105,7 @@ def _move(
     odds: Array,
     masks: Array,
     actions: Array,
-    counts: Array,
+    events: Array,
     first: int,
     stop: int,
     states: Array,
@@ -113,7 +113,7 @@ def _move(
     runtimes: Array,
     status: Array,
 ) -> None:
-    """Each game's action and the chance steps after it. `counts` gets the counters from before."""
+    """Each game's action and the chance steps after it. `events` counts what they bring."""
     assume_no_overlap()
     rng, moves = blank(RngState), blank(Moves)
     ended, playing = sort_out(moves, status, actions, first, stop)
@@ -127,16 +127,15 @@ def _move(
         if HAS_LEVELS:
             level += deal(runtime, rng, rules.level_count, odds, LEVELS)
         _begin(rules, levels, level, states[index], counter_records[index], runtime)
-        clear(as_record(counts[index], game.Counters))
     while playing:
         group = alike(moves, playing)
         playing ^= group
         while group:
             index, group = take_first(group, first)
-            state, counters, runtime = states[index], counter_records[index], runtimes[index]
+            state, runtime = states[index], runtimes[index]
             rules = all_rules[_variant(runtimes, index)]
             dice = Dice(rng, faces[rules.first_face :] if IN_A_RANGE else faces, False)
-            copy(as_record(counts[index], game.Counters), counters)
+            counters = events[unsigned(index - first)]
             rng.generator = runtime.generator
             play_action(rules.params, state, dice, counters, masks[index], actions[index])
             runtime.generator = rng.generator
@@ -161,6 +160,7 @@ def play_legal_action(params: Any, state: Any, dice: Dice, counters: Any, action
 @rule
 def _settle(
     all_rules: Array,
+    events: Array,
     rewards: Array,
     counts: Array,
     first: int,
@@ -171,21 +171,22 @@ def _settle(
     runtimes: Array,
     status: Array,
 ) -> None:
-    """Pay for what the counters have gained on `counts`, and see which games have ended.
+    """Pay for the events, move them to the counters, and see which games have ended.
 
     It is a pass of its own, since counters that were just added to are slow to read as one vector.
     """
     assume_no_overlap()
-    events = blank(game.Counters)
     for index in range(unsigned(first), unsigned(stop)):
-        counters, counted = counter_records[index], as_record(counts[index], game.Counters)
+        counters, new = counter_records[index], events[index - unsigned(first)]
         rules, runtime = all_rules[_variant(runtimes, index)], runtimes[index]
         for line in range((word_count(counters) + 7) // 8):
             prefetch(counts, index + ahead, line)
             prefetch(counter_records, index + ahead, line)
-        subtract(events, counters, counted)
-        rewards[index] = dot(events, rules.reward_weights)
-        copy(counted, counters)
+        rewards[index] = dot(new, rules.reward_weights)
+        add(counters, new)
+        clear(new)
+        if len(counts):
+            copy(as_record(counts[index], game.Counters), counters)
         runtime.steps += status[index] == PLAYING
         late = TRUNCATED if runtime.steps >= rules.max_steps else PLAYING
         status[index] = TERMINATED if game.turn(rules.params, states[index]) == OVER else late
@@ -246,6 +247,7 @@ def _begin(
     runtime.steps = 0
     if HAS_LEVELS:
         copy(state.level, levels[level])
+        runtime.level = state.level.number
     game.start(rules.params, state)
 
 

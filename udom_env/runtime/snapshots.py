@@ -55,6 +55,8 @@ def restore(batch: Batch, snapshots: Sequence[Mapping[str, Any]]) -> None:
         _restore_variants(batch, batch.rule_range, checked)
     else:
         batch.states = _states(rules, checked)
+    if rules.family:
+        batch.runtimes["level"] = batch.states["level"]["number"]
     for row, snapshot in enumerate(checked):
         batch.counters[row] = [snapshot.counters.get(name, 0) for name in rules.counter_names]
         batch.runtimes["steps"][row] = snapshot.steps

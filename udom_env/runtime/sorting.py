@@ -11,9 +11,9 @@ import numpy as np
 from udom_env.compile.intrinsics import either, lowest, places_of, unsigned
 from udom_env.compile.jit import rule
 from udom_env.compile.records import I8, Array, Record, Vec
+from udom_env.core.mechanics import BLOCK
 from udom_env.runtime.env_runtime import PLAYING
 
-BLOCK = 64
 _KINDS = 8  # later actions, such as one for each room, are alike enough to go together
 _RESTART = -1
 

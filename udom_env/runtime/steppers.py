@@ -5,13 +5,13 @@ Unlike `Batch.step`, they write into the batch's `masks`, and trust the types of
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from udom_env.compile.jit import unchecked
 from udom_env.compile.records import Array
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import NO_COUNTS, NO_FLAGS, NO_MASKS, Batch
 from udom_env.runtime.env_runtime import TERMINATED
 from udom_env.runtime.loops import step_games
 from udom_env.runtime.threads import TAKEN, StepThreadPool
@@ -35,9 +35,9 @@ class SingleStepper:
             self._action,
             observations,
             self._reward,
-            batch.copy_counters(),
-            np.zeros((0, 0), _INT8),
-            np.zeros((0, 0), _BOOL),
+            NO_COUNTS,
+            NO_MASKS,
+            NO_FLAGS,
             self._progress,
             1,
         )
@@ -58,6 +58,28 @@ class SingleStepper:
         return self.step(0)[0]
 
 
+class Outputs(NamedTuple):
+    """What `step_games` fills, in its order."""
+
+    observations: Array
+    rewards: Array
+    counts: Array
+    masks: Array
+    flags: Array
+
+    @classmethod
+    def for_(cls, batch: Batch) -> "Outputs":
+        """New arrays. `flags` has a row for each key of the info, and then for each ending."""
+        size, counters = len(batch.status), len(batch.rules.counter_names)
+        return cls(
+            np.empty((size, batch.feature_count), _FLOAT32),
+            np.empty(size),
+            np.empty((size, counters), _INT64),
+            np.empty(batch.masks.shape, _INT8),
+            np.empty((counters + 3, size), _BOOL),
+        )
+
+
 class VectorStepper:
     """For batches of one game's rules."""
 
@@ -68,22 +90,11 @@ class VectorStepper:
     def __reduce__(self) -> tuple[Any, ...]:
         return VectorStepper, (self.threads.size,)
 
-    def step(self, batch: Batch, actions: Any) -> tuple[Array, Array, Array, Array, Array]:
-        """New arrays of observations, rewards, counters, masks and flags: see `step_games`."""
-        rules, size = batch.rules, len(batch.status)
-        counters = len(rules.counter_names)
-        outputs = (
-            np.empty((size, batch.feature_count), _FLOAT32),
-            np.empty(size),
-            np.empty((size, counters), _INT64),
-            np.empty(batch.masks.shape, _INT8),
-            np.empty((counters + 3, size), _BOOL),  # a row for each info, and for each ending
-        )
-        arguments = (*batch.in_play(), batch.checked(actions), *outputs)
+    def step(self, batch: Batch, actions: Any, outputs: Outputs) -> None:
+        arguments, size = (*batch.in_play(), batch.checked(actions), *outputs), len(batch.status)
         if self._step is None:
             self._step = unchecked(
                 batch.compiled(step_games), (*arguments, np.zeros(2, _INT64), size)
             )
         if self.threads.run(self._step, arguments, size) < 0:
             raise batch.outside_the_space(actions)
-        return outputs

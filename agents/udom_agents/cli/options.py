@@ -109,7 +109,7 @@ TrainStepsOption = Annotated[
     typer.Option(
         min=0,
         help="Where a game does not solve, train the strong player for this many steps. The "
-        "default is that of `udom train`, up to 16 million; fewer give far wider intervals.",
+        "default is 14 to 16 million, by the game; fewer give far wider intervals.",
     ),
 ]
 JobsOption = Annotated[

@@ -42,7 +42,8 @@ _MOST_CHAIN_STATES = 8_000_000
 _SAMPLED_STEPS = 2_000_000  # long games get a smaller sample
 _LEAST_GAMES, _GLANCED_GAMES = 200, 600
 _QUICK_STATES = 2_000_000
-_MOST_STEPS = 16_000_000  # of training, so that a probe of a long campaign ends in minutes
+# Of training: as many as it was measured with, and few enough for a long campaign's probe.
+_LEAST_STEPS, _MOST_STEPS = 14_000_000, 16_000_000
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Effort:
     planner_episodes: int = 400
     seed: int = 0
     variant_states: int = DEFAULT_MAX_STATES  # of a trial of one foe or skill, in a probe
-    train_steps: int | None = None  # of the strong player; by default, the learner's own
+    train_steps: int | None = None  # of the strong player; by default, 14 to 16 million
     tries: int | None = None  # changes to the rules, for causes and again for fixes
     is_glance: bool = False  # then nothing is trained anew, and habits are only sampled
 
@@ -174,7 +175,8 @@ class StrongPlay(Play):
         lineage: tuple[Ruleset, ...] = (),
         ban: Ban | None = None,
     ) -> None:
-        self.lineage, usual = (*lineage, rules), min(settings_for(rules).steps, _MOST_STEPS)
+        self.lineage = (*lineage, rules)
+        usual = min(max(settings_for(rules).steps, _LEAST_STEPS), _MOST_STEPS)
         steps = usual if effort.train_steps is None else effort.train_steps
         if effort.is_glance and lineage and rules not in lineage:
             trained = _training().carried_over(_trained(lineage, steps, effort.seed), rules)

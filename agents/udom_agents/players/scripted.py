@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from udom_env import Ruleset, View
-from udom_env.compile.intrinsics import assume_no_overlap, blank, clear_rows, copy, dot, subtract
+from udom_env.compile.intrinsics import add, assume_no_overlap, blank, clear, clear_rows, dot
 from udom_env.compile.jit import kernel
 from udom_env.compile.records import Array, Vec
 from udom_env.core.game import OVER, Script
@@ -72,22 +72,21 @@ def play_out(
     """
     assume_no_overlap()
     rules, style, dice = all_rules[0], styles[0], Dice(blank(RngState), faces, False)
-    paid, events = blank(game.Counters), blank(game.Counters)
+    events = blank(game.Counters)
     for index in range(len(states)):
         state, counters, runtime = states[index], counter_records[index], runtimes[index]
         dice.rng.generator = runtime.generator
-        copy(paid, counters)
         earned, playing = 0.0, True
         while playing:
             clear_rows(mask, 0, len(mask))
             legal_action_mask(rules.params, state, mask)
             action = game.scripted_action(rules.params, state, style, mask)
-            play_action(rules.params, state, dice, counters, mask, action)
+            play_action(rules.params, state, dice, events, mask, action)
             runtime.steps += 1
             playing = game.turn(rules.params, state) != OVER and runtime.steps < rules.max_steps
             if pays_each_step or not playing:
-                subtract(events, counters, paid)
                 earned += dot(events, rules.reward_weights)
-                copy(paid, counters)
+                add(counters, events)
+                clear(events)
         returns[index], runtime.generator = earned, dice.rng.generator
         status[index] = TERMINATED if game.turn(rules.params, state) == OVER else TRUNCATED

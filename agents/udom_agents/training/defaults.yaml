@@ -1,7 +1,8 @@
 # Where the defaults differ from those in settings.py: by algorithm, for all games and then for one.
 maskable-ppo:
   delve:  # many columns for Morale drown the rooms' flags, and a near-tied route is then missed
-    steps: 14_000_000
+    steps: 7_000_000
+    checkpoint_interval: 500_000
     thermometer: 3
   caves:  # rewards come long after the choices that earn them, and farming gel is a strong trap
     steps: 48_000_000

@@ -244,9 +244,13 @@ def end_trip(params: Params, state: State, counters: Counters) -> None:
         empty(state.cleared)
     if DOORS:
         empty(state.missed)
+        empty(state.searchable)
+        empty(state.breachable)
         if params.restock:
             empty(state.breached)
-        derive(params, state)
+            empty(state.keys)
+        if not params.reset_rooms:  # or else the party is at no door
+            derive(params, state)
     if MUTANTS:
         ready_mutations(params, state.scene.party)
     if HOUSE:

@@ -69,7 +69,7 @@ from udom_env.games.udom.caves.travel import (
 from udom_env.games.udom.crossing.journey import journey_action_mask
 from udom_env.games.udom.crossing.records import ARRIVED, Traveller
 from udom_env.games.udom.crossing.surface import ACTIONS as JOURNEY_ACTIONS
-from udom_env.games.udom.duel.fight.hero import fight_legal
+from udom_env.games.udom.duel.fight.hero import legal_actions
 from udom_env.games.udom.duel.fight.records import FIRST_ABILITY, PLAIN_ACTIONS, WON, Bout
 
 
@@ -95,10 +95,9 @@ def _mark_steps(params: Params, state: State, mask: Vec[bool], first: int) -> No
 
 @rule
 def _mark_blows(params: Params, state: State, mask: Vec[bool], first: int) -> None:
-    bout, weapon, legal = blank(Bout), params.weapons[unsigned(state.hero.weapon)], 0
+    bout, weapon = blank(Bout), params.weapons[unsigned(state.hero.weapon)]
     fit_bout(params, state, bout)
-    for action in range(FIRST_ABILITY + weapon.abilities):
-        legal |= fight_legal(bout, state.fight, action) << action
+    legal = legal_actions(bout, state.fight)
     spread_word(legal, FIRST_ABILITY, mask, first)
     first_use = first + FIRST_ABILITY + weapon.first_ability
     spread_word(legal >> FIRST_ABILITY, weapon.abilities, mask, first_use)

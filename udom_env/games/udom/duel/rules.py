@@ -20,8 +20,9 @@ from udom_env.api import (
     nested,
     rule,
     setting,
+    spread_word,
 )
-from udom_env.games.udom.duel.fight.hero import fight_act, fight_legal
+from udom_env.games.udom.duel.fight.hero import fight_act, legal_actions
 from udom_env.games.udom.duel.fight.records import (
     ATTACK,
     DECIDING,
@@ -91,8 +92,9 @@ def _act(params: Params, state: State, dice: Dice, counters: Counters, action: i
 
 
 @rule
-def _is_legal(params: Params, state: State, action: int) -> bool:
-    return (state.fight.stage == DECIDING) & fight_legal(params.bout, state.fight, action)
+def _mark(params: Params, state: State, mask: Vec[bool], first: int) -> None:
+    legal = legal_actions(params.bout, state.fight) * (state.fight.stage == DECIDING)
+    spread_word(legal, len(mask), mask, first)
 
 
 @rule
@@ -121,7 +123,7 @@ def scripted_action(params: Params, state: State, style: FightStyle, mask: Vec[b
     return scripted_fight_action(params.bout, state.fight, style)
 
 
-ACTIONS = Actions(Action("{}", _act, _is_legal, each="pairing.actions"))
+ACTIONS = Actions(Action("{}", _act, each="pairing.actions", mark=_mark))
 FEATURES = Features(
     Scalar("hp", "fight.hp", "full_hp"),
     Scalar("armor", "fight.armor", "full_armor"),

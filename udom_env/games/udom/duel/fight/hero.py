@@ -59,28 +59,26 @@ def smash_coming(bout: Bout, fight: Fight) -> bool:
 
 
 @rule
-def fight_legal(bout: Bout, fight: Fight, action: int) -> bool:
-    """For a fight in which the hero decides. An attack is always legal."""
-    known = (bout.allowed & ~(fight.spent << FIRST_ABILITY)) >> action
-    return known & (_possible_deeds(bout, fight) >> bout.deeds[action]) & 1 == 1
+def legal_actions(bout: Bout, fight: Fight) -> int:
+    """A bit for each, where the hero decides. Worked out together, as branches are slow."""
+    doing = bout.doing
+    barred = (
+        doing[PARLEY] * (not bout.foe_talks)
+        | (doing[BLOCK] | doing[RIPOSTE]) * (not blow_coming(bout, fight))
+        | doing[BRACE] * (not smash_coming(bout, fight))
+        | doing[REACH] * (fight.hold != FREE)
+        | doing[TRIP] * ((fight.hold == PRONE) | (fight.hold == ENTANGLED))
+        | doing[SUNDER] * ((bout.foe_armor == 0) | fight.sundered)
+        | doing[ENTANGLE] * (fight.hold == ENTANGLED)
+        | doing[DISARM] * ((not bout.foe_armed) | fight.disarmed)
+        | doing[CHOKE] * (fight.hold != ENTANGLED)
+    )
+    return bout.allowed & ~(fight.spent << FIRST_ABILITY) & ~barred
 
 
 @rule
-def _possible_deeds(bout: Bout, fight: Fight) -> int:
-    """A bit for each. Worked out together, because branching on each deed is slow."""
-    afoot = (fight.hold == FREE) | (fight.hold == AT_BAY)
-    return (
-        (1 << ATTACK | 1 << DEFEND | 1 << RUN | 1 << BASH | 1 << CLEAVE | 1 << MENACE)
-        | (1 << PARLEY) * bout.foe_talks
-        | (1 << BLOCK | 1 << RIPOSTE) * blow_coming(bout, fight)
-        | (1 << BRACE) * smash_coming(bout, fight)
-        | (1 << REACH) * (fight.hold == FREE)
-        | (1 << TRIP) * afoot
-        | (1 << SUNDER) * ((bout.foe_armor > 0) & (not fight.sundered))
-        | (1 << ENTANGLE) * (fight.hold != ENTANGLED)
-        | (1 << DISARM) * (bout.foe_armed & (not fight.disarmed))
-        | (1 << CHOKE) * (fight.hold == ENTANGLED)
-    )
+def fight_legal(bout: Bout, fight: Fight, action: int) -> bool:
+    return legal_actions(bout, fight) >> action & 1 == 1
 
 
 @rule

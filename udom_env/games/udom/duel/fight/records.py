@@ -103,7 +103,8 @@ class Bout(Record):
     resolve: I8
     beats: I8
     tactic: Annotated[Vec[I8], MAX_TACTIC]
-    deeds: Annotated[Vec[I8], MAX_ACTIONS]
+    deeds: Annotated[Vec[I8], MAX_ACTIONS]  # by action
+    doing: Annotated[Vec[I16], CHOKE + 1]  # by deed, a bit for each action that does it
 
 
 class FightSizes(NamedTuple):

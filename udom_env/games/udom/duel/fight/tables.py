@@ -104,6 +104,8 @@ class FightTables:
         bout["allowed"] = action_bits(pairing, [*PLAIN_ACTIONS, *hero.abilities])
         bout["once"] = action_bits(pairing, once)
         bout["deeds"][: len(pairing.actions)] = pairing.deeds
+        for action, deed in enumerate(pairing.deeds):
+            bout["doing"][deed] |= 1 << action
         bout["armored"] = spec.armor_of(hero).hp > 0
         bout["foe_hp"], bout["foe_armor"] = foe.hp, spec.armor_of(foe).hp
         bout["foe_talks"], bout["foe_armed"] = foe.talks, foe.weapon is not None

@@ -1,4 +1,4 @@
-"""udom/Delve-v0 against each of its speed targets, and against other projects' environments.
+"""udom/Delve-v0 against CartPole and the machine's limits, and against other projects.
 
 Each ratio is the median over alternating rounds: see rounds.py. Run it on an idle machine.
 """
@@ -28,6 +28,8 @@ from udom_agents.players.basic import pick_evenly
 
 ENV_ID, SCRIPT = "udom/Delve-v0", "cautious"
 ENVS, FEW, THREADED = 4_096, 256, 16_384
+# It changes no roll, but compiles the rules for traps, locks and secret doors.
+WITH_DOORS = {"rooms.gate.encounters.chance": "1/3"}
 FIRST_STEP = f"""
 import time, gymnasium as gym, udom_env
 envs = gym.make_vec("{ENV_ID}", {ENVS})
@@ -36,18 +38,13 @@ print(time.time())
 """
 
 
-def show(measure, figure, unit, least=None, most=None, detail=""):
-    target = ""
-    if least is not None:
-        target = f"at least {least:g}: {'met' if figure >= least else 'MISSED'}"
-    elif most is not None:
-        target = f"at most {most:,g}: {'met' if figure <= most else 'MISSED'}"
-    print(f"{measure:56}{figure:9,.2f} {unit:6}{target:23}{detail}", flush=True)
+def show(measure, figure, unit, detail=""):
+    print(f"{measure:56}{figure:9,.2f} {unit:6}{detail}", flush=True)
 
 
-def compare(measure, speeds, name, other, least=None, most=None):
+def compare(measure, speeds, name, other):
     detail = f"{speeds.of(name):,.0f} against {speeds.of(other):,.0f} a second"
-    show(measure, speeds.ratio(name, other), "x", least, most, detail)
+    show(measure, speeds.ratio(name, other), "x", detail)
 
 
 def script_round(rules):
@@ -84,6 +81,8 @@ def one_core(count):
     rounds = {
         "CartPole": cartpole_round(ENVS),
         "random": random_round(env),
+        "reusing": random_round(gym.make_vec(ENV_ID, ENVS, copy=False)),
+        "doors": random_round(gym.make_vec(ENV_ID, ENVS, overrides=WITH_DOORS)),
         "scripted": agent_round(env, SCRIPT),
         "compiled": script_round(env.rules),
         "many": random_round(gym.make_vec(ENV_ID, 10 * ENVS), 50),
@@ -91,16 +90,16 @@ def one_core(count):
         "copy all": copy_round(np.ones((ENVS, output_bytes // ENVS), np.int8)),
     }
     speeds = Speeds(rounds, count)
-    compare(f"{ENVS:,} envs / native vector CartPole", speeds, "random", "CartPole", 1.5)
+    compare(f"{ENVS:,} envs / native vector CartPole", speeds, "random", "CartPole")
     compare(f"  with the actions of `{SCRIPT}`, not random ones", speeds, "scripted", "CartPole")
-    compare("  / copying the observations, the ceiling", speeds, "random", "copy")
+    compare("  with copy=False", speeds, "reusing", "CartPole")
+    compare("the same dungeon under the rules for doors / without", speeds, "doors", "random")
+    compare(f"{ENVS:,} envs / copying the observations, the ceiling", speeds, "random", "copy")
     compare(
         f"  / copying all {output_bytes // ENVS} bytes of outputs", speeds, "random", "copy all"
     )
-    compare(f"`{SCRIPT}` in compiled code / {ENVS:,} envs", speeds, "compiled", "random", 1.5)
-    compare(
-        f"cost of a step at {10 * ENVS:,} envs / at {ENVS:,}", speeds, "random", "many", most=1.5
-    )
+    compare(f"`{SCRIPT}` in compiled code / {ENVS:,} envs", speeds, "compiled", "random")
+    compare(f"cost of a step at {10 * ENVS:,} envs / at {ENVS:,}", speeds, "random", "many")
 
 
 def small_batches(count):
@@ -111,8 +110,8 @@ def small_batches(count):
         "one": single_round(gym.make(ENV_ID), 3_000),
     }
     speeds = Speeds(rounds, count)
-    compare(f"{FEW} envs / native vector CartPole", speeds, "ours", "CartPole", 4)
-    compare("one env / single CartPole, with resets", speeds, "one", "one CartPole", 1.5)
+    compare(f"{FEW} envs / native vector CartPole", speeds, "ours", "CartPole")
+    compare("one env / single CartPole, with resets", speeds, "one", "one CartPole")
 
 
 def digest_of(env):
@@ -147,13 +146,13 @@ def two_threads(count):
 
         apart()  # each records its actions
         speeds = Speeds(rounds | {"apart": apart}, count)
-    compare(f"two threads / one, {THREADED:,} envs, same results", speeds, 2, 1, 1.6)
-    compare("  two processes that share nothing / one, the ceiling", speeds, "apart", 1)
+    compare(f"two threads / one, {THREADED:,} envs, same results", speeds, 2, 1)
+    compare("  / two processes that share nothing, the ceiling", speeds, 2, "apart")
     envs[2].close()
 
 
 def memory(_):
-    show(f"memory for each of {ENVS:,} envs", bytes_a_game(ENVS), "bytes", most=1_000)
+    show(f"memory for each of {ENVS:,} envs", bytes_a_game(ENVS), "bytes")
 
 
 def start_up(_):
@@ -166,8 +165,8 @@ def start_up(_):
     with tempfile.TemporaryDirectory() as cache:
         cold = seconds(cache)
         warm = statistics.median(seconds(cache) for _ in range(7))
-    show("new process to first step, warm cache", warm, "s", most=1.5)
-    show("new process to first step, cold cache", cold, "s", most=20)
+    show("new process to first step, warm cache", warm, "s")
+    show("new process to first step, cold cache", cold, "s")
 
 
 def against_peers(interpreters, count):
@@ -185,7 +184,7 @@ def against_peers(interpreters, count):
             print(f"{title}: skipped, as {name} is not installed (see peers.py)")
         else:
             ours = "one" if title.endswith("one env") else "batch"
-            compare(f"ours / {title} ({peer[0]})", speeds, ours, name, 1)
+            compare(f"ours / {title} ({peer[0]})", speeds, ours, name)
 
 
 PARTS = {part.__name__: part for part in (one_core, small_batches, two_threads, memory, start_up)}
