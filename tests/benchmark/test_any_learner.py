@@ -187,12 +187,15 @@ def test_stable_baselines_and_the_example_enter_through_the_interface(bench):
     example = {"learner": "cleanrl_ppo.py:learn", "label": "example", "config": {"num_envs": 64}}
     small = {"envs": 64, "batch_size": 128, "entropy": 0.05}
     agents = [example, {"agent": "sb3-maskable-ppo", "config": small}]
-    hardy = {"rules": "one-fight", "set": {"party.morale": 24}}
-    report = bench(environments=hardy, agents=agents, steps=40_000, seeds=1, checkpoints=1)
+    harmless = {
+        "rules": "one-fight",
+        "set": {"monsters.thawed baron.power": 0, "monsters.thawed baron.toughness": 2},
+    }
+    report = bench(environments=harmless, agents=agents, steps=40_000, seeds=1, checkpoints=1)
     assert all("learner" in it for it in report["environments"][0]["agents"])
     (own,), (sb3,) = (results_of(report, it) for it in ("example", "sb3-maskable-ppo"))
     assert min(own["score"], sb3["score"]) > 0.7
-    rules = load_rules(RULES, hardy["set"])
+    rules = load_rules(RULES, harmless["set"])
     saved = make_agent(f"out/{sb3['checkpoint']}", rules)
     assert policy_value(rules, saved.act) == pytest.approx(sb3["return"])
 

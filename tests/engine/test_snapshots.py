@@ -5,11 +5,11 @@ import re
 import gymnasium as gym
 import pytest
 
-from tests.support.play import ENV_IDS, play
+from tests.support.play import STANDARD_IDS, play
 from udom_env import RulesError
 
 
-@pytest.fixture(params=ENV_IDS)
+@pytest.fixture(params=STANDARD_IDS)
 def env(request):
     env = gym.make(request.param).unwrapped
     env.reset(seed=0)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from tests.support.play import arrays_in, legal_action, plain, play
+from tests.support.play import STANDARD_IDS, arrays_in, legal_action, plain, play
 from udom_env import RulesError, load_rules
 
 
@@ -42,7 +42,8 @@ def test_spaces_are_flat_finite_and_named(env):
 
 def test_outputs_have_plain_types_and_the_same_info_throughout(env):
     _, first = env.reset(seed=0, options={})
-    assert set(first) == {"action_mask", *env.unwrapped.rules.counter_names}
+    rules = env.unwrapped.rules
+    assert set(first) == {"action_mask", *rules.counter_names, *["level"] * bool(rules.family)}
     for observation, *middle, info in play(env, 200):
         assert observation in env.observation_space
         assert list(map(type, middle)) in ([], [float, bool, bool])
@@ -85,6 +86,7 @@ def test_writing_into_outputs_does_not_change_the_game(env_id):
             expected, got = clean.step(action), scribbled.step(action)
 
 
+@pytest.mark.parametrize("env_id", STANDARD_IDS)
 def test_a_seed_repeats_its_episode_and_those_after_it(env):
     first = plain([env.reset(seed=5), play(env, 100), env.reset(), play(env, 100)])
     assert plain([env.reset(seed=5), play(env, 100), env.reset(), play(env, 100)]) == first

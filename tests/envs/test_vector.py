@@ -11,7 +11,7 @@ import pytest
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import vector as wrappers
 
-from tests.support.play import arrays_in, legal_actions, plain, play_batch
+from tests.support.play import STANDARD_IDS, arrays_in, legal_actions, plain, play_batch
 from udom_env import RulesError
 from udom_env.envs.vector import GameVectorEnv
 
@@ -101,6 +101,7 @@ def test_an_int_seed_means_seed_plus_slot(env_id):
 
 
 @pytest.mark.parametrize("seed", [0, None])
+@pytest.mark.parametrize("env_id", STANDARD_IDS)
 def test_games_differ_across_slots_and_across_autoresets(env_id, seed):
     envs = gym.make_vec(env_id, 8, autoreset_mode=AutoresetMode.SAME_STEP, max_episode_steps=20)
     envs.np_random = np.random.default_rng(0)

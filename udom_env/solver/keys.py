@@ -32,8 +32,8 @@ class Packer:
         """
         if rules.family and len(rules.family.training) > 1:
             raise TooLargeError(
-                f"{rules.name} deals many levels. `udom generate` writes one level to solve, and "
-                "`policy_value` takes one `level`"
+                f"{rules.name} deals each game a hidden level. `udom generate` writes one level to "
+                "solve, and `policy_value` takes one `level`"
             )
         self.rules, self.merges = rules, merges and rules.game.canonical is not None
         bounds, leaves = rules.upper_bounds, rules.mechanics.layout.leaves

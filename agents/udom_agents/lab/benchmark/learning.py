@@ -26,7 +26,8 @@ from udom_agents.training.hardware import check_memory, find_device, seed_everyt
 from udom_agents.training.objective import Objective
 from udom_agents.training.task import BudgetSpent, Meter, Task
 from udom_agents.user_code import load_reference
-from udom_env import Ruleset
+from udom_env import Ruleset, TooLargeError
+from udom_env.solver import solve
 
 
 class Saved(NamedTuple):
@@ -66,7 +67,7 @@ class _Learning:
         self._in_full = Evaluation(self._objective, settings)
         self._in_brief = Evaluation(self._objective, settings.model_copy(update=fewer))
         self._snapshot: Callable[[], Snapshot | None] = lambda: None
-        self._curve, self._saved, self._is_exact = list[Point](), dict[int, Saved](), True
+        self._curve, self._saved, self._is_worth_following = list[Point](), dict[int, Saved](), True
         self._started = time.perf_counter()  # it is put off by the time that measuring takes
 
     def run(self) -> Learnt:
@@ -141,13 +142,8 @@ class _Learning:
     def _mark(self, steps: int) -> None:
         paused = time.perf_counter()
         if snapshot := self._snapshot():
-            exact = None
-            if self._is_exact:  # one policy that reaches too many states settles it
-                exact = exact_return(
-                    self._rules, snapshot.agent_for(self._rules), MOST_CHAIN_STATES
-                )
-                self._is_exact = exact is not None
-            evaluation = self._in_brief if self._is_exact else self._in_full
+            exact = self._exact_return(snapshot)
+            evaluation = self._in_full if exact is None else self._in_brief
             figures = evaluation.of(snapshot.agent_for).figures
             figures |= {} if exact is None else {"return": exact}
             is_kept = self._settings.keep_checkpoints or steps == self._meter.budget
@@ -159,11 +155,23 @@ class _Learning:
                     steps=steps,
                     seconds=seconds,
                     figures=figures,
-                    exact=self._is_exact,
+                    exact=exact is not None,
                     is_kept=bool(saved),
                 )
             )
         self._started += time.perf_counter() - paused
+
+    def _exact_return(self, snapshot: Snapshot) -> float | None:
+        """In a game that does not solve, one policy that reaches too many states settles it."""
+        if not self._is_worth_following:
+            return None
+        exact = exact_return(self._rules, snapshot.agent_for(self._rules), MOST_CHAIN_STATES)
+        if exact is None:
+            try:
+                solve(self._rules)
+            except TooLargeError:
+                self._is_worth_following = False
+        return exact
 
 
 def _file_from(save: Callable[[Path], object]) -> Saved:
