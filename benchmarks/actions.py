@@ -6,11 +6,11 @@ import numpy as np
 
 from udom_agents.evaluation.figures import spoken
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import game_seeds
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.core.design import Measure
 from udom_env.files.overrides import parse_assignments
+from udom_env.runtime.batch import game_seeds
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.lab.benchmark.scoring import CHOOSING_SEED
 from udom_agents.players.basic import pick_evenly
 from udom_agents.players.checkpoints import checkpoint_of, write_checkpoint
@@ -25,6 +25,7 @@ from udom_agents.training.settings import settings_for
 from udom_env import Ruleset, load_rules
 from udom_env.core.registry import GAMES
 from udom_env.games import HARD_TIER
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 from udom_env.solver.choices import shortfalls
 

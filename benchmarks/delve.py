@@ -22,9 +22,10 @@ from peers import PEERS, peer_round
 from rounds import Speeds, single_round
 from scaling import bytes_a_game
 
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_agents.players.basic import pick_evenly
+from udom_env.runtime.batch import game_seeds
 
 ENV_ID, SCRIPT = "udom/Delve-v0", "cautious"
 ENVS, FEW, THREADED = 4_096, 256, 16_384

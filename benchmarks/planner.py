@@ -6,12 +6,13 @@ import time
 import numpy as np
 
 from udom_agents.evaluation.figures import Figure, spoken
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players.planner import Planner
 from udom_env import View, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
 from udom_env.games import DEFAULT_PRESET
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import solve
 
 

@@ -6,12 +6,12 @@ python benchmarks/strong_player.py [RULES ...]
 import sys
 
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import game_seeds
 from udom_agents.lab.play import Effort, StrongPlay
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.ladder import by_regret
 from udom_agents.players.lookahead import has_ruin
 from udom_env import load_rules
+from udom_env.runtime.batch import game_seeds
 
 PRESETS = ("thawing-keep", "warlord", "fen-road")
 GAMES = 1_000  # scored by regret, which leaves little luck

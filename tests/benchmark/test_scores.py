@@ -8,11 +8,12 @@ from PIL import Image
 from scipy import stats
 
 from tests.support.suites import TINY, learner, results_of
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.lab.benchmark.scoring import reference_of, score_of
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import ScriptedAgent, every_script
 from udom_env import load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 
 pytestmark = pytest.mark.usefixtures("done")

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from udom_agents.evaluation import simulate as simulating
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import ScriptedAgent
 from udom_env import load_rules
+from udom_env.runtime.batch import game_seeds
 
 SEEDS = game_seeds(0, 300)
 

@@ -12,9 +12,10 @@ from scipy import stats
 from udom_agents.evaluation import evaluate as lab
 from udom_agents.evaluation import simulate as simulation
 from udom_agents.evaluation.returns import mean_return
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import AgentError, make_agent
 from udom_env import View, load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.snapshots import states_of
 from udom_env.solver import policy_value, solve
 

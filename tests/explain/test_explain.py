@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.lab.explain import explain
 from udom_agents.lab.explain.regrets import RegretAccumulator
 from udom_agents.players import make_agent
 from udom_env import load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 from udom_env.solver.finite_horizon import FiniteHorizonEvaluation
 

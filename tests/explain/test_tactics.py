@@ -6,11 +6,12 @@ import pytest
 
 from tests.support.presets import EXPLOITS, PRESETS
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.evaluation.tactics import TacticCounter
 from udom_agents.players import make_agent
 from udom_env import RulesError, load_rules
 from udom_env.core.registry import GAMES
+from udom_env.runtime.batch import game_seeds
 
 KINDS = [name for name in EXPLOITS if not name.endswith("-mended")]
 SEEDS = game_seeds(0, 300)

@@ -12,11 +12,12 @@ from scipy import stats
 
 from tests.support.play import legal_actions, plain, play
 from tests.support.processes import ROOT
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_agents.training import GameVecEnv
 from udom_env import RulesError, TooLargeError, load_rules
 from udom_env.core.ruleset import with_levels
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 
 ID = "udom/DelveRandom-v0"

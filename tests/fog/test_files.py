@@ -14,12 +14,13 @@ from tests.solver.dungeons import tree
 from tests.support.play import play
 from tests.support.strategies import extended_files, rule_files
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import AgentError, make_agent, planner
 from udom_agents.players.scripted import every_script
 from udom_env import RulesError, View, load_rules
 from udom_env.core.registry import GAMES
 from udom_env.render.moment import moment_of
+from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.snapshots import states_of
 from udom_env.solver import policy_value, solve
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from udom_agents.evaluation.held_out import evaluate_levels
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_env import load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import solve
 
 SMALL = {"dungeon.rooms": 4, "trips": 1, "num_levels": 30, "held_out": 20}

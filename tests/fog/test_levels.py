@@ -11,12 +11,11 @@ from hypothesis import strategies as st
 from tests.fog.twins import play_alike
 from tests.support.play import legal_action, plain, play
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import game_seeds
 from udom_agents.players import make_agent, planner
 from udom_env import RulesError, TooLargeError, View, load_rules
 from udom_env.games.meltingmoor.delve.actions import ENTER
 from udom_env.games.meltingmoor.delve.state import CHOOSING
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import Batch, game_seeds
 from udom_env.solver import policy_value, solve
 
 ID = "udom/DelveRandom-v0"

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_env import TooLargeError, load_rules
+from udom_env.runtime.batch import game_seeds
 
 FORK = {
     "game": "delve",

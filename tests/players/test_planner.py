@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from tests.solver.dungeons import tree
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent, planner
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import every_script
 from udom_env import View, load_rules
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import Batch, game_seeds
 from udom_env.runtime.snapshots import states_of
 from udom_env.solver import policy_value, solve
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import AgentError, make_agent
 from udom_agents.players.checkpoints import read_checkpoint
 from udom_agents.players.learned import FOLDER
 from udom_agents.training.runs import rules_of
 from udom_env import load_rules
 from udom_env.core.registry import GAMES
+from udom_env.runtime.batch import game_seeds
 
 PRESETS = [preset for game in GAMES.values() for preset in game.environments.values()]
 

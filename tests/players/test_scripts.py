@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from tests.solver.dungeons import line, tree
 from tests.support.dungeon import DEEP, FIGHT, INSIDE, OBSTACLE, RULES
 from tests.support.strategies import extended_files, rule_files
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import every_script
 from udom_env import View, load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.snapshots import states_of
 from udom_env.solver.policy import Chain
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from udom_agents.evaluation.figures import Figure
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.lab import play
 from udom_agents.lab.play import Effort, StrongPlay
 from udom_agents.lab.probe import probing
@@ -13,6 +13,7 @@ from udom_agents.players.lookahead import expected_returns, safe_masks
 from udom_agents.players.strong import StrongPlayer
 from udom_agents.training.strong import carried_over, set_in_its_ways
 from udom_env import View, load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.snapshots import states_of
 from udom_env.solver import solve
 

@@ -7,9 +7,10 @@ import pytest
 
 from tests.solver.agreement import view_of
 from tests.solver.oracle import Oracle
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_env import TooLargeError, View, load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 from udom_env.solver.policy import Chain
 

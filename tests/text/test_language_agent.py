@@ -15,9 +15,10 @@ from tests.text.test_scored import brawling
 from udom_agents.evaluation.evaluate import evaluate
 from udom_agents.evaluation.regret import Regrets
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import AgentError, language_model, make_agent, register_agent
 from udom_env import load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 
 RULES = load_rules("one-fight")

@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 from tests.support.models import brawler, preferring
-from udom_agents.evaluation.simulate import game_seeds
 from udom_env import UdomError, load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 from udom_env.text import EXPLOIT_TASKS, ScoredGame
 from udom_env.text.scored import games_of, solution_of

@@ -11,7 +11,7 @@ import torch
 from torch import nn
 
 from udom_agents.errors import RunError
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.lab.benchmark.scoring import score_of
 from udom_agents.lab.explain import explain
 from udom_agents.players import AgentError, make_agent
@@ -19,6 +19,7 @@ from udom_agents.players.checkpoints import read_checkpoint, write_checkpoint
 from udom_agents.players.graph import GraphPolicy, export_graph
 from udom_agents.training.trainer import train
 from udom_env import load_rules
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value
 
 EXAMPLE = Path(__file__).parents[2] / "examples/custom_network.py"

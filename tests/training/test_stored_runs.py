@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from safetensors.numpy import save
 
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import AgentError, make_agent
 from udom_agents.players.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
 from udom_agents.players.learned import LearnedAgent
 from udom_agents.training.runs import Run, rules_of
 from udom_agents.training.trainer import train
 from udom_env import View, load_rules
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import Batch, game_seeds
 from udom_env.runtime.env_runtime import PLAYING
 
 STORED = Path(__file__).with_name("format-1")

@@ -16,7 +16,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from udom_agents import training
 from udom_agents.cli import main
 from udom_agents.errors import RunError
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_agents.players.checkpoints import read_checkpoint, write_checkpoint
 from udom_agents.training.algorithms import ALGORITHMS, Algorithm, uses_masks
@@ -28,6 +28,7 @@ from udom_agents.training.trainer import train
 from udom_env import load_rules
 from udom_env.core.registry import GAMES
 from udom_env.files.document import read_document
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 
 ROOT = Path(__file__).parents[2]

@@ -188,6 +188,11 @@ class Batch:
         return chosen
 
 
+def game_seeds(seed: int, count: int) -> Array:
+    """A seed for each game, as `env.reset` takes it. More games keep the earlier ones."""
+    return np.random.SeedSequence(seed).generate_state(count, np.uint64)
+
+
 def start_state(rules: Ruleset) -> Array:
     """The first state of a game, as an array of one."""
     batch = Batch(rules, 1)

@@ -10,7 +10,7 @@ from udom_env.core.ruleset import Ruleset, RulesSource, load_rules
 from udom_env.envs.single import GameEnv
 from udom_env.errors import TooLargeError, UdomError
 from udom_env.render.moment import return_so_far
-from udom_env.runtime.batch import Batch, transitions_between
+from udom_env.runtime.batch import Batch, game_seeds, transitions_between
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED
 from udom_env.solver import Solution, solve
 from udom_env.text.exploits import ExploitWatch
@@ -87,8 +87,9 @@ class ScoredGame:
         regret, takes_exploit = (0.0 if self._solution else None), False
         if move := moves.get(played[0]):
             regret = self._regret(before, played)
-            step = transitions_between(before, played, self._batch)
-            takes_exploit = bool(self._watch and self._watch.takes_it(step, regret))
+            if self._watch:
+                step = transitions_between(before, played, self._batch)
+                takes_exploit = self._watch.takes_it(step, regret)
         self.turns.append(Turn(asked, reply, self._info["verdict"], move, regret, takes_exploit))
         return self.prompt
 
@@ -153,7 +154,7 @@ def games_of(
     """Each name with its rules and a game's seed. The games are those of `udom evaluate`."""
     if games < 1:
         raise UdomError(f"games must be at least 1, not {games}")
-    seeds = np.random.SeedSequence(seed).generate_state(games, np.uint64).tolist()
+    seeds = game_seeds(seed, games).tolist()
     for name in [names] if isinstance(names, str) else names:
         rules = load_rules(name, overrides)
         yield from ((name, rules, it) for it in seeds)

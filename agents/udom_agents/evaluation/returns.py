@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from udom_agents.evaluation.figures import Figure, number
-from udom_agents.evaluation.simulate import Games, game_seeds, simulate
+from udom_agents.evaluation.simulate import Games, simulate
 from udom_agents.players import Agent
 from udom_agents.players.basic import OptimalAgent, RandomAgent, has_memory
 from udom_agents.players.learned import Greedy, LearnedAgent
@@ -19,7 +19,7 @@ from udom_agents.players.scripted import ScriptedAgent
 from udom_env import Ruleset, TooLargeError
 from udom_env.compile.records import Array, as_words
 from udom_env.core.game import OVER
-from udom_env.runtime.batch import Batch, start_state
+from udom_env.runtime.batch import Batch, game_seeds, start_state
 from udom_env.solver.finite_horizon import FiniteHorizonEvaluation
 from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.policy import Chain

@@ -13,7 +13,7 @@ from udom_env import Ruleset
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
 from udom_env.replay import Replay
-from udom_env.runtime.batch import Batch, transitions_between
+from udom_env.runtime.batch import Batch, game_seeds, transitions_between
 from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 
 GAMES, LANGUAGE_GAMES = 10_000, 100
@@ -33,11 +33,6 @@ class Games:
     steps: Array
     truncated: Array
     counters: dict[str, Array]
-
-
-def game_seeds(seed: int, count: int) -> Array:
-    """A seed for each game, as `env.reset` takes it. More games keep the earlier ones."""
-    return np.random.SeedSequence(seed).generate_state(count, np.uint64)
 
 
 def seeds_for(agent: Agent, seed: int, episodes: int | None) -> Array:

@@ -17,14 +17,14 @@ from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_storage import MinariStorage
 from minari.namespace import NAMESPACE_METADATA_FILENAME
 
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_agents.players.basic import Agent
 from udom_env import Ruleset, TooLargeError, UdomError, load_rules
 from udom_env.compile.records import Array
 from udom_env.envs.spaces import action_space, observation_space
 from udom_env.files.writing import write_whole
-from udom_env.runtime.batch import Batch
+from udom_env.runtime.batch import Batch, game_seeds
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED
 from udom_env.solver import Solution, solve
 

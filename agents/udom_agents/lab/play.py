@@ -10,7 +10,7 @@ from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import Misled
 from udom_agents.evaluation.returns import mean_return, returns_but_for_ruin
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import GAMES, LANGUAGE_GAMES, game_seeds
+from udom_agents.evaluation.simulate import GAMES, LANGUAGE_GAMES
 from udom_agents.evaluation.trace import Trace
 from udom_agents.lab.jobs.release import learning_code
 from udom_agents.lab.memo import Memo
@@ -28,6 +28,7 @@ from udom_env import Ruleset, TooLargeError, View, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.design import Measure
 from udom_env.core.game import DEFAULT_MAX_STATES
+from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.view import Ban
 from udom_env.solver import Solution, solve
 from udom_env.solver.policy import Chain

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from udom_agents.evaluation.figures import Figure
-from udom_agents.evaluation.simulate import best_script, game_seeds, simulate
+from udom_agents.evaluation.simulate import best_script, simulate
 from udom_agents.evaluation.tactics import TacticCounter
 from udom_agents.players import Agent
 from udom_agents.players.scripted import every_script
@@ -15,6 +15,7 @@ from udom_agents.training.objective import Objective
 from udom_agents.training.settings import Settings
 from udom_env import Ruleset, load_rules
 from udom_env.compile.records import Array
+from udom_env.runtime.batch import game_seeds
 
 # A short run gets fewer games, or it would spend most of its time being scored.
 _STEPS_FOR_EACH_GAME = 200

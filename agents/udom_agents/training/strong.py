@@ -11,7 +11,7 @@ import torch
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.returns import returns_but_for_ruin
-from udom_agents.evaluation.simulate import game_seeds, simulate
+from udom_agents.evaluation.simulate import simulate
 from udom_agents.players.encoding import Thermometer
 from udom_agents.players.lookahead import RUINOUS, can_look_ahead, has_ruin, safe_masks
 from udom_agents.players.strong import StrongPlayer, Trained
@@ -22,6 +22,7 @@ from udom_agents.training.settings import PPOSettings, settings_for
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array
 from udom_env.core.design import Transitions
+from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.view import Ban, allowed_actions
 
 _A_ROUND = 1 / 8  # of the steps of the first training

@@ -14,7 +14,7 @@ import torch
 from udom_agents.errors import RunError
 from udom_agents.evaluation.returns import exact_return
 from udom_agents.lab.benchmark.records import Machine, Point, Run
-from udom_agents.lab.benchmark.scoring import MOST_CHAIN_STATES
+from udom_agents.lab.benchmark.scoring import MOST_SCORED_STATES
 from udom_agents.lab.benchmark.trial import Trial
 from udom_agents.players import Agent
 from udom_agents.players.checkpoints import checkpoint_bytes
@@ -165,7 +165,7 @@ class _Learning:
         """In a game that does not solve, one policy that reaches too many states settles it."""
         if not self._is_worth_following:
             return None
-        exact = exact_return(self._rules, snapshot.agent_for(self._rules), MOST_CHAIN_STATES)
+        exact = exact_return(self._rules, snapshot.agent_for(self._rules), MOST_SCORED_STATES)
         if exact is None:
             try:
                 solve(self._rules)

@@ -7,7 +7,7 @@ from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.regret import Regrets
 from udom_agents.evaluation.returns import exact_return, levels_dealt, mean_return
 from udom_agents.evaluation.sample import Sample
-from udom_agents.evaluation.simulate import Games, best_script, game_seeds, simulate
+from udom_agents.evaluation.simulate import Games, best_script, simulate
 from udom_agents.evaluation.tactics import TacticCounter
 from udom_agents.evaluation.transcripts import Transcript, transcript_of
 from udom_agents.lab.benchmark.records import Machine, Reference, Score
@@ -19,12 +19,13 @@ from udom_agents.players.language import LanguageAgent
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError
 from udom_env.core.ruleset import with_levels
+from udom_env.runtime.batch import game_seeds
 from udom_env.solver import solve
 
 BEST_SCRIPT = "best-script"
 SCORING_SEED = 0  # `udom evaluate` plays the same games
 CHOOSING_SEED = 1
-MOST_CHAIN_STATES = 2_000_000
+MOST_SCORED_STATES = 2_000_000
 _WATCHED_GAMES = 2_000  # counting tactics costs several times what playing does
 _MOST_GAMES_BY_REGRET = 100_000
 _GAMES_TO_CHOOSE_A_SCRIPT = 4_000
@@ -67,7 +68,7 @@ def score_of(
     if isinstance(agent, Planner):
         agent.share_out(episodes)
     seeds = game_seeds(SCORING_SEED, episodes)
-    if solution and (exact := exact_return(rules, agent, MOST_CHAIN_STATES)) is not None:
+    if solution and (exact := exact_return(rules, agent, MOST_SCORED_STATES)) is not None:
         sample = Sample(rules, agent, seeds[:_WATCHED_GAMES])
         return _scored(sample.games, sample, Figure(exact)), None
     if solution and not solution.loop:

@@ -8,7 +8,7 @@ import numpy as np
 
 from udom_agents.evaluation.figures import Figure, number, percent, spoken
 from udom_agents.evaluation.returns import score_floor
-from udom_agents.evaluation.simulate import Games, game_seeds, simulate
+from udom_agents.evaluation.simulate import Games, simulate
 from udom_agents.evaluation.trace import Trace
 from udom_agents.lab.edits import removal_of
 from udom_agents.lab.names import names_in, names_of
@@ -20,6 +20,7 @@ from udom_agents.players.basic import pick_evenly
 from udom_env import RulesError, Ruleset, View, load_rules
 from udom_env.compile.records import Array
 from udom_env.core.design import Design, Limit
+from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.view import Ban, allowed_actions
 
 _LIMIT = Limit(
