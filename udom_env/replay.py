@@ -17,6 +17,7 @@ from udom_env.errors import RulesError, UdomError
 from udom_env.files.document import Document
 from udom_env.files.fields import Section, format_version, validate
 from udom_env.files.names import fold, suggest
+from udom_env.files.reading import read_json
 from udom_env.files.writing import write_whole
 from udom_env.render.moment import Moment, moment_of, return_so_far, take_step
 from udom_env.runtime.batch import Batch
@@ -26,7 +27,7 @@ from udom_env.runtime.snapshots import capture, restore
 __all__ = ["Replay", "ReplayError"]
 
 FORMAT = 2
-MAX_BYTES = 16 * 2**20
+MAX_MEGABYTES = 16
 _KIND = "udom replay"
 
 
@@ -85,7 +86,13 @@ class Replay:
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
         """Read a file and play it through. Raises ReplayError unless it ends as recorded."""
         try:
-            stored = validate(_File, Document(_read(Path(path)), ""))
+            data = read_json(Path(path), MAX_MEGABYTES)
+        except RulesError as error:
+            raise ReplayError(str(error)) from None
+        try:
+            if not isinstance(data, dict) or data.get("kind") != _KIND:
+                raise ReplayError(f'not a replay: it lacks "kind": "{_KIND}"')
+            stored = validate(_File, Document(data, ""))
             unnamed = load_rules(stored.rules)
             rules = Ruleset(unnamed.game, unnamed.spec, stored.name)
             if _checksum(stored.rules) != stored.rules_checksum:
@@ -110,8 +117,10 @@ class Replay:
 
     def to_bytes(self) -> bytes:
         text = json.dumps(self.to_json(), indent=1, ensure_ascii=False) + "\n"
-        if len(content := text.encode(errors="replace")) > MAX_BYTES:
-            raise ReplayError("the game is too long for a replay, whose limit is 16 MB")
+        if len(content := text.encode(errors="replace")) > MAX_MEGABYTES * 2**20:
+            raise ReplayError(
+                f"the game is too long for a replay, whose limit is {MAX_MEGABYTES} MB"
+            )
         return content
 
     def to_json(self) -> dict[str, Any]:
@@ -188,23 +197,6 @@ def skip_step(batch: Batch) -> None:
     batch.counter_records["illegal_actions"] += 1
     batch.runtimes["steps"] += 1
     batch.status[batch.runtimes["steps"] >= batch.rules.max_steps] = TRUNCATED
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ReplayError(error.strerror) from None
-    if len(content) > MAX_BYTES:
-        raise ReplayError("the file is larger than the limit of 16 MB")
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise ReplayError(f"not a replay, or a damaged one: it is not JSON ({error})") from None
-    if not isinstance(data, dict) or data.get("kind") != _KIND:
-        raise ReplayError(f'not a replay: it lacks "kind": "{_KIND}"')
-    return data
 
 
 def _checksum(rules: dict[str, Any]) -> str:

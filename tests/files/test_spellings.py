@@ -87,13 +87,14 @@ def test_a_section_given_in_part_keeps_its_other_defaults(load):
         FILE.replace("\n", "  # a note\n\n"),
         FILE.rstrip(),
         FILE.replace(" ", "\N{NO-BREAK SPACE}"),
+        FILE.replace(" ", "\N{NO-BREAK SPACE}").encode("utf-16"),
         FILE.translate({ord(it): ord(it) + 0xFEE0 for it in "suy92"}),  # at double width
         f"---\n{FILE}...\n",
         f"{FILE}---\n",
         f"%YAML 1.1\n---\n{FILE}",
         unicodedata.normalize("NFD", FILE),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_ways_to_save_a_file(load, content):
     assert load(content) == load(FILE)
@@ -155,6 +156,7 @@ def test_a_room_keeps_its_name(load, name):
     assert rules.action_names[-1] == f"enter {name}"
     assert load_rules(rules.to_dict()) == rules
     assert load(json.dumps(rules.to_dict())) == rules
+    assert load(json.dumps(rules.to_dict()).encode("utf-16")) == rules
 
 
 def test_an_anchor_can_be_reused(load):

@@ -66,7 +66,7 @@ ROOM = {"x": 0, "y": 0, "w": 2, "h": 2}
     [
         (b"", ", line 1, column 1: not valid JSON"),
         (json.dumps(WATABOU).encode()[:200], ", line 1, column"),
-        (b"\x89PNG\r\n\x1a\n", ": not readable as UTF-8 text"),
+        (b"\x89PNG\r\n\x1a\n", ": not readable as text"),
         (b"[" * 100_000, ": nested too deeply"),
         (b" " * (8 * 2**20 + 1), ": the file is larger than the limit of 8 MB"),
         ([], ": not an export of"),

@@ -8,7 +8,7 @@ import pytest
 from tests.support.dungeon import FIGHT, RULES
 from tests.support.play import ENV_IDS, legal_action
 from udom_env import load_rules
-from udom_env.replay import MAX_BYTES, Replay, ReplayError
+from udom_env.replay import MAX_MEGABYTES, Replay, ReplayError
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
 MASKED = Path(__file__).with_name("format-1-masked.json")  # beside it, what format 1 told of it
@@ -111,11 +111,11 @@ def test_an_edited_file_is_refused_with_the_cause(edit, cause, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (FORMAT_1.read_bytes()[:-40], "not JSON"),
-        (b"GIF89a\xff\xfe\x00", "not JSON"),
-        (b"[" * 100_000, "not JSON"),
+        (FORMAT_1.read_bytes()[:-40], "line .*not valid JSON"),
+        (b"GIF89a\xff\xfe\x00", "not readable as text"),
+        (b"[" * 100_000, "nested too deeply"),
         (b"[]", "not a replay"),
-        (b" " * (MAX_BYTES + 1), "limit of 16 MB"),
+        (b" " * (MAX_MEGABYTES * 2**20 + 1), "limit of 16 MB"),
     ],
     ids=["cut", "binary", "deep", "list", "large"],
 )

@@ -22,7 +22,7 @@ def test_an_edit_written_into_its_file_reads_back_with_every_comment(name, data)
         changed = load_rules(rules, edit.overrides)
     except RulesError:
         return
-    written = rewritten(text.encode(), rules.to_dict(), changed.to_dict())
+    written = rewritten(text, rules.to_dict(), changed.to_dict())
     assert load_rules(parse_document(written, name).data) == changed
     assert all(line in written for line in text.splitlines() if line.startswith("#"))
 
@@ -36,7 +36,7 @@ rooms: {hall: {entrance: true, monster: rat}}
 """
     rules = load_rules(parse_document(text, "").data)
     changed = load_rules(rules, {"monsters.rat.power": 3})
-    written = rewritten(text.encode(), rules.to_dict(), changed.to_dict())
+    written = rewritten(text, rules.to_dict(), changed.to_dict())
     assert load_rules(parse_document(written, "").data) == changed
     assert "# vermin" in written
 

@@ -17,6 +17,7 @@ from yaml import CBaseLoader, MarkedYAMLError, ValueToken, YAMLError, events, pa
 
 from udom_env.errors import RulesError
 from udom_env.files.names import fold
+from udom_env.files.reading import read_text
 
 MAX_MEGABYTES = 1
 MAX_DEPTH = 32
@@ -24,7 +25,7 @@ MAX_VALUES = 200_000
 MAX_CHARACTERS = 4_000_000
 MAX_SHOWN = 200  # characters of a key, in a message
 _NULLS = {"", "~", "null", "Null", "NULL"}
-_SURROGATE_PAIR = re.compile(rb"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+_SURROGATE_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 _HINTS = {
     "found character that cannot start any token": "use spaces, not tabs, and no ``` fences",
     "mapping values are not allowed in this context": (
@@ -38,6 +39,10 @@ _HINTS = {
 }
 
 KeyPath = tuple[str | int, ...]
+
+
+def fold_path(path: KeyPath) -> KeyPath:
+    return tuple(fold(part) if isinstance(part, str) else part for part in path)
 
 
 class BareKey(str):
@@ -57,51 +62,39 @@ class Document:
 
     def line(self, path: KeyPath) -> int | None:
         """Of a key, or of its nearest parent that was written out."""
-        folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
+        folded = fold_path(path)
         while folded and folded not in self.lines:
             folded = folded[:-1]
         return self.lines.get(folded)
 
 
-def read_bytes(path: Path, megabytes: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(megabytes * 2**20 + 1)
-    except OSError as error:
-        raise RulesError(f"{path}: {error.strerror}") from None
-    if len(content) > megabytes * 2**20:
-        raise RulesError(f"{path}: the file is larger than the limit of {megabytes} MB")
-    return content
-
-
 def read_document(path: Path) -> Document:
-    return parse_document(read_content(path), str(path))
+    return parse_document(read_yaml_text(path), str(path))
 
 
-def read_content(path: Path) -> bytes:
-    content = read_bytes(path, MAX_MEGABYTES)
+def read_yaml_text(path: Path) -> str:
+    text = read_text(path, MAX_MEGABYTES)
     # JSON writes an emoji as two escapes, which YAML does not read.
-    content = _SURROGATE_PAIR.sub(lambda pair: json.loads(b'"%s"' % pair[0]).encode(), content)
-    if b"\0" not in content:  # in UTF-16 these bytes mean something else
-        content = content.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as pasted from web pages
-    return content
+    text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    return text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from web pages
 
 
-def parse_document(content: str | bytes, source: str) -> Document:
+def parse_document(content: str, source: str) -> Document:
     try:
         return _Builder(content, source).document()
     except MarkedYAMLError as error:
         raise RulesError(f"{source}, {_slashes(content) or _explained(error)}") from None
-    except YAMLError as error:
+    except (YAMLError, UnicodeEncodeError) as error:
         cause = str(error).splitlines()[0]
         raise RulesError(f"{source}: not readable as text ({cause}); save it as UTF-8") from None
 
 
-def _slashes(content: str | bytes) -> str | None:
+def _slashes(text: str) -> str | None:
     """A comment in JavaScript's style is read as text, so the parser blames some later line."""
-    lines = enumerate(content.splitlines() if isinstance(content, bytes) else (), 1)
-    found = next((number for number, line in lines if line.lstrip().startswith(b"//")), None)
-    return f"line {found}: not valid YAML: a comment starts with #, not //" if found else None
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.lstrip().startswith("//"):
+            return f"line {number}: not valid YAML: a comment starts with #, not //"
+    return None
 
 
 def _explained(error: Any) -> str:
@@ -128,9 +121,9 @@ def _is_null(event: Any) -> bool:
 class _Builder:
     """Builds data from parser events, so that a bomb is refused before it is expanded."""
 
-    def __init__(self, content: str | bytes, source: str) -> None:
-        self.content = content
-        self.stream: Iterator[Any] = parse(content, CBaseLoader)
+    def __init__(self, text: str, source: str) -> None:
+        self.text = text
+        self.stream: Iterator[Any] = parse(text, CBaseLoader)
         self.result = Document(None, source)
         self.anchors: dict[str, tuple[Any, int, int]] = {}
         self.values = self.characters = 0
@@ -201,7 +194,7 @@ class _Builder:
     @cached_property
     def key_ends(self) -> set[int]:
         """Where a key ends that a colon follows. The parser's events do not tell."""
-        pairs = pairwise(scan(self.content, CBaseLoader))
+        pairs = pairwise(scan(self.text, CBaseLoader))
         return {key.end_mark.index for key, after in pairs if isinstance(after, ValueToken)}
 
     def count(self, event: Any, values: int, characters: int) -> None:

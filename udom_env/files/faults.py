@@ -11,7 +11,7 @@ from typing import Any, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from udom_env.files.document import Document, KeyPath
+from udom_env.files.document import Document, KeyPath, fold_path
 from udom_env.files.fields import FaultAt, LocalFault, UnknownKey, fault_line, in_plain_words
 from udom_env.files.names import fold
 
@@ -65,7 +65,9 @@ def every_fault(schema: type[BaseModel], document: Document) -> list[str]:
     found = dict(search.faults())
     ordered = sorted(found, key=lambda path: document.line(path) or 0)
     lines = [fault_line(document, path, found[path]) for path in ordered[:MAX_FAULTS]]
-    return lines + [f"{document.source}: there may be more faults"] * search.gave_up
+    if search.gave_up:
+        lines.append(f"{document.source}: there may be more faults")
+    return lines
 
 
 class _Search:
@@ -100,11 +102,11 @@ class _Search:
             parent.value = {fault.meant if it is node else k: it for k, it in parent.value.items()}
         else:
             node.is_dropped = True
-            self._dropped.append(_folded(node.origin))
+            self._dropped.append(fold_path(node.origin))
 
     def _may_follow(self, error: ErrorDetails, origin: KeyPath) -> bool:
         """Whether it may only be the result of leaving something out."""
-        fault, path = _fault_in(error), _folded(origin)
+        fault, path = _fault_in(error), fold_path(origin)
         if isinstance(fault, LocalFault):
             return any(it[-1] == fold(fault.name) for it in self._dropped)
         if isinstance(fault, FaultAt) and not isinstance(fault, UnknownKey):
@@ -117,7 +119,3 @@ class _Search:
 
 def _fault_in(error: ErrorDetails) -> Any:
     return error.get("ctx", {}).get("error")
-
-
-def _folded(path: KeyPath) -> KeyPath:
-    return tuple(fold(part) if isinstance(part, str) else part for part in path)

@@ -45,6 +45,9 @@ _PLAIN_WORDS = {
     "too_short": "must not be empty",
 }
 
+S = TypeVar("S", bound=BaseModel)
+T = TypeVar("T")
+
 
 class FaultAt(ValueError):
     """Raised by a validator that knows which key, below its own, is at fault."""
@@ -161,8 +164,9 @@ class Section(BaseModel):
         entries = {fold(key): entry for key, entry in _by_name(value).items()}
         entries.pop(SCHEMA_KEY, None)
         fields = cls.fields_by_key()
-        for key in filter(lambda it: isinstance(it, BareKey) and value[it] is None, value or ()):
-            _check_bare(cls, fold(key))
+        for key in value or ():
+            if isinstance(key, BareKey) and value[key] is None:
+                _check_bare(cls, fold(key))
         for key in entries:
             if key not in fields:
                 if "format" in entries and "format" in fields:
@@ -176,9 +180,9 @@ class Section(BaseModel):
 
 def _unknown_key(section: type[Section], key: str) -> UnknownKey:
     fields, word = section.fields_by_key(), key.replace("-", " ").replace("_", " ")
-    hints = {
-        k: it for base in reversed(section.__mro__) for k, it in vars(base).get("hints", {}).items()
-    }
+    hints: dict[str, str] = {}
+    for base in reversed(section.__mro__):
+        hints |= vars(base).get("hints", {})
     hint = hints.get(word) or hints.get(word.removesuffix("s")) or misspelt_key(key, fields)
     if hint in fields:
         return UnknownKey(key, f"unknown key; did you mean {hint!r}?", hint)
@@ -187,9 +191,11 @@ def _unknown_key(section: type[Section], key: str) -> UnknownKey:
     )
     if not hint and (home := next(homes, None)):
         hint = f"it belongs under {home!r}"
-    free = ", or keep it as free text under 'notes'" * ("notes" in fields)
-    known = [it for it in fields if not free or it not in Described.model_fields]
-    choices = f"choose from {', '.join(known)}{free}"
+    if "notes" in fields:
+        known = [name for name in fields if name not in Described.model_fields]
+        choices = f"choose from {', '.join(known)}, or keep it as free text under 'notes'"
+    else:
+        choices = f"choose from {', '.join(fields)}"
     return UnknownKey(key, f"unknown key; {hint or choices}")
 
 
@@ -242,7 +248,7 @@ class Described(Section):
     def prose(self) -> str:
         """All three, as sentences."""
         parts = filter(None, [self.title, self.description, *self.notes])
-        return " ".join(it + "." * it[-1].isalnum() for it in parts)
+        return " ".join(f"{part}." if part[-1].isalnum() else part for part in parts)
 
 
 def prose_in(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -272,8 +278,9 @@ class Names:
             raise LocalFault(path, f"there is no {self.kind} called {name!r}; {hint}", name)
         return self.spellings[fold(name)]
 
-
-S = TypeVar("S", bound=BaseModel)
+    def resolve_keys(self, entries: Mapping[str, T], path: KeyPath) -> dict[str, T]:
+        """The mapping at `path`, with each key spelled as its definition is."""
+        return {self.resolve(name, (*path, name)): entry for name, entry in entries.items()}
 
 
 def validate(schema: type[S], document: Document) -> S:

@@ -35,5 +35,6 @@ def misspelt_key(key: str, known: Iterable[str]) -> str | None:
 
 
 def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("ch") else "s"
-    return f"{count} {noun}{plural * bool(count != 1)}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count} {noun}{'es' if noun.endswith('ch') else 's'}"

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from udom_env.errors import RulesError
-from udom_env.files.document import Document, KeyPath, parse_document
+from udom_env.files.document import Document, KeyPath, fold_path, parse_document
 from udom_env.files.names import fold
 
 
@@ -28,7 +28,7 @@ class _Overridden(Document):
     changed: dict[KeyPath, str] = field(default_factory=dict)
 
     def place(self, path: KeyPath) -> str:
-        folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
+        folded = fold_path(path)
         for changed, key in reversed(self.changed.items()):  # the last to touch a key set it
             if folded[: len(changed)] == changed:
                 return f"{self.source}, override {key}"

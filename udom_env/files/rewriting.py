@@ -21,16 +21,16 @@ def differences(
         yield path, old, new
 
 
-def rewritten(content: bytes, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+def rewritten(text: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
     """`old` is what the text says, with its defaults and short forms written out."""
     yaml = YAML(pure=True)
     yaml.preserve_quotes, yaml.width = True, 10_000
     yaml.indent(mapping=2, sequence=4, offset=2)
-    document = yaml.load(content)
+    document = yaml.load(text)
     for path, _, _ in differences(old, new):
         _assign(document, path, new)
-    yaml.dump(document, text := io.StringIO())
-    return io.StringIO(text.getvalue(), newline=None).read()  # comments keep their old line ends
+    yaml.dump(document, output := io.StringIO())
+    return io.StringIO(output.getvalue(), newline=None).read()  # comments keep old line ends
 
 
 def _assign(node: CommentedMap, path: tuple[str, ...], whole: Mapping[str, Any]) -> None:

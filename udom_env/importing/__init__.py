@@ -1,14 +1,14 @@
 """Turning the JSON exports of dungeon generators into Delve files."""
 
-import json
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from udom_env.core.ruleset import Ruleset, load_rules
 from udom_env.errors import RulesError, UdomError
-from udom_env.files.document import Document, KeyPath, parse_document, read_bytes
+from udom_env.files.document import Document, KeyPath, parse_document
 from udom_env.files.fields import validate
+from udom_env.files.reading import read_json
 from udom_env.games.meltingmoor.maps.rules_text import rules_text
 from udom_env.importing.donjon import Donjon
 from udom_env.importing.parts import ExportError, check_room_count
@@ -34,7 +34,7 @@ class Imported(NamedTuple):
 
 def import_dungeon(file: str | os.PathLike[str], seed: int = 0) -> Imported:
     """Read a Watabou or donjon export. The same export and seed give the same text anywhere."""
-    data = _read_json(Path(file))
+    data = read_json(Path(file), MAX_MEGABYTES)
     known = [it for key, it in _FORMATS.items() if isinstance(data, dict) and key in data]
     if not known:
         raise UdomError(
@@ -59,16 +59,3 @@ class _Export(Document):
     def place(self, path: KeyPath) -> str:
         entry = next((part + 1 for part in path if isinstance(part, int)), None)
         return f"{self.source}, entry {entry} of {path[0]}" if entry else self.source
-
-
-def _read_json(path: Path) -> Any:
-    content = read_bytes(path, MAX_MEGABYTES)
-    try:
-        return json.loads(content)
-    except json.JSONDecodeError as error:
-        place = f"{path}, line {error.lineno}, column {error.colno}"
-        raise UdomError(f"{place}: not valid JSON ({error.msg}); export it again as JSON") from None
-    except UnicodeError:
-        raise UdomError(f"{path}: not readable as UTF-8 text; export it again as JSON") from None
-    except (RecursionError, ValueError):
-        raise UdomError(f"{path}: nested too deeply, or with too long a number") from None

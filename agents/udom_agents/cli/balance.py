@@ -26,7 +26,7 @@ from udom_agents.cli.terminal import console, print_json
 from udom_agents.report.printable import printable
 from udom_env import RulesError, Ruleset, load_rules
 from udom_env.core.ruleset import file_of
-from udom_env.files.document import parse_document, read_content
+from udom_env.files.document import parse_document, read_yaml_text
 from udom_env.files.writing import write_whole
 from udom_env.machine import usable_cores
 
@@ -76,7 +76,7 @@ def balance(
     """Search for a small change that leaves no findings and meets your targets."""
     ruleset, limits = rules_from(rules, assignments), parse_thresholds(thresholds)
     check_output(out, force, ".yaml", ".yml")
-    written = load_rules(rules), read_content(file) if (file := file_of(rules)) else None
+    written = load_rules(rules), read_yaml_text(file) if (file := file_of(rules)) else None
     from udom_agents.cli.probe_progress import probe_progress
     from udom_agents.lab.balance import balancing
     from udom_agents.lab.balance.goals import parse_freedom, parse_target
@@ -94,25 +94,25 @@ def balance(
         result = balancing.balance(
             ruleset, goals, effort, limits, 60 * minutes, workers, progress.show
         )
+    write_whole(out, _text_of(result.after.rules, *written).encode())
     if as_json:
         print_json(balance_json(result))
     else:
         for part in renderables(result):
             console().print(part, soft_wrap=isinstance(part, str))
-    write_whole(out, _text_of(result.after.rules, *written).encode())
     print(printable(f"Wrote {out}."), file=sys.stderr)
     if result.can_go_on:
         print("The same command, with --force, goes on from here.", file=sys.stderr)
     raise typer.Exit(1 if result.unmet else 0)
 
 
-def _text_of(rules: Ruleset, original: Ruleset, content: bytes | None) -> str:
+def _text_of(rules: Ruleset, original: Ruleset, content: str | None) -> str:
     """The user's own file with the changes, if that reads back as these very rules."""
     from ruamel.yaml.error import YAMLError
 
     from udom_env.files.rewriting import rewritten
 
-    content = content or f"game: {rules.game.name}\n".encode()
+    content = content or f"game: {rules.game.name}\n"
     with suppress(RulesError, YAMLError):
         text = rewritten(content, original.to_dict(), rules.to_dict())
         if load_rules(parse_document(text, rules.name).data) == rules:
