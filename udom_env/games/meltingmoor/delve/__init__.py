@@ -7,6 +7,7 @@ from udom_env.games.meltingmoor.delve import (
     display,
     narrate,
     overview,
+    parsing,
     positions,
     styles,
 )
@@ -50,7 +51,7 @@ GAME = Game(
     scripted_action=scripted_action,
     vary_style=styles.vary,
     describe_position=positions.describe,
-    parse_position=positions.parse,
+    parse_position=parsing.parse,
     situation=narrate.situation,
     narrate=narrate.tell,
     board=display.board,

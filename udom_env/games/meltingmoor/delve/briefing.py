@@ -9,7 +9,8 @@ from udom_env.api import DiceSum, counted, joined, listed, percent, shares
 from udom_env.games.meltingmoor.delve.house.words import house_briefing
 from udom_env.games.meltingmoor.delve.kit import PC, Item, Scores, Trick
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters, Obstacle
-from udom_env.games.meltingmoor.delve.positions import describe, living
+from udom_env.games.meltingmoor.delve.positions import describe
+from udom_env.games.meltingmoor.delve.queries import living
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.state import AT_OBSTACLE, CHOOSING, State
 

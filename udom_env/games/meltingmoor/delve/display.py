@@ -19,10 +19,9 @@ from udom_env.api import (
 from udom_env.dice.faces import faces_such_that, faces_summing_to
 from udom_env.games.meltingmoor.delve.actions import ACTIONS
 from udom_env.games.meltingmoor.delve.house.words import counter_values
-from udom_env.games.meltingmoor.delve.narrate import full_morale
 from udom_env.games.meltingmoor.delve.overview import places
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches
-from udom_env.games.meltingmoor.delve.positions import is_in_a_room, living, uses_left
+from udom_env.games.meltingmoor.delve.queries import full_morale, is_in_a_room, living, uses_left
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.state import (
     AT_OBSTACLE,

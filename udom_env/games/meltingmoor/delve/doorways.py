@@ -6,12 +6,7 @@ from typing import NamedTuple
 
 from udom_env.api import FaultAt, KeyPath, fold, suggest
 from udom_env.games.meltingmoor.delve.parts import Door, Room
-from udom_env.games.meltingmoor.limits import (
-    MAX_BARRIERS,
-    MAX_KEYS,
-    MAX_SECRETS,
-    MAX_SPECIAL_DOORS,
-)
+from udom_env.games.meltingmoor.limits import MAX_BARRIERS, MAX_KEYS, MAX_SECRETS, MAX_SPECIAL_DOORS
 from udom_env.games.meltingmoor.maps.map import Lock, Map, Step
 
 

@@ -6,7 +6,9 @@ from udom_env.api import NO_ACTION, Move, joined
 from udom_env.games.meltingmoor.delve.actions import ACTIONS
 from udom_env.games.meltingmoor.delve.house.words import counter_values, tell_house_rules
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
-from udom_env.games.meltingmoor.delve.positions import (
+from udom_env.games.meltingmoor.delve.queries import (
+    door_at,
+    full_morale,
     is_in_a_room,
     living,
     marked,
@@ -54,7 +56,7 @@ def situation(spec: DelveSpec, state: State, open_rooms: Sequence[str] = ()) -> 
             keys = marked(spec.keys, state, "keys")  # in the order of the rooms, seen or not
             lists["Keys"] = sorted(keys) if spec.fog else keys
         return party + "".join(f" {label}: {', '.join(it)}." for label, it in lists.items() if it)
-    if door := _door_at(spec, state):
+    if door := door_at(spec, state):
         return f"{party} At the door from {door}."
     if scene.stage == AT_OBSTACLE:
         return f"{party} At the obstacle in {names[state.room]}."
@@ -158,7 +160,7 @@ def _aftermath(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
     if ending == ROUTED:
         dropped = f", dropping {_pouches(events.dropped)}" if events.dropped else ""
         yield f"Rout! {_victim(spec, move)} dies and the rest flee{dropped}."
-    elif ending == PASSED and (door := _door_at(spec, move.before)):
+    elif ending == PASSED and (door := door_at(spec, move.before)):
         yield f"The party breaches the door from {door}."
     elif ending == PASSED and events.cleared:
         yield f"The party clears {room} and gains {_pouches(events.pouches)}."
@@ -174,10 +176,6 @@ def _aftermath(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
         yield f"The party is through {room}{', which is still guarded' if guarded else ''}."
 
 
-def _door_at(spec: DelveSpec, state: State) -> str | None:
-    return spec.barriers[state.breaching - 1].name if spec.barriers and state.breaching else None
-
-
 def _name(spec: DelveSpec, scene: Scene) -> str:
     return str(list(spec.monsters)[scene.monster])
 
@@ -188,10 +186,6 @@ def _foe(spec: DelveSpec, scene: Scene) -> str:
 
 def _pouches(count: int) -> str:
     return {0: "no pouches", 1: "1 pouch"}.get(count, f"{count} pouches")
-
-
-def full_morale(spec: DelveSpec, state: State) -> int:
-    return int(state.full_morale - (state.scene.drained if spec.has_mutants else 0))
 
 
 def _tricks_ready(spec: DelveSpec, state: State) -> str:

@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from udom_env.api import ByName, DiceSum, Distribution, option
 from udom_env.games.meltingmoor.delve.doorways import Doorway, build_map, list_doorways
 from udom_env.games.meltingmoor.delve.kit import PC, Item, Kit, Scores, Traits, Trick
+from udom_env.games.meltingmoor.delve.mutants import fill_in, gather_kit, list_pcs
 from udom_env.games.meltingmoor.delve.parts import (
     APPROACHES,
     WANDERING_WORDS,
@@ -25,9 +26,6 @@ from udom_env.games.meltingmoor.delve.validation import (
     check_house_rules,
     check_numbers,
     check_rooms,
-    fill_in,
-    gather_kit,
-    list_pcs,
     resolve_names,
 )
 from udom_env.games.meltingmoor.limits import MAX_MONSTERS, MAX_POWER, MAX_ROOMS

@@ -7,6 +7,7 @@ from itertools import product
 from udom_env.api import DiceSum, DiceTables, Distribution, Vec, apply_settings, coin, fill_bits
 from udom_env.games.meltingmoor.delve import parts
 from udom_env.games.meltingmoor.delve.house.assembly import Assembly
+from udom_env.games.meltingmoor.delve.mutants import list_modifiers
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches, Encounters
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.state import (
@@ -19,7 +20,6 @@ from udom_env.games.meltingmoor.delve.state import (
     Params,
     set_party,
 )
-from udom_env.games.meltingmoor.delve.validation import list_modifiers
 from udom_env.games.meltingmoor.limits import MAX_MEMBERS
 
 

@@ -10,7 +10,7 @@ from udom_env.games.meltingmoor.delve.parts import APPROACHES
 from udom_env.games.meltingmoor.delve.positions import describe
 from udom_env.games.meltingmoor.delve.state import FACING
 from udom_env.games.meltingmoor.frontier.parts import DEEDS, Deeds, Faction, Host
-from udom_env.games.meltingmoor.frontier.positions import members, standings, world_of
+from udom_env.games.meltingmoor.frontier.queries import members, standings, world_of
 from udom_env.games.meltingmoor.frontier.schema import Choice, FrontierSpec
 from udom_env.games.meltingmoor.frontier.state import AT_WAR, DELVING, PLANNING, RAIDED, State
 

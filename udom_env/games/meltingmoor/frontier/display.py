@@ -7,7 +7,7 @@ import numpy as np
 from udom_env.api import Board, Gauge, Move, Roll
 from udom_env.games.meltingmoor.delve import display as delve
 from udom_env.games.meltingmoor.delve.state import PASSED
-from udom_env.games.meltingmoor.frontier.positions import opponent, standings, world_of
+from udom_env.games.meltingmoor.frontier.queries import opponent, standings, world_of
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
 from udom_env.games.meltingmoor.frontier.seasons import full_army
 from udom_env.games.meltingmoor.frontier.state import AT_WAR, DELVING, PLANNING, RAIDED, State

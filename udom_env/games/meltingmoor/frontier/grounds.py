@@ -8,9 +8,9 @@ from pydantic import Field, ValidationError
 
 from udom_env.api import FaultAt, KeyPath, Names, explained, fold
 from udom_env.games.meltingmoor.delve.kit import PC, Kit
+from udom_env.games.meltingmoor.delve.mutants import gather_kit
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Encounters, OwnEncounters, Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
-from udom_env.games.meltingmoor.delve.validation import gather_kit
 from udom_env.games.meltingmoor.frontier.parts import Dungeon, Host
 
 if TYPE_CHECKING:

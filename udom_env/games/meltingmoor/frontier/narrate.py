@@ -7,7 +7,7 @@ from udom_env.games.meltingmoor.delve import narrate as delve
 from udom_env.games.meltingmoor.delve.actions import ATTACK, FORCE, RETREAT, STAND
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
 from udom_env.games.meltingmoor.delve.state import FLED, PASSED, STRIKING
-from udom_env.games.meltingmoor.frontier.positions import members, opponent, standings, world_of
+from udom_env.games.meltingmoor.frontier.queries import members, opponent, standings, world_of
 from udom_env.games.meltingmoor.frontier.rules import ACTIONS
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
 from udom_env.games.meltingmoor.frontier.state import (

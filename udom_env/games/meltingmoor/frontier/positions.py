@@ -18,12 +18,13 @@ from udom_env.api import (
     reading,
     within,
 )
-from udom_env.games.meltingmoor.delve import positions as delve
 from udom_env.games.meltingmoor.delve.kit import PC
-from udom_env.games.meltingmoor.delve.positions import uses_left
+from udom_env.games.meltingmoor.delve.parsing import parse as parse_delve
+from udom_env.games.meltingmoor.delve.positions import describe as describe_delve
+from udom_env.games.meltingmoor.delve.queries import uses_left
 from udom_env.games.meltingmoor.delve.state import FACING, FIGHTING
-from udom_env.games.meltingmoor.frontier.grounds import Underworld
 from udom_env.games.meltingmoor.frontier.parts import MAX_POUCHES
+from udom_env.games.meltingmoor.frontier.queries import members, standings
 from udom_env.games.meltingmoor.frontier.schema import Choice, FrontierSpec
 from udom_env.games.meltingmoor.frontier.state import (
     AT_WAR,
@@ -38,7 +39,6 @@ from udom_env.games.meltingmoor.frontier.state import (
 )
 
 _MAKING = (PICKING_NEGATIVE, PICKING_POSITIVE, PICKING_MUTATION)
-_SET_BY_THE_CAMPAIGN = ("alive", "dead", "trips_left")
 _PARTS: dict[str, Choice] = {
     "negative": "negative",
     "positive": "positive",
@@ -99,8 +99,8 @@ class Position(Section):
 
 def describe(spec: FrontierSpec, state: State) -> dict[str, Any]:
     phase, scene, party = state.phase, state.battle.scene, members(spec, state)
-    left_out = _SET_BY_THE_CAMPAIGN + ("phase",) * bool(phase != DELVING)
-    below = delve.describe(spec.world, state.delve)
+    left_out = _set_by_the_campaign(state)
+    below = describe_delve(spec.world, state.delve)
     battle = {key: int(scene[key]) for key in ("morale", "power", "toughness")}
     relations = zip(standings(spec, state).items(), state.clocks.tolist(), strict=False)
     counts = ("pouches", "enterprises", "castles", "army", "victories")
@@ -121,6 +121,12 @@ def describe(spec: FrontierSpec, state: State) -> dict[str, Any]:
         "battle": battle | {"facing": bool(scene.stage == FACING)} if scene.toughness else None,
         "delve": {key: value for key, value in below.items() if key not in left_out},
     }
+
+
+def _set_by_the_campaign(state: State) -> tuple[str, ...]:
+    """The keys of a Delve position that follow from the rest of this one."""
+    keys = ("alive", "dead", "trips_left")
+    return keys if state.phase == DELVING else (*keys, "phase")
 
 
 def parse(spec: FrontierSpec, data: Mapping[str, Any], state: State) -> None:
@@ -207,21 +213,21 @@ def _parse_delve(
     spec: FrontierSpec, position: Position, party: dict[str, PC], state: State
 ) -> None:
     world = spec.world.played_by([party.get(pc.name, pc) for pc in spec.world.pcs])
-    given, is_delving = (
-        {key.lower(): it for key, it in position.delve.items()},
-        state.phase == DELVING,
-    )
-    for key in _SET_BY_THE_CAMPAIGN + ("phase",) * (not is_delving):
+    given = {key.lower(): it for key, it in position.delve.items()}
+    is_delving = state.phase == DELVING
+    for key in _set_by_the_campaign(state):
         if key in given:
             raise FaultAt(("delve", key), "follows from the rest of the position; leave it out")
-    own = {"alive": list(party), "phase": "choosing" if is_delving else "over"}
+    defaults = {
+        "alive": list(party),
+        "phase": "choosing" if is_delving else "over",
+        "full_morale": max(world.starting_morale, 1),
+    }
     try:
-        delve.parse(
-            world, own | {"full_morale": max(world.starting_morale, 1)} | given, state.delve
-        )
+        parse_delve(world, defaults | given, state.delve)
     except RulesError as error:
         raise RulesError(str(error).replace("position: ", "position: delve.", 1)) from None
-    found = delve.describe(world, state.delve)
+    found = describe_delve(world, state.delve)
     if is_delving:
         _parse_dungeon(spec, position, found, state)
     elif party:
@@ -287,34 +293,3 @@ def _parse_battle(spec: FrontierSpec, position: Position, state: State) -> None:
         battle.power, limits.min_power, highest, "battle", "power", default=host.power
     )
     scene.toughness = within(battle.toughness, 1, host.toughness + anger, "battle", "toughness")
-
-
-def members(spec: FrontierSpec, state: State) -> dict[str, PC | None]:
-    """By name. A dead one is None."""
-    traits, mutations = [None, *spec.traits.all], [None, *spec.offered("mutations")]
-    return {
-        pc.name: pc._replace(
-            negative=traits[member["negative"]],
-            positive=traits[member["positive"]],
-            mutation=mutations[member["mutation"]],
-        )
-        if member["alive"]
-        else None
-        for pc, member in zip(spec.world.pcs, state.delve.scene.party["members"], strict=False)
-    }
-
-
-def world_of(spec: FrontierSpec, state: State) -> Underworld:
-    made = members(spec, state)
-    return spec.world.played_by([made[pc.name] or pc for pc in spec.world.pcs])
-
-
-def standings(spec: FrontierSpec, state: State) -> dict[str, int]:
-    factions = zip(spec.factions.items(), state.favour, strict=False)
-    return {name: int(favour) - faction.standing.limit for (name, faction), favour in factions}
-
-
-def opponent(spec: FrontierSpec, state: State) -> str:
-    if state.phase == RAIDED:
-        return list(spec.factions)[int(state.raider)]
-    return list(spec.enemies)[int(state.victories)]

@@ -51,12 +51,7 @@ from udom_env.games.meltingmoor.frontier.parts import (
     Tactic,
     War,
 )
-from udom_env.games.meltingmoor.limits import (
-    MAX_MONSTERS,
-    MAX_MORALE,
-    MAX_TOUGHNESS,
-    MILTON_DIE,
-)
+from udom_env.games.meltingmoor.limits import MAX_MONSTERS, MAX_MORALE, MAX_TOUGHNESS, MILTON_DIE
 
 Choice = Literal["negative", "positive", "mutations"]
 _KINDS: dict[Choice, str] = {

@@ -16,7 +16,7 @@ from udom_env.api import (
     fit,
     reading,
 )
-from udom_env.games.meltingmoor.delve import positions as delve
+from udom_env.games.meltingmoor.delve import parsing, positions
 from udom_env.games.meltingmoor.delve.state import DOORS
 from udom_env.games.meltingmoor.delve.state import State as DelveState
 from udom_env.games.meltingmoor.generated.levels import levels_of
@@ -27,7 +27,7 @@ from udom_env.games.meltingmoor.generated.words import known_dungeon, room_name
 _OWN_KEYS = ("level", "known")
 
 
-class Position(delve.Position):
+class Position(parsing.Position):
     level: Annotated[Whole, Field(ge=0, le=2**63 - 1)]
     # In order of discovery, each room's number in the level's file.
     known: Annotated[list[Whole], OneOrMore] = Field(default=[1])
@@ -35,7 +35,7 @@ class Position(delve.Position):
 
 def describe(spec: RandomDelveSpec, state: State) -> dict[str, Any]:
     known = (state.entries[: state.known.room_count] + 1).tolist()
-    position = delve.describe(known_dungeon(spec, state), state)
+    position = positions.describe(known_dungeon(spec, state), state)
     return {"level": int(state.level.number), "known": known} | position
 
 
@@ -46,7 +46,7 @@ def parse(spec: RandomDelveSpec, data: Mapping[str, Any], state: State) -> None:
         _parse_known(spec, position, state)
     whole = np.zeros(1, dtype_of(DelveState, flags_for(spec) | {DOORS}))
     rest = position.model_dump(exclude=set(_OWN_KEYS))
-    delve.parse(known_dungeon(spec, state), rest, whole.view(np.recarray)[0])
+    parsing.parse(known_dungeon(spec, state), rest, whole.view(np.recarray)[0])
     fit(state, whole[0])
 
 
