@@ -29,7 +29,7 @@ _PUBLIC = {
     "udom_env.importing": "[Importing maps](../importing.md).",
     "udom_agents.players": "[Agents](../agents.md).",
     "udom_agents.training": "[Training](../training.md).",
-    "udom_agents.lab.explain": "[Explaining an agent](../explain.md).",
+    "udom_agents.lab.explain": "[Explaining an agent](../agents.md#udom-explain).",
     "udom_agents.lab.proxy": "[Proxy rewards](../reward-hacking.md).",
     "udom_agents.lab.tactics": "Counting what an agent does.",
     "udom_agents.lab.simulate": "Playing seeded episodes.",
@@ -57,7 +57,7 @@ def _file_name(env_id: str) -> str:
 
 
 def _rules_page(rules: Ruleset) -> str:
-    return "../levels.md" if rules.family else f"../rules/{rules.game.name}.md"
+    return "../generalisation.md" if rules.family else f"../rules/{rules.game.name}.md"
 
 
 def _index(environments: dict[str, Ruleset]) -> Iterator[str]:
