@@ -4,6 +4,7 @@ import importlib
 import inspect
 import itertools
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import is_dataclass
 from pathlib import Path
@@ -29,11 +30,13 @@ _PUBLIC = {
     "udom_env.importing": "[Importing maps](../importing.md).",
     "udom_agents.players": "[Agents](../agents.md).",
     "udom_agents.training": "[Training](../training.md).",
+    "udom_agents.lab.probe": "[The probe](../probe.md#your-own-detector).",
     "udom_agents.lab.explain": "[Explaining an agent](../agents.md#udom-explain).",
     "udom_agents.lab.proxy": "[Proxy rewards](../reward-hacking.md).",
     "udom_agents.lab.tactics": "Counting what an agent does.",
     "udom_agents.lab.simulate": "Playing seeded episodes.",
 }
+_BASE_GAMES = ("delve", "duel")  # another game's list of keys points to theirs for what it shares
 _NOTICE = "<!-- Written by docs/generate.py. -->"
 
 
@@ -67,7 +70,7 @@ def _index(environments: dict[str, Ruleset]) -> Iterator[str]:
         (
             (
                 f"[`{env_id}`]({_file_name(env_id)})",
-                f"[{rules.game.name.title()}]({_rules_page(rules)})",
+                f"[{rules.game.name}]({_rules_page(rules)})",
                 f"[keys](../keys/{rules.game.name}.md)",
                 f"`{rules.name}`",
                 len(rules.action_names),
@@ -88,18 +91,29 @@ def _page(env_id: str, rules: Ruleset) -> Iterator[str]:
     )
     yield _table(("At a glance", ""), rules.summary.facts.items())
     yield f"## Actions\n\n`Discrete({len(rules.action_names)})`"
-    yield _table(("Number", "Name"), ((n, f"`{it}`") for n, it in enumerate(rules.action_names)))
+    yield _table(("Numbers", "Names"), _action_rows(rules))
     yield f"## Observation\n\nA float32 `Box` of {len(rules.feature_names)} features, from 0 up."
     yield _table(("Columns", "Features", "Divided by", "At most"), _feature_rows(rules))
     yield "## Counters and reward\n\nEach is in `info`. The return adds up what each has paid."
-    pay = zip(rules.counter_names, rules.reward_weights, strict=True)
-    yield _table(("Counter", "Each pays"), ((f"`{name}`", f"{paid:g}") for name, paid in pay))
+    pay = dict(zip(rules.counter_names, rules.reward_weights, strict=True))
+    rows = [(f"`{name}`", f"{paid:g}") for name, paid in pay.items() if paid]
+    rows.append((_quoted(name for name, paid in pay.items() if not paid), "0"))
+    yield _table(("Counter", "Each pays"), rows)
     yield "## Scripted players"
     scripts = rules.game.scripts.items()
     yield _table(
         ("`--agent`", "How it plays"),
         ((f"`{name}`", ScriptedAgent(rules, script).summary) for name, script in scripts),
     )
+
+
+def _action_rows(rules: Ruleset) -> Iterator[tuple[str, str]]:
+    """Neighbours such as `enter hall` and `enter crypt` share a row."""
+    first = 0
+    for _, group in itertools.groupby(rules.action_names, key=lambda name: name.split()[0]):
+        names = list(group)
+        yield _span(first, len(names)), _quoted(names)
+        first += len(names)
 
 
 def _feature_rows(rules: Ruleset) -> Iterator[tuple[str, ...]]:
@@ -109,12 +123,20 @@ def _feature_rows(rules: Ruleset) -> Iterator[tuple[str, ...]]:
         rules.features, key=lambda it: (it.name.partition(": ")[0], it.scale, it.most)
     ):
         names = [feature.name for feature in group]
-        columns, shown = str(first), f"`{names[0]}`"
+        shown = f"`{names[0]}`"
         if len(names) > 1:
-            columns += f" to {first + len(names) - 1}"
             shown = f"`{kind}: NAME` for " + ", ".join(name.partition(": ")[2] for name in names)
-        yield columns, shown, f"{scale:g}", f"{(scale if most is None else most) / scale:g}"
+        bound = 1 if most is None else most / scale
+        yield _span(first, len(names)), shown, f"{scale:g}", f"{bound:g}"
         first += len(names)
+
+
+def _span(first: int, count: int) -> str:
+    return f"{first} to {first + count - 1}" if count > 1 else str(first)
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _keys(entry: Entry) -> Iterator[str]:
@@ -123,16 +145,35 @@ def _keys(entry: Entry) -> Iterator[str]:
         f"`{ANY_NAME}` stands for a name that you choose. A section that is given in part keeps "
         "its other defaults.\n[Rules files](../rules-files.md) has the spellings that are accepted."
     )
-    rows, first_paths = [], {}
+    bases = {name: _key_rows(GAMES[name]) for name in _BASE_GAMES if entry.name not in _BASE_GAMES}
+    rows = []
+    for top, own in _key_rows(entry).items():
+        (path, default, meaning), *below = own
+        alike = [name for name, theirs in bases.items() if theirs[top][1:] == below]
+        if below and alike:
+            rows.append((path, default, f"{meaning}; its keys are [{alike[0]}'s]({alike[0]}.md)"))
+        else:
+            rows += own
+    yield _table(("Key", "Default", "Meaning"), rows)
+
+
+def _key_rows(entry: Entry) -> dict[str, list[tuple[str, str, str]]]:
+    """The rows under each key of the top level. A section that recurs is spelled out once."""
+    rows, first_paths = defaultdict(list), {}
     for key in keys_of(entry.game.spec):
-        if first_paths.setdefault(key.section, key.path[:-1]) == key.path[:-1]:
+        above = key.path[:-1]
+        if first_paths.setdefault(key.section, above) == above:
             default = "required" if key.field.is_required() else f"`{key.default}`"
-            meaning = key.field.description
-            rows.append((f"`{'.'.join(key.path)}`", "" if key.is_section else default, meaning))
+            row = (
+                f"`{'.'.join(key.path)}`",
+                "" if key.is_section else default,
+                key.field.description,
+            )
+            rows[key.path[0]].append(row)
         elif key.path[-1] == next(iter(key.section.model_fields)):
             like = f"as in `{'.'.join(first_paths[key.section])}`"
-            rows.append((f"`{'.'.join(key.path[:-1])}.*`", "", like))
-    yield _table(("Key", "Default", "Meaning"), rows)
+            rows[key.path[0]].append((f"`{'.'.join(above)}.*`", "", like))
+    return rows
 
 
 def _api() -> Iterator[str]:
@@ -146,8 +187,8 @@ def _api() -> Iterator[str]:
             k: it for k, it in members.items() if inspect.isclass(it) or inspect.isfunction(it)
         }
         yield _table(("Name", "What it is"), (_entry(*it) for it in defined.items()))
-        if rest := [f"`{it}`" for it in members if it not in defined]:
-            yield f"Constants and types: {', '.join(rest)}."
+        if rest := [it for it in members if it not in defined]:
+            yield f"Constants and types: {_quoted(rest)}."
     yield "## The fields of `Game`"
     yield f"```text\n{_fields_of(Game)}\n```"
 
