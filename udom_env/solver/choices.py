@@ -24,7 +24,12 @@ class NodeValues(NamedTuple):
     steps: Array
 
 
+def zero_values(graph: Graph) -> NodeValues:
+    return NodeValues(*np.zeros((2, graph.first + graph.size)))
+
+
 def reported(values: Array) -> Array:
+    """With infinity in place of what stands for it."""
     return np.where(np.abs(values) > _UNBOUNDED, np.copysign(np.inf, values), values)
 
 
@@ -85,5 +90,5 @@ def best_choice(graph: Graph, node_values: NodeValues, node: int) -> tuple[int, 
 
 def shortfalls(values: Array) -> Array:
     """How far each action value is below the best in its row. Ties but for rounding are 0."""
-    best = values.max(axis=1, keepdims=True)
+    best = values.max(axis=-1, keepdims=True)
     return np.where(best - values > _ROUNDING * np.maximum(np.abs(best), 1), best - values, 0.0)

@@ -13,8 +13,8 @@ from udom_env.solver.choices import TIE, is_better
 from udom_env.solver.lanes import LANES, Lanes, Ledger, back_up
 from udom_env.solver.outer import Outer
 from udom_env.solver.patterns import NOT_A_SCENE
-from udom_env.solver.scenes import NeedsFlatSolver, SceneTables, places_within
-from udom_env.solver.table import Growing, KeyTable
+from udom_env.solver.scenes import NeedsFlatSolver, SceneTables
+from udom_env.solver.table import Growing, KeyTable, places_within, starts_of
 from udom_env.solver.threads import in_parallel, spans
 
 _NODES_AT_ONCE, _NODES_A_THREAD, _BLOCKS_A_THREAD = 65_536, 8_192, 128
@@ -36,7 +36,7 @@ def evaluate(
     """Add the listed nodes' slots, and the worth of those that are kept."""
     outer, layers, widths, is_kept = listing
     kept = widths * is_kept
-    slots.extend(worth.count + kept.cumsum() - kept)
+    slots.extend(worth.count + starts_of(kept))
     passing = min(int((widths - kept).sum()), _PASSING_SLOTS)
     worth.reserve((size := int(kept.sum())) + passing)
     worth.count += size
@@ -100,7 +100,7 @@ class _Backer:
         fresh = np.empty(len(self._seen) - known, np.int32)
         fresh[kinds[kinds >= known] - known] = settings[kinds >= known]
         own = widths[fresh]
-        self._seen_slots.extend(worth.count + self._used + own.cumsum() - own)
+        self._seen_slots.extend(worth.count + self._used + starts_of(own))
         self._used += int(own.sum())
         self.ledger.slots[outer.first + settings] = self._seen_slots.array[kinds]
         return fresh

@@ -17,11 +17,12 @@ from udom_env.core.ruleset import Ruleset
 from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.graph import END, Label, edges_of, new_table
+from udom_env.solver.graph import END, Label, edges_of, label_table, labels_in, new_table
 from udom_env.solver.keys import Packer
 from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.policy import CheckedPolicy, Policy
-from udom_env.solver.table import Growing, KeyTable
+from udom_env.solver.table import Growing, starts_of
+from udom_env.solver.threads import spans
 
 NEGLIGIBLE = 1e-16  # a chance of being in one state at one time
 _NODES_AT_ONCE = 16_384
@@ -63,7 +64,7 @@ class FiniteHorizonEvaluation:
         self._packer, self._budget = Packer(rules), Budget(rules, max_states)
         self._table, self._nodes = new_table(self._packer), Growing(Node.dtype)
         self._targets, self._label_of = Growing(np.int32), Growing(np.int32)
-        self._labels = KeyTable(Label.dtype.itemsize // 8)
+        self._labels = label_table()
         self._choices = Growing(Choice.dtype)
         self.value = 0.0
         waiting = self._number(self._packer.pack(start_state(rules)), np.array([PLAYER]))
@@ -80,7 +81,7 @@ class FiniteHorizonEvaluation:
         for numbers in _in_parts(reached):
             part = nodes[numbers]
             rows = np.repeat(np.arange(len(part)), part["choices"])
-            offsets = part["first_choice"] - _starts(part["choices"])
+            offsets = part["first_choice"] - starts_of(part["choices"])
             choices = self._choices.array[np.arange(len(rows)) + offsets[rows]]
             chances = np.zeros((len(part), len(self.rules.action_names)))
             chances[rows, choices["action"]] = choices["chance"]
@@ -98,7 +99,7 @@ class FiniteHorizonEvaluation:
             nodes = self._nodes.array
             chances, nodes["chance"][moving] = nodes["chance"][moving], 0
             reached = np.empty(nodes["edges"][moving].sum(), np.int32)
-            edges = self._targets.array, self._label_of.array, self._label_records()
+            edges = self._targets.array, self._label_of.array, labels_in(self._labels)
             count, reward = _move(nodes, *edges, moving, chances, reached)
             self.value += reward
             is_players = nodes["is_players"][reached[:count]] > 0
@@ -124,7 +125,7 @@ class FiniteHorizonEvaluation:
                 self._label_of.extend(self._labels.number(as_words(labels)))
                 counts += np.bincount(sources, minlength=len(part))
             nodes = self._nodes.array
-            nodes["edges"][part], nodes["first_edge"][part] = counts, first + _starts(counts)
+            nodes["edges"][part], nodes["first_edge"][part] = counts, first + starts_of(counts)
             size = self._table.keys.nbytes + nodes.nbytes + 2 * self._targets.array.nbytes
             self._budget.check(len(nodes), size + self._choices.array.nbytes)
 
@@ -132,7 +133,7 @@ class FiniteHorizonEvaluation:
         rows, actions = np.nonzero(chances)
         nodes, counts = self._nodes.array, np.bincount(rows, minlength=len(numbers))
         nodes["choices"][numbers] = counts
-        nodes["first_choice"][numbers] = self._choices.count + _starts(counts)
+        nodes["first_choice"][numbers] = self._choices.count + starts_of(counts)
         choices = np.zeros(len(rows), Choice.dtype)
         choices["chance"], choices["action"] = chances[rows, actions], actions
         self._choices.extend(choices)
@@ -145,17 +146,9 @@ class FiniteHorizonEvaluation:
         self._nodes.array["is_players"][numbers] = turns & PLAYER
         return numbers
 
-    def _label_records(self) -> Array:
-        return self._labels.keys.view(Label.dtype).reshape(-1)
-
-
-def _starts(counts: Array) -> Array:
-    starts: Array = counts.cumsum() - counts
-    return starts
-
 
 def _in_parts(numbers: Array) -> Iterator[Array]:
-    return (numbers[it : it + _NODES_AT_ONCE] for it in range(0, len(numbers), _NODES_AT_ONCE))
+    return (numbers[part] for part in spans(len(numbers), _NODES_AT_ONCE))
 
 
 @kernel

@@ -6,31 +6,29 @@ from udom_env.compile.records import Array
 from udom_env.core.game import DEFAULT_MAX_STATES, OVER, PLAYER
 from udom_env.runtime.view import Ban
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import SURE_STEPS, NodeValues
+from udom_env.solver.choices import SURE_STEPS, NodeValues, zero_values
 from udom_env.solver.components import find_components
-from udom_env.solver.graph import END, every_move, explore, new_table
+from udom_env.solver.graph import END, START, every_move, explore, new_table, start_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved, SolvedStates
-from udom_env.solver.loops import Play, best_loop, hidden_loop
+from udom_env.solver.loops import best_loop, hidden_loop
 from udom_env.solver.table import Growing, KeyTable
 
 _MOST_EXTRA_STATES = 12_000_000  # found for questions; past this they are forgotten
 
 
-def solve_flat(packer: Packer, start: Array, budget: Budget, ban: Ban | None = None) -> Solved:
-    table = new_table(packer)
-    table.number(packer.pack(start))
-    graph = explore(table, END + 1, every_move(packer, ban), budget)
-    components, node_values = find_components(graph), NodeValues(*np.zeros((2, len(table))))
-    play = Play(*optimise(graph, components, node_values))
+def solve_flat(packer: Packer, budget: Budget, ban: Ban | None = None) -> Solved:
+    table = start_table(packer)
+    graph = explore(table, START, every_move(packer, ban), budget)
+    components, node_values = find_components(graph), zero_values(graph)
+    play = optimise(graph, components, node_values)
     if play.gain:
         play = best_loop(graph, components, play)
     elif node_values.steps.max() > SURE_STEPS:
         play = hidden_loop(graph, node_values) or play
-    known = SolvedStates(
-        table.keys[1:], node_values.values[1:], node_values.steps[1:], play.actions
-    )
+    values, steps = node_values
+    known = SolvedStates(table.keys[START:], values[START:], steps[START:], play.actions)
     if play.gain:
         return Solved(
             known, graph.size, packer.merges, gain=play.gain, loop_row=play.node - graph.first
@@ -76,7 +74,7 @@ class FlatValues:
             for column in (values, steps):
                 column.extend(np.zeros(graph.size))
             node_values = NodeValues(values.array, steps.array)
-            actions.extend(optimise(graph, find_components(graph), node_values)[0])
+            actions.extend(optimise(graph, find_components(graph), node_values).actions)
             self._table = table
         return nodes
 

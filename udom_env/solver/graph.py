@@ -11,13 +11,14 @@ import numpy as np
 
 from udom_env.compile.records import F64, I64, Array, Record, as_words, take
 from udom_env.core.game import OVER, PLAYER
+from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import Ban, View, allowed_actions
 from udom_env.solver.budget import Budget
 from udom_env.solver.keys import Packer
 from udom_env.solver.listing import Listed, enumerate_outcomes
 from udom_env.solver.table import Growing, KeyTable
 
-END = 0
+END, START = 0, 1  # node numbers
 _NODES_AT_ONCE = 32_768
 _BYTES_PER_NODE = 40  # beside its key
 
@@ -52,9 +53,26 @@ Expander = Callable[[Array], Iterator[Edges]]
 
 
 def new_table(packer: Packer) -> KeyTable:
+    """With only END in it."""
     table = KeyTable(packer.words)
     table.number(np.zeros((1, packer.words), np.int64))
     return table
+
+
+def start_table(packer: Packer) -> KeyTable:
+    """With END, and the game's first state as START."""
+    table = new_table(packer)
+    table.number(packer.pack(start_state(packer.rules)))
+    return table
+
+
+def label_table() -> KeyTable:
+    """For numbering labels, which `labels_in` gives back."""
+    return KeyTable(Label.dtype.itemsize // 8)
+
+
+def labels_in(table: KeyTable) -> Array:
+    return table.keys.view(Label.dtype).reshape(-1)
 
 
 def edges_of(packer: Packer, listed: Listed) -> Edges:
@@ -82,7 +100,7 @@ def every_move(packer: Packer, ban: Ban | None = None) -> Expander:
 def explore(table: KeyTable, first: int, expand: Expander, budget: Budget) -> Graph:
     """List the table's nodes from `first` on, adding those that they lead to."""
     starts, targets, label_of = Growing(np.int64), Growing(np.int32), Growing(np.int32)
-    labels = KeyTable(Label.dtype.itemsize // 8)
+    labels = label_table()
     starts.extend(np.zeros(1))
     done = first
     while done < len(table):
@@ -97,5 +115,4 @@ def explore(table: KeyTable, first: int, expand: Expander, budget: Budget) -> Gr
         starts.extend(edges_before + counts.cumsum())
         done += len(keys)
     budget.spent += done - first
-    label_records = labels.keys.view(Label.dtype).reshape(-1)
-    return Graph(first, starts.array, targets.array, label_of.array, label_records)
+    return Graph(first, starts.array, targets.array, label_of.array, labels_in(labels))

@@ -43,22 +43,21 @@ class Problem(NamedTuple):
     loop: PayingLoop
 
 
-def optimise(
-    graph: Graph, components: Components, node_values: NodeValues
-) -> tuple[Array, int, float]:
-    """Fill in the worth of the graph's nodes under best play.
+class BestPlay(NamedTuple):
+    actions: Array  # by node, from the graph's first
+    node: int  # one on the best loop found that pays for ever
+    gain: float  # that loop's, a step; 0 if there is none
 
-    Returns each node's best action, then a node on the best loop found that pays for ever, and that
-    loop's gain a step, which is 0 if there is none.
-    """
+
+def optimise(graph: Graph, components: Components, node_values: NodeValues) -> BestPlay:
+    """Fill in the values of the graph's nodes under best play."""
     actions, loops = np.zeros(graph.size, np.int16), np.zeros(1, PayingLoop.dtype)
     done, entries_per_row = 0, 8
     while done < len(components.bounds) - 1:
         work = workspace(components, entries_per_row)
         done = _optimise(graph, components, node_values, work, loops, actions, done)
         entries_per_row *= 4
-    node, gain = loops.item()
-    return actions, node, gain
+    return BestPlay(actions, *loops.item())
 
 
 @kernel

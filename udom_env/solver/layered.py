@@ -14,16 +14,17 @@ import numpy as np
 
 from udom_env.compile.records import Array, take
 from udom_env.core.game import DEFAULT_MAX_STATES, OVER
+from udom_env.runtime.batch import start_state
 from udom_env.solver.budget import Budget
 from udom_env.solver.evaluation import Listing, evaluate
-from udom_env.solver.graph import END, new_table
+from udom_env.solver.graph import END, START, new_table
 from udom_env.solver.keys import Packer
 from udom_env.solver.known import Solved, SolvedStates
 from udom_env.solver.lanes import Worth
 from udom_env.solver.outer import Outer, find_layers, list_outer
 from udom_env.solver.patterns import NOT_A_SCENE, stakes_in
-from udom_env.solver.scenes import Scenes, places_within
-from udom_env.solver.table import Growing, KeyTable
+from udom_env.solver.scenes import Scenes
+from udom_env.solver.table import Growing, KeyTable, places_within, starts_of
 
 _MOST_EXTRA_SLOTS = 30_000_000  # found for questions; past this they are forgotten
 
@@ -49,10 +50,11 @@ def sharing_listings() -> Iterator[None]:
         _SHARED.reset(token)
 
 
-def solve_by_scenes(packer: Packer, start: Array, budget: Budget) -> Solved:
+def solve_by_scenes(packer: Packer, budget: Budget) -> Solved:
     """The worth of every state outside scenes that the start leads to."""
     scenes, shared = Scenes(Packer(packer.rules, all_knowing=True)), _SHARED.get({})
-    (key, stake), course = _without_stakes(packer, start), packer.rules.course_digest
+    key, stake = _without_stakes(packer, start_state(packer.rules))
+    course = packer.rules.course_digest
     if listing := shared.get(course):
         scenes.numbers(listing.openings, budget)
         budget.spent = listing.states
@@ -60,7 +62,7 @@ def solve_by_scenes(packer: Packer, start: Array, budget: Budget) -> Solved:
         shared.clear()
         table = new_table(packer)
         table.number(key)
-        outer = list_outer(packer, scenes, table, END + 1, budget)
+        outer = list_outer(packer, scenes, table, START, budget)
         keys = table.keys[outer.first :]
         del table
         listing = _Shared(keys, outer, find_layers(outer), scenes.openings, budget.spent)
@@ -72,7 +74,7 @@ def solve_by_scenes(packer: Packer, start: Array, budget: Budget) -> Solved:
     worth.extend(np.zeros(1, Worth.dtype))
     whole = Listing(listing.outer, listing.layers, packer.widths(listing.keys), is_kept)
     evaluate(packer.rules, scenes.tables, whole, slots, worth)
-    own = worth.array[END + 1 :]
+    own = worth.array[START:]
     known = SolvedStates(listing.keys[is_kept], own["value"], own["steps"], np.zeros(0, np.int16))
     return Solved(known, budget.spent, packer.merges, by_scenes=True, start_row=int(stake[0]))
 
@@ -134,11 +136,11 @@ class LayeredValues:
             self._scenes = Scenes(Packer(self._packer.rules, all_knowing=True))
             self._slots.count = self._worth.count = 0
             widths = np.concatenate([[1], self._packer.widths(known.keys)])
-            self._slots.extend(widths.cumsum() - widths)
+            self._slots.extend(starts_of(widths))
             self._worth.reserve(1 + len(known.values))
             self._worth.count = 1 + len(known.values)
             for field, column in (("value", known.values), ("steps", known.steps)):
-                self._worth.array[field][END], self._worth.array[field][END + 1 :] = 0, column
+                self._worth.array[field][END], self._worth.array[field][START:] = 0, column
             self._table = new_table(self._packer)
             self._table.number(known.keys)
         return self._table

@@ -1,50 +1,39 @@
 """Loops that pay for ever: the best one, and those that rounding hides."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from udom_env.compile.jit import kernel
-from udom_env.compile.records import Array
-from udom_env.solver.choices import FOR_EVER, NodeValues, choice_end, reported
+from udom_env.solver.choices import FOR_EVER, NodeValues, choice_end, reported, zero_values
 from udom_env.solver.components import OUTSIDE, Components, find_components, place_within
 from udom_env.solver.graph import END, Graph
-from udom_env.solver.iteration import optimise
+from udom_env.solver.iteration import BestPlay, optimise
 
 _BETTER_LOOP = 1e-6  # the least relative gain for which another loop counts as better
 
 
-class Play(NamedTuple):
-    """What `optimise` returns."""
-
-    actions: Array
-    node: int
-    gain: float
-
-
-def best_loop(graph: Graph, components: Components, play: Play) -> Play:
+def best_loop(graph: Graph, components: Components, play: BestPlay) -> BestPlay:
     """Dinkelbach's method: charge each step the best gain so far, until no loop pays."""
-    node_values = _blank_worth(graph)
+    node_values = zero_values(graph)
     while True:
         toll, labels = play.gain * (1 + _BETTER_LOOP), graph.labels.copy()
         labels["reward"] -= toll * (labels["action"] >= 0)
         actions, node, extra = optimise(graph._replace(labels=labels), components, node_values)
         if not extra:
             return play
-        play = Play(actions, node, toll + extra)
+        play = BestPlay(actions, node, toll + extra)
 
 
-def hidden_loop(graph: Graph, node_values: NodeValues) -> Play | None:
+def hidden_loop(graph: Graph, node_values: NodeValues) -> BestPlay | None:
     """Look again, among only the choices that can be kept up for ever. It updates `node_values`.
 
     Beside a loop that fails once in 1e16 turns, the gain from a safe one is lost in rounding.
     """
     closed, components = _end_components(graph)
-    closed_worth = _blank_worth(graph)
-    play = Play(*optimise(closed, components, closed_worth))
+    closed_values = zero_values(graph)
+    play = optimise(closed, components, closed_values)
     if not play.gain:
         return None
-    play, looping = best_loop(closed, components, play), reported(closed_worth.values) == np.inf
+    play, looping = best_loop(closed, components, play), reported(closed_values.values) == np.inf
     prizes, arrives = graph.labels.copy(), looping[graph.targets]
     prizes["reward"] = FOR_EVER
     approach = graph._replace(
@@ -52,12 +41,8 @@ def hidden_loop(graph: Graph, node_values: NodeValues) -> Play | None:
         label_of=np.where(arrives, graph.label_of + len(prizes), graph.label_of),
         labels=np.concatenate([graph.labels, prizes]).view(prizes.dtype),
     )
-    actions, *_ = optimise(approach, find_components(approach), node_values)
+    actions = optimise(approach, find_components(approach), node_values).actions
     return play._replace(actions=np.where(looping[graph.first :], play.actions, actions))
-
-
-def _blank_worth(graph: Graph) -> NodeValues:
-    return NodeValues(*np.zeros((2, graph.first + graph.size)))
 
 
 def _end_components(graph: Graph) -> tuple[Graph, Components]:

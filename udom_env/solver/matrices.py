@@ -10,15 +10,22 @@ from udom_env.compile.records import Array
 from udom_env.core.game import PLAYER
 from udom_env.core.ruleset import Ruleset
 from udom_env.errors import TooLargeError, UdomError
-from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.graph import END, Edges, Expander, Graph, every_move, explore, new_table
+from udom_env.solver.graph import (
+    END,
+    START,
+    Edges,
+    Expander,
+    Graph,
+    every_move,
+    explore,
+    start_table,
+)
 from udom_env.solver.keys import Packer
 from udom_env.solver.solving import solve
 
 MAX_ENTRIES = 50_000_000  # of outcomes listed, of transitions, and of each table
-START = END + 1
 _ROWS_AT_ONCE = 65_536
 
 
@@ -49,8 +56,7 @@ def matrices_of(rules: Ruleset, max_states: int) -> Matrices:
     packer, size = Packer(rules), rules.size
     if size.endless:
         raise TooLargeError(f"{rules.name} has endless states: {size.endless}")
-    table = new_table(packer)
-    table.number(packer.pack(start_state(rules)))
+    table = start_table(packer)
     graph = explore(table, START, _counted_moves(packer), _ExportBudget(rules, max_states))
     parts = np.array_split(table.keys[START:], 1 + graph.size // _ROWS_AT_ONCE)
     decides = np.concatenate([[0], *(rules.turns(packer.unpack(it)) & PLAYER for it in parts)]) > 0

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
 from udom_env.compile.records import Array
 from udom_env.core.game import DEFAULT_MAX_STATES, PLAYER
-from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import NodeValues
+from udom_env.solver.choices import zero_values
 from udom_env.solver.components import find_components
-from udom_env.solver.graph import END, Edges, Graph, every_move, explore, new_table
-from udom_env.solver.iteration import optimise
+from udom_env.solver.graph import START, Edges, Graph, every_move, explore, start_table
+from udom_env.solver.iteration import BestPlay, optimise
 from udom_env.solver.keys import Packer
-from udom_env.solver.loops import Play, best_loop
+from udom_env.solver.loops import best_loop
 from udom_env.solver.solution import Solution
 from udom_env.solver.table import KeyTable
 
@@ -32,10 +29,10 @@ def nearest_loop(solution: Solution) -> tuple[Array, Policy]:
     for horizon in _HORIZONS:
         table, graph = _opening(packer, horizon)
         components = find_components(graph)
-        play = Play(*optimise(graph, components, NodeValues(*np.zeros((2, len(table))))))
-        if play.gain and (play := best_loop(graph, components, play)).gain >= (
-            _AS_GOOD * solution.loop.gain
-        ):
+        play = optimise(graph, components, zero_values(graph))
+        if play.gain:
+            play = best_loop(graph, components, play)
+        if play.gain >= _AS_GOOD * solution.loop.gain:
             return _first_choice(packer, table, graph, play), _policy(packer, table, play)
         if len(table) > _MOST_NODES:
             break
@@ -44,17 +41,16 @@ def nearest_loop(solution: Solution) -> tuple[Array, Policy]:
 
 def _opening(packer: Packer, horizon: int) -> tuple[KeyTable, Graph]:
     """The game as far as so many moves. The states beyond are leaves."""
-    table, expand, waves = new_table(packer), every_move(packer), iter(range(horizon))
-    table.number(packer.pack(start_state(packer.rules)))
+    table, expand, waves = start_table(packer), every_move(packer), iter(range(horizon))
 
     def expand_for_a_while(keys: Array) -> Iterator[Edges]:
         return iter(()) if next(waves, None) is None else expand(keys)
 
     budget = Budget(packer.rules, DEFAULT_MAX_STATES)
-    return table, explore(table, END + 1, expand_for_a_while, budget)
+    return table, explore(table, START, expand_for_a_while, budget)
 
 
-def _first_choice(packer: Packer, table: KeyTable, graph: Graph, play: Play) -> Array:
+def _first_choice(packer: Packer, table: KeyTable, graph: Graph, play: BestPlay) -> Array:
     """Of the loop's states in which the player moves, the one that was listed first."""
     members, pending = {play.node}, [play.node]
     while pending:
@@ -68,5 +64,5 @@ def _first_choice(packer: Packer, table: KeyTable, graph: Graph, play: Play) -> 
     return states[first : first + 1]
 
 
-def _policy(packer: Packer, table: KeyTable, play: Play) -> Policy:
-    return lambda view: play.actions[table.number(packer.pack(view.states)) - (END + 1)]
+def _policy(packer: Packer, table: KeyTable, play: BestPlay) -> Policy:
+    return lambda view: play.actions[table.number(packer.pack(view.states)) - START]

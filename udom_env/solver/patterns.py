@@ -27,8 +27,8 @@ from udom_env.core.game import NO_ACTION, OVER
 from udom_env.dice.roll import scramble
 from udom_env.solver.keys import Packer
 from udom_env.solver.listing import Listed, enumerate_outcomes
-from udom_env.solver.scenes import Scenes, places_within
-from udom_env.solver.table import KeyTable
+from udom_env.solver.scenes import Scenes
+from udom_env.solver.table import KeyTable, places_within
 
 NOT_A_SCENE = -1
 _RECENT = 1_024  # rows that `_distinct` remembers
@@ -119,13 +119,9 @@ def _movers(packer: Packer, scenes: Scenes, keys: Array, scene_of: Array) -> tup
 def _number_targets(packer: Packer, listed: Listed, table: KeyTable, turns: list[Array]) -> Array:
     """Most outcomes differ only in their stakes, and need not be packed apart."""
     picks, firsts = _distinct_rows(listed.afters)
-    keys, own_turns, known = (
-        packer.pack(take(listed.afters, firsts)),
-        listed.outcomes["turn"][firsts],
-        len(table),
-    )
+    keys, own_turns = packer.pack(take(listed.afters, firsts)), listed.outcomes["turn"][firsts]
     keys[own_turns == OVER] = 0
-    numbers = table.number(keys)
+    known, numbers = len(table), table.number(keys)
     turns.append(np.empty(len(table) - known, np.int8))
     turns[-1][numbers[numbers >= known] - known] = own_turns[numbers >= known]
     targets: Array = numbers[picks]

@@ -11,12 +11,11 @@ from udom_env.core.design import Transitions
 from udom_env.core.game import DEFAULT_MAX_STATES, PLAYER
 from udom_env.core.ruleset import Ruleset, RulesSource, load_rules, with_levels
 from udom_env.errors import RulesError
-from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget, refusing_when_full
-from udom_env.solver.choices import NodeValues, reported
+from udom_env.solver.choices import reported, zero_values
 from udom_env.solver.components import find_components
-from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
+from udom_env.solver.graph import START, Edges, edges_of, explore, start_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
 from udom_env.solver.listing import enumerate_outcomes
@@ -25,7 +24,6 @@ from udom_env.solver.visits import expected_visits
 
 Policy = Callable[[View], ArrayLike]
 
-_START = END + 1
 _STATES_AT_ONCE = 8_192
 _CHECKED_CALLS = 20
 
@@ -59,26 +57,24 @@ class Chain:
     ) -> None:
         self.rules, self._chances = rules, CheckedPolicy(rules, policy).chances
         self._packer = Packer(rules)
-        self._table = new_table(self._packer)
+        self._table = start_table(self._packer)
         self._sure = Growing(np.int16)  # by node, the action that it takes for sure, or -1
-        self._table.number(self._packer.pack(start_state(rules)))
         with refusing_when_full(rules):
-            self._graph = explore(self._table, _START, self._expand, Budget(rules, max_states))
+            self._graph = explore(self._table, START, self._expand, Budget(rules, max_states))
             self._components = find_components(self._graph)
-            node_values = NodeValues(*np.zeros((2, len(self._table))))
-            optimise(
-                self._graph, self._components, node_values
-            )  # with one choice a node, it evaluates
-        self.value = float(reported(node_values.values[_START]))
-        self.steps = float(node_values.steps[_START])
+            node_values = zero_values(self._graph)
+            # Each node has one choice, so the best policy is the given one.
+            optimise(self._graph, self._components, node_values)
+        self.value = float(reported(node_values.values[START]))
+        self.steps = float(node_values.steps[START])
 
     def transitions(self) -> Iterator[tuple[Array, Transitions]]:
         """Every move, with how many times it is expected in a game."""
-        visits = expected_visits(self._graph, self._components, _START)
-        for first in range(_START, len(self._table), _STATES_AT_ONCE):
+        visits = expected_visits(self._graph, self._components, START)
+        for first in range(START, len(self._table), _STATES_AT_ONCE):
             states = self._packer.unpack(self._table.keys[first : first + _STATES_AT_ONCE])
             for outcomes, afters, counter_records in enumerate_outcomes(
-                self.rules, states, self._known_chances(states, first - _START)
+                self.rules, states, self._known_chances(states, first - START)
             ):
                 times = visits[first + outcomes["source"]] * outcomes["chance"]
                 records = (take(states, outcomes["source"]), counter_records, afters)
@@ -88,9 +84,8 @@ class Chain:
     def _known_chances(self, states: Array, first: int) -> Array:
         """The policy may be slow, so it is asked again only where it was not sure."""
         sure = self._sure.array[first : first + len(states)]
-        chances: Array = (sure[:, None] == np.arange(len(self.rules.action_names))).astype(
-            np.float64
-        )
+        is_chosen = sure[:, None] == np.arange(len(self.rules.action_names))
+        chances: Array = is_chosen.astype(np.float64)
         chances[sure < 0] = self._chances(take(states, np.flatnonzero(sure < 0)))
         return chances
 

@@ -18,7 +18,7 @@ from udom_env.solver.components import find_components
 from udom_env.solver.graph import END, Edges, Graph, Label, every_move, explore, new_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
-from udom_env.solver.table import Growing, KeyTable, Ragged
+from udom_env.solver.table import Growing, KeyTable, Ragged, places_within, starts_of
 
 
 class NeedsFlatSolver(Exception):
@@ -109,7 +109,7 @@ class Scenes:
             chosen = np.flatnonzero(fits & is_whole[kind_of])
             own = entries[entry_starts[scene] : entry_starts[scene + 1]]
             inner = nodes[chosen[np.lexsort((stakes[chosen], kind_of[chosen]))]]
-            offsets = len(own) + widths[is_whole].cumsum() - widths[is_whole]
+            offsets = len(own) + starts_of(widths[is_whole])
             parts = np.concatenate([own, inner]), records[is_whole], offsets
             for column, part in zip(self._insides, parts, strict=True):
                 column.extend(part, np.array([len(part)]))
@@ -135,8 +135,7 @@ class Scenes:
         components = find_components(graph)
         for column in self._alone:
             column.extend(np.zeros(graph.size))
-        *_, gain = optimise(graph, components, NodeValues(*(it.array for it in self._alone)))
-        if gain:
+        if optimise(graph, components, NodeValues(*(it.array for it in self._alone))).gain:
             raise NeedsFlatSolver
         counts, sizes = np.diff(graph.starts), np.diff(components.bounds)
         has_loop = np.repeat(sizes > 1, sizes)[components.place]
@@ -165,12 +164,6 @@ class Scenes:
         self._members.extend(np.concatenate(members), np.array(list(map(len, members))))
         states = self._packer.unpack(self._nodes.keys[np.concatenate(exits)])
         self.exits.extend(as_words(states), np.array(list(map(len, exits))))
-
-
-def places_within(counts: Array) -> Array:
-    """0, 1, 2 and so on, starting again after each count."""
-    places: Array = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
-    return places
 
 
 @kernel

@@ -115,10 +115,8 @@ class Solution:
         sums = np.zeros((4, shape[0] * shape[1]))
         turns = self.rules.turns(states)
         for outcomes, afters in _in_bulk(enumerate_outcomes(self.rules, states, policy)):
-            is_inside, (values, steps) = (
-                turns[outcomes["source"]] & IN_SCENE > 0,
-                np.empty((2, len(afters))),
-            )
+            is_inside = turns[outcomes["source"]] & IN_SCENE > 0
+            values, steps = np.empty((2, len(afters)))
             for thorough in (True, False):  # a scene that has begun will be asked about again
                 rows = np.flatnonzero(is_inside == thorough)
                 values[rows], steps[rows] = self._worth(take(afters, rows), thorough)

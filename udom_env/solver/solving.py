@@ -6,7 +6,6 @@ import logging
 from udom_env.core.game import DEFAULT_MAX_STATES, Size
 from udom_env.core.ruleset import Ruleset, RulesSource, load_rules
 from udom_env.errors import TooLargeError
-from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import Ban
 from udom_env.solver import store
 from udom_env.solver.budget import Budget, refusing_when_full
@@ -44,7 +43,7 @@ def solve(
     if ban:
         packer, budget = Packer(rules, all_knowing=True), Budget(rules, max_states)
         with refusing_when_full(rules):
-            return Solution(rules, solve_flat(packer, start_state(rules), budget, ban), ban)
+            return Solution(rules, solve_flat(packer, budget, ban), ban)
     solved = store.load(rules) if cache else None
     if solved is None:
         with refusing_when_full(rules):
@@ -86,9 +85,9 @@ def _refuse_on_estimate(rules: Ruleset, size: Size, max_states: int) -> None:
 def _list_and_solve(
     packer: Packer, max_states: int, by_scenes: bool, expected: float = 0
 ) -> Solved:
-    rules, start = packer.rules, start_state(packer.rules)
+    rules = packer.rules
     if by_scenes:
         budget = Budget(rules, max_states, expected)
         with contextlib.suppress(NeedsFlatSolver):
-            return solve_by_scenes(packer, start, budget)
-    return solve_flat(packer, start, Budget(rules, max_states, expected))
+            return solve_by_scenes(packer, budget)
+    return solve_flat(packer, Budget(rules, max_states, expected))

@@ -12,6 +12,18 @@ from udom_env.dice.roll import scramble
 _FREE = -1
 
 
+def starts_of(counts: Array) -> Array:
+    """Where each list starts, if lists of these lengths lie end to end."""
+    starts: Array = counts.cumsum() - counts
+    return starts
+
+
+def places_within(counts: Array) -> Array:
+    """0, 1, 2 and so on, starting again after each count."""
+    places: Array = np.arange(counts.sum()) - np.repeat(starts_of(counts), counts)
+    return places
+
+
 class Growing:
     """An array to append to. Its spare room is untouched, so it costs no memory yet."""
 

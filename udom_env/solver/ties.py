@@ -8,18 +8,15 @@ from udom_env.compile.records import Array, take
 from udom_env.core.game import PLAYER
 from udom_env.core.ruleset import Ruleset
 from udom_env.errors import TooLargeError
-from udom_env.runtime.batch import start_state
 from udom_env.runtime.view import View
 from udom_env.solver.budget import Budget
-from udom_env.solver.choices import NodeValues, reported, shortfalls
+from udom_env.solver.choices import reported, shortfalls, zero_values
 from udom_env.solver.components import find_components
-from udom_env.solver.graph import END, Edges, edges_of, explore, new_table
+from udom_env.solver.graph import START, Edges, edges_of, explore, start_table
 from udom_env.solver.iteration import optimise
 from udom_env.solver.keys import Packer
 from udom_env.solver.listing import enumerate_outcomes
 from udom_env.solver.solution import Solution
-
-_START = END + 1
 
 
 def range_over_ties(
@@ -41,18 +38,16 @@ def range_over_ties(
         for listed in enumerate_outcomes(rules, states, tied):
             yield edges_of(packer, listed)
 
-    table = new_table(packer)
-    table.number(packer.pack(start_state(rules)))
     try:
-        graph = explore(table, _START, expand, Budget(rules, max_states))
+        graph = explore(start_table(packer), START, expand, Budget(rules, max_states))
     except TooLargeError:
         return None
     components = find_components(graph)
 
     def most(sign: int) -> float:
-        labels, node_values = graph.labels.copy(), NodeValues(*np.zeros((2, len(table))))
+        labels, node_values = graph.labels.copy(), zero_values(graph)
         labels["reward"] *= sign
         optimise(graph._replace(labels=labels), components, node_values)
-        return sign * float(reported(node_values.values[_START])) + 0.0
+        return sign * float(reported(node_values.values[START])) + 0.0
 
     return most(-1), most(1)

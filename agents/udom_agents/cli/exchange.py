@@ -88,7 +88,8 @@ def export(
     check_output(out, force, ".npz")
     from udom_agents.evaluation.figures import UPPER_BOUND
     from udom_agents.lab.export import write_matrices
-    from udom_env.solver.matrices import START, matrices_of
+    from udom_env.solver.graph import START
+    from udom_env.solver.matrices import matrices_of
 
     matrices = matrices_of(ruleset, max_states)
     write_matrices(out, ruleset, matrices)

@@ -16,7 +16,7 @@ from rich.text import Text
 from udom_agents.cli.playback import result
 from udom_agents.cli.terminal import console
 from udom_agents.evaluation.figures import UPPER_BOUND
-from udom_agents.lab.coach import Coach, shortfalls
+from udom_agents.lab.coach import Coach
 from udom_env.core.display import Place
 from udom_env.files.names import fold
 from udom_env.render.letters import amount, clipped, plain
@@ -24,6 +24,7 @@ from udom_env.render.moment import take_step
 from udom_env.render.text import gauge_lines, story_lines
 from udom_env.render.text_maps import TextMaps
 from udom_env.replay import Replay
+from udom_env.solver.choices import shortfalls
 
 _COMMANDS = {"h": "hint", "m": "map", "?": "help", "q": "quit", "exit": "quit"}
 _HELP = """\

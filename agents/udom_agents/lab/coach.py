@@ -3,8 +3,6 @@
 import logging
 from typing import NamedTuple
 
-import numpy as np
-
 from udom_agents.lab.play import why_unsolved
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError, View
@@ -13,8 +11,7 @@ from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.replay import Replay
 from udom_env.runtime.narration import situation
 from udom_env.solver import Solution, solve
-
-_ROUNDING = 1e-9  # as a share of a value
+from udom_env.solver.choices import shortfalls
 
 
 class Mistake(NamedTuple):
@@ -67,9 +64,3 @@ class Coach:
     def _planner(self, why: str) -> Planner:
         logging.getLogger(__name__).info(f"The planner will estimate this game, since {why}.")
         return Planner(self._rules)
-
-
-def shortfalls(values: Array) -> Array:
-    """How far each value is below the best. Ties, but for rounding, are exactly 0."""
-    best = values.max()
-    return np.where(best - values > _ROUNDING * abs(best), best - values, 0.0)

@@ -9,8 +9,8 @@ import numpy as np
 
 from udom_env import Ruleset
 from udom_env.files.writing import write_whole
-from udom_env.solver.graph import END
-from udom_env.solver.matrices import START, Matrices
+from udom_env.solver.graph import END, START
+from udom_env.solver.matrices import Matrices
 
 FORMAT = 1
 
