@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from udom_env.api import counted, joined, listed, percent
+from udom_env.api import counted, joined, listed, members_of, percent
 from udom_env.dice.middie import Pool, pool_text
 from udom_env.games.udom.caves.display import pairing_of, room_of, trail_of
 from udom_env.games.udom.caves.schema import CavesSpec
@@ -38,7 +38,8 @@ def rules(spec: CavesSpec) -> Iterator[str]:
     yield from (f"- {name}: {_sheet(spec, it)}" for name, it in spec.stock.builds.items())
     yield from _shop(spec)
     for number, (name, cave) in enumerate(spec.caves.items()):
-        yield f"Cave {name}{' (home)' * (number == atlas.home)}:" + " no rooms" * (not cave.rooms)
+        heading = f"Cave {name} (home):" if number == atlas.home else f"Cave {name}:"
+        yield heading if cave.rooms else f"{heading} no rooms"
         yield from (_room_line(spec, room) for room in cave.rooms)
     if atlas.foes:
         yield from fight_rules(spec, {f"use {name}": it for name, it in abilities.items()})
@@ -69,9 +70,8 @@ def _campaign(spec: CavesSpec) -> Iterator[str]:
         f'"enter" takes {counted(time.room, "watch")}, into an entrance or a room next to an',
         'explored one. There the hero may "withdraw", "fight" its foe, or try a check that it',
         'offers: "talk" (social), "sneak" (stealth), "run past" (chase) or "endure" (hardship).',
-        "A failure costs the",
-        "room's harm in HP, past armor, and starts the fight, or with no foe takes",
-        f"{counted(time.retry, 'watch')}.",
+        "A failure costs the room's harm in HP, past armor, and starts the fight, or with no foe",
+        f"takes {counted(time.retry, 'watch')}.",
         spec.first_strike and "Choosing to fight gives an opening.",
         "Passing, or beating or talking down the foe, explores the room and takes its treasure.",
         "Explored rooms are crossed freely.",
@@ -87,16 +87,17 @@ def _campaign(spec: CavesSpec) -> Iterator[str]:
 
 def _learning(spec: CavesSpec) -> Iterator[str]:
     head_start = spec.skills.head_start
+    rank = f"Rank N, counted {head_start} higher," if head_start else "Rank N"
+    cap = f" (d20 from {D20_FROM_RANK})" if spec.middie.high_ranks == "d20" else ""
     yield joined(
         "Each failed check earns a point in its skill; a weapon's style is the skill for attack",
         "and defense.",
         not spec.learning.safe_checks and "A room with no foe and no harm teaches nothing.",
         f'"train" buys rank N for N points, up to rank {spec.learning.max_rank}, and takes no',
         "time.",
-        f"Rank N{f', counted {head_start} higher,' * bool(head_start)} offers a die of 2N faces"
-        + f" (d20 from {D20_FROM_RANK})" * (spec.middie.high_ranks == "d20")
-        + ". That, or a tool's offer, replaces the smallest of the three dice"
-        + (", if it is better." if spec.skills.use == "best" else ", even if it is worse."),
+        f"{rank} offers a die of 2N faces{cap}. That, or a tool's offer, replaces the smallest of",
+        "the three dice,",
+        "if it is better." if spec.skills.use == "best" else "even if it is worse.",
     )
     for style in spec.stock.skills[len(PLAIN_SKILLS) :]:
         yield from listed(
@@ -109,12 +110,12 @@ def _learning(spec: CavesSpec) -> Iterator[str]:
 
 
 def _sheet(spec: CavesSpec, hero: Build) -> str:
-    style, skills = spec.weapons[hero.weapon].style, spec.stock.skills
+    skills = spec.stock.skills
     ranks = ", ".join(f"{it} {hero.ranks[it]}" for it in skills if hero.ranks.get(it))
     points = ", ".join(f"{it} {hero.points[it]}" for it in skills if hero.points.get(it))
     return joined(
         f"full HP {spec.hp_of(hero)}",
-        weapon_words(spec, hero.weapon) + f" of the style {style}" * bool(style),
+        _weapon(spec, hero.weapon),
         armor_words(spec, hero.armor),
         *(_tool(spec, name) for name in hero.tools),
         f"attack {pool_text(spec.attack_pool(hero))}",
@@ -127,10 +128,16 @@ def _sheet(spec: CavesSpec, hero: Build) -> str:
     )
 
 
+def _weapon(spec: CavesSpec, name: str) -> str:
+    style = spec.weapons[name].style
+    return joined(weapon_words(spec, name), style and f"of the style {style}")
+
+
 def _tool(spec: CavesSpec, name: str) -> str:
     tool = spec.tools[name]
     use = "defense" if tool.challenge == "combat" else tool.challenge
-    return f"{name} (offers {tool.offers} to {use}{', eaten by clinging goo' * tool.organic})"
+    eaten = ", eaten by clinging goo" if tool.organic else ""
+    return f"{name} (offers {tool.offers} to {use}{eaten})"
 
 
 def _shop(spec: CavesSpec) -> Iterator[str]:
@@ -142,8 +149,7 @@ def _shop(spec: CavesSpec) -> Iterator[str]:
         )
     for name in stock.wares:
         if name in stock.sold_weapons:
-            style = spec.weapons[name].style
-            ware = weapon_words(spec, name) + f" of the style {style}" * bool(style)
+            ware = _weapon(spec, name)
         else:
             ware = armor_words(spec, name) if name in stock.sold_armors else _tool(spec, name)
         yield f"- {ware}: {stock.price_of(name)}"
@@ -154,7 +160,7 @@ def _room_line(spec: CavesSpec, name: str) -> str:
     room, doors = atlas.rooms[name], atlas.map.doors[rooms.index(name)]
     contents = joined(room.entrance and "entrance", _challenge(spec, room, _against), by="; ")
     onward = ", ".join(rooms[other] for other in doors)
-    return f"- {name}: {contents}." + f" Doors to {onward}." * bool(onward)
+    return joined(f"- {name}: {contents}.", onward and f"Doors to {onward}.")
 
 
 def _challenge(
@@ -174,12 +180,12 @@ def _challenge(
 def details(spec: CavesSpec, state: State) -> Iterator[str]:
     if state.phase == CHOOSING:
         return
-    hero, rooms = spec.stock.read(state.hero), list(spec.atlas.rooms.items())
+    hero, rooms = spec.stock.read(state.hero), list(spec.atlas.rooms.values())
 
     def prospect(number: int) -> str:
         return _challenge(
             spec,
-            rooms[number][1],
+            rooms[number],
             lambda *check: percent(spec.chance(hero, *check)),
             looted=bool(state.looted >> number & 1),
         )
@@ -197,9 +203,9 @@ def details(spec: CavesSpec, state: State) -> Iterator[str]:
     elif state.phase == FACING:
         yield f"This room: {prospect(int(state.room))}."
     elif state.phase == EXPLORING:
-        for number, (name, _) in enumerate(rooms):
-            if state.open >> number & 1:
-                yield f"Open: {name} ({prospect(number)})."
+        for number, name in members_of(state.open, enumerate(spec.atlas.rooms)):
+            yield f"Open: {name} ({prospect(number)})."
     for label, bits in (("Explored", state.explored), ("Looted so far", state.looted)):
-        yield from listed(label, (name for n, (name, _) in enumerate(rooms) if bits >> n & 1))
-    yield f"The hero: {_sheet(spec, hero)}{f'; purse {state.purse}' * bool(state.purse)}."
+        yield from listed(label, members_of(bits, spec.atlas.rooms))
+    purse = f"; purse {state.purse}" if state.purse else ""
+    yield f"The hero: {_sheet(spec, hero)}{purse}."

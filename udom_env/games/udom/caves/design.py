@@ -29,6 +29,7 @@ from udom_env.games.udom.caves.rules import WAY_NAMES
 from udom_env.games.udom.caves.schema import CavesSpec
 from udom_env.games.udom.caves.state import CHECKS, ENDURE, FIGHT, RUN_PAST, SNEAK, TALK
 from udom_env.games.udom.caves.world import WAYS, Tactic
+from udom_env.games.udom.hero.schema import forbidding
 
 LIMITS = {
     "fail_farming": Limit(
@@ -60,12 +61,8 @@ def restrictions(spec: CavesSpec) -> list[Restriction]:
     tactics = [it for it in _TACTICS if comes_up[it] and it not in spec.forbid]
     return [
         _fail_farming(spec),
-        *(dead_option(it, _TACTICS[it], _without(spec, it)) for it in tactics),
+        *(dead_option(it, _TACTICS[it], forbidding(spec, it)) for it in tactics),
     ]
-
-
-def _without(spec: CavesSpec, tactic: Tactic) -> CavesSpec:
-    return spec.model_copy(update={"forbid": sorted({*spec.forbid, tactic})})
 
 
 def _fail_farming(spec: CavesSpec) -> Restriction:
@@ -88,7 +85,7 @@ def _fail_farming(spec: CavesSpec) -> Restriction:
         "Failing on purpose",
         "pointless checks",
         "pointless checks",
-        _without(spec, "practice"),
+        forbidding(spec, "practice"),
         "cost",
         "Failing pays: the hero makes checks that lead nowhere, or worse ones than are on offer, "
         "for the skill points. Forbidding that costs {figure}.",
@@ -118,7 +115,7 @@ def ways_through(spec: CavesSpec) -> list[Chart]:
         choices={WAY_NAMES[action]: [action] for action in range(FIGHT + 1)},
         panels=lambda _: [Panel("Each room", spec.heroes, rooms, grid)],
     )
-    return [chart] * bool(rooms)
+    return [chart] if rooms else []
 
 
 def resets(measure: Measure) -> Contrast:
@@ -193,5 +190,5 @@ def _visits(spec: CavesSpec) -> Measure:
         return np.hstack([through, transitions.after.cave[:, None] == caves])
 
     # A room may have the name of a cave.
-    names = (*spec.atlas.rooms, *(it + " " * (it in spec.atlas.rooms) for it in spec.caves))
+    names = (*spec.atlas.rooms, *(f"{it} " if it in spec.atlas.rooms else it for it in spec.caves))
     return first_times(names, reached)

@@ -6,11 +6,20 @@ from typing import Literal
 
 import numpy as np
 
-from udom_env.api import NO_ACTION, Board, Gauge, Move, Roll
-from udom_env.games.udom.caves import state as it
+from udom_env.api import NO_ACTION, Board, Gauge, Move, Roll, members_of
 from udom_env.games.udom.caves.rules import FIRST_STEP, verb_and_object
 from udom_env.games.udom.caves.schema import CavesSpec
-from udom_env.games.udom.caves.state import State
+from udom_env.games.udom.caves.state import (
+    CHOOSING,
+    ENDED,
+    EXPLORING,
+    FACING,
+    FIGHT,
+    FIGHTING,
+    PASSING,
+    TRAVELLING,
+    State,
+)
 from udom_env.games.udom.caves.world import WAYS, Room
 from udom_env.games.udom.crossing.records import ARRIVED, Journey
 from udom_env.games.udom.crossing.rolls import check_rolls, journey_rolls
@@ -60,34 +69,35 @@ def board(spec: CavesSpec, state: State) -> Board:
     atlas, clock = spec.atlas, Gauge("Watches", int(state.clock), spec.watches)
     mouth, rooms = atlas.mouth(int(state.cave)), range(len(atlas.rooms))
     marks: dict[int, Literal["open", "explored"]] = {mouth: "explored"}
-    if state.phase == it.CHOOSING:
+    if state.phase == CHOOSING:
         return Board([clock], {}, mouth, marks)
     hero, (hp, armor, gel) = spec.stock.read(state.hero), vitals(state)
     suit = spec.armor_of(hero).hp
-    gauges = [Gauge("HP", hp, spec.hp_of(hero)), *[Gauge("Armor", armor, suit)] * bool(suit), clock]
+    worn = [Gauge("Armor", armor, suit)] if suit else []
+    gauges = [Gauge("HP", hp, spec.hp_of(hero)), *worn, clock]
     counts = {"Carried": state.carried, "Purse": state.purse, "Gel": gel}
     facts = {label: str(count) for label, count in counts.items() if count}
-    done, here = [room for room in rooms if state.explored >> room & 1], mouth
+    done, here = members_of(state.explored, rooms), mouth
     marks |= dict.fromkeys(done, "explored")
-    if state.phase == it.FIGHTING:
+    if state.phase == FIGHTING:
         pairing = pairing_of(spec, state)
         gauges += foe_gauges(pairing, state.fight)
         facts |= fight_facts(pairing, state.fight)
-    elif state.phase == it.TRAVELLING:
+    elif state.phase == TRAVELLING:
         gauges += journey_gauges(spec, state.journey)
         facts["Weather"] = list(spec.weather)[state.journey.weather]
         marks[atlas.mouth(int(state.bound))] = "open"
-    elif state.phase == it.EXPLORING:
+    elif state.phase == EXPLORING:
         facts |= {
             skill.capitalize(): f"{hero.ranks[skill]}, {hero.points[skill]}/{earned} SP"
             for skill in spec.stock.skills
             if (earned := spec.points_used(hero, skill) + hero.points[skill])
         }
-        marks |= {room: "open" for room in rooms if state.open >> room & 1}
+        marks |= dict.fromkeys(members_of(state.open, rooms), "open")
         for cave in range(len(atlas.caves)):
             if state.tunnels >> cave & 1 or (state.cave, cave) in atlas.trails:
                 marks[atlas.mouth(cave)] = "open"
-    if state.phase in (it.FACING, it.FIGHTING):
+    if state.phase in (FACING, FIGHTING):
         here = int(state.room)
         marks[here] = "open"
     return Board(gauges, facts, here, marks, done)
@@ -95,15 +105,15 @@ def board(spec: CavesSpec, state: State) -> Board:
 
 def rolls(spec: CavesSpec, move: Move[State], generator: np.random.Generator) -> Iterator[Roll]:
     was, now = move.before, move.after
-    if was.phase == it.FIGHTING and was.fight.stage < WON:
+    if was.phase == FIGHTING and was.fight.stage < WON:
         pairing = pairing_of(spec, was)
         action = fight_action(spec, pairing, move.action)
         yield from fight_rolls(pairing, was.fight, action, move.rolled, generator)
-    elif was.phase == it.TRAVELLING and was.journey.stage < ARRIVED and now.phase != it.ENDED:
+    elif was.phase == TRAVELLING and was.journey.stage < ARRIVED and now.phase != ENDED:
         yield from journey_rolls(trail_of(spec, was), within_journey(move), generator)
-    elif was.phase == it.FACING and move.action < it.FIGHT:
+    elif was.phase == FACING and move.action < FIGHT:
         (name, room), (way, challenge) = room_of(spec, was), list(WAYS.items())[move.action]
-        against, passed = (room.foe or name, spec.checks_in(room)[way]), now.phase == it.PASSING
+        against, passed = (room.foe or name, spec.checks_in(room)[way]), now.phase == PASSING
         yield from check_rolls(
             spec, spec.stock.read(was.hero), challenge, against, passed, generator
         )

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from udom_env.api import Move, counted
-from udom_env.games.udom.caves import state as it
+from udom_env.api import Move, counted, joined, members_of
 from udom_env.games.udom.caves.display import (
     fight_action,
     pairing_of,
@@ -14,7 +13,18 @@ from udom_env.games.udom.caves.display import (
 )
 from udom_env.games.udom.caves.rules import WITHDRAW, verb_and_object
 from udom_env.games.udom.caves.schema import CavesSpec
-from udom_env.games.udom.caves.state import CHECKS, State
+from udom_env.games.udom.caves.state import (
+    CHECKS,
+    CHOOSING,
+    ENDED,
+    EXPLORING,
+    FACING,
+    FIGHT,
+    FIGHTING,
+    PASSING,
+    TRAVELLING,
+    State,
+)
 from udom_env.games.udom.caves.world import WAYS
 from udom_env.games.udom.crossing.records import ARRIVED
 from udom_env.games.udom.crossing.surface_words import journey_situation, tell_journey
@@ -28,19 +38,23 @@ _TRIES = ("talk a way through", "sneak through", "run past", "endure it")
 
 def situation(spec: CavesSpec, state: State) -> str:
     hero, (hp, armor, gel) = spec.stock.read(state.hero), vitals(state)
-    if state.phase == it.CHOOSING:
+    if state.phase == CHOOSING:
         return f"Choose a hero: {'; '.join(_introduced(spec, name) for name in spec.heroes)}."
-    if state.phase == it.ENDED:
+    if state.phase == ENDED:
         return f"The game is over: {'time has run out' if hp else 'the hero is dead'}."
-    if state.phase == it.FIGHTING:
+    if state.phase == FIGHTING:
         return fight_situation(pairing_of(spec, state), state.fight)
-    marks = [f"HP {hp}/{spec.hp_of(hero)}", f"armor {armor}"]
-    marks += [f"{state.carried} treasure"] * bool(state.carried)
-    marks += [f"{counted(gel, 'tin')} of gel"] * bool(gel)
-    status = f"{', '.join(marks)}, {counted(state.clock, 'watch')} left."
-    if state.phase == it.TRAVELLING:
+    status = joined(
+        f"HP {hp}/{spec.hp_of(hero)}",
+        f"armor {armor}",
+        state.carried and f"{state.carried} treasure",
+        gel and f"{counted(gel, 'tin')} of gel",
+        f"{counted(state.clock, 'watch')} left.",
+        by=", ",
+    )
+    if state.phase == TRAVELLING:
         return f"{status} {journey_situation(trail_of(spec, state), state.journey)}"
-    if state.phase == it.FACING:
+    if state.phase == FACING:
         return f"{status} {_challenge(spec, hero, state)}"
     return " ".join([status, *_surroundings(spec, hero, state)])
 
@@ -60,9 +74,8 @@ def _challenge(spec: CavesSpec, hero: Build, state: State) -> str:
         for action, (way, challenge) in zip(CHECKS, WAYS.items(), strict=True)
         if way in pools and action not in spec.forbid
     )
-    return (
-        f"In {name}" + f", facing the {room.foe}" * bool(room.foe) + f": {odds}" * bool(odds) + "."
-    )
+    place = f"In {name}, facing the {room.foe}" if room.foe else f"In {name}"
+    return f"{place}: {odds}." if odds else f"{place}."
 
 
 def _surroundings(spec: CavesSpec, hero: Build, state: State) -> Iterator[str]:
@@ -71,9 +84,6 @@ def _surroundings(spec: CavesSpec, hero: Build, state: State) -> Iterator[str]:
     held = {hero.weapon, hero.armor, *hero.tools}
     prices = {ware: stock.price_of(ware) for ware in stock.wares if ware not in held}
     wares = [f"{ware} {price}" for ware, price in prices.items() if price <= state.purse]
-    empty = [
-        name for n, name in enumerate(spec.atlas.rooms) if (state.open & state.looted) >> n & 1
-    ]
     points = [
         f"{skill} {count} of {rank_cost(hero.ranks[skill] + 1)}"
         for skill, count in hero.points.items()
@@ -81,7 +91,7 @@ def _surroundings(spec: CavesSpec, hero: Build, state: State) -> Iterator[str]:
     ]
     lists = {
         f"Purse {state.purse}": wares if at_home else [],
-        "Already looted": empty,
+        "Already looted": members_of(state.open & state.looted, spec.atlas.rooms),
         "Points for the next rank": points,
     }
     yield from (f"{label}: {', '.join(items)}." for label, items in lists.items() if items)
@@ -89,29 +99,30 @@ def _surroundings(spec: CavesSpec, hero: Build, state: State) -> Iterator[str]:
 
 def tell(spec: CavesSpec, move: Move[State]) -> Iterator[str]:
     was, now, events = move.before, move.after, move.events
-    if was.phase == it.FIGHTING and was.fight.stage < WON:
+    if was.phase == FIGHTING and was.fight.stage < WON:
         pairing = pairing_of(spec, was)
         action = fight_action(spec, pairing, move.action)
         yield from tell_fight(pairing, was.fight, action, move.rolled, now.fight)
-    elif was.phase == it.TRAVELLING and was.journey.stage < ARRIVED and now.phase != it.ENDED:
+    elif was.phase == TRAVELLING and was.journey.stage < ARRIVED and now.phase != ENDED:
         yield from tell_journey(trail_of(spec, was), within_journey(move))
         kept = spec.stock.read(now.hero).tools
         for tool in spec.stock.read(was.hero).tools:
-            yield from [f"The goo eats the {tool}."] * (tool not in kept)
-    elif was.phase == it.FACING:
+            if tool not in kept:
+                yield f"The goo eats the {tool}."
+    elif was.phase == FACING:
         yield from _attempt(spec, move)
-    elif was.phase == it.PASSING:
+    elif was.phase == PASSING:
         name, room = room_of(spec, was)
-        found = f" and takes {room.treasure} treasure" * bool(was.looted != now.looted)
+        found = f" and takes {room.treasure} treasure" if was.looted != now.looted else ""
         yield f"The hero gets through {name}{found}."
-    elif was.phase in (it.CHOOSING, it.EXPLORING) and now.phase != it.ENDED:
+    elif was.phase in (CHOOSING, EXPLORING) and now.phase != ENDED:
         yield _errand(spec, move)
     if events.skill_points:
         skill = int((now.hero.points[:] - was.hero.points[:]).argmax())
         yield f"The failure earns a point in {spec.stock.skills[skill]}."
     if events.treasure and not events.sold:
         yield f"{events.treasure} treasure is safe at home."
-    if now.phase == it.ENDED and not events.deaths:
+    if now.phase == ENDED and not events.deaths:
         yield "Time runs out."
     if events.lost:
         yield f"{events.lost} treasure never comes home."
@@ -121,12 +132,12 @@ def _attempt(spec: CavesSpec, move: Move[State]) -> Iterator[str]:
     (name, room), now = room_of(spec, move.before), move.after
     if move.action == WITHDRAW:
         yield f"The hero withdraws from {name}."
-    elif move.action == it.FIGHT:
+    elif move.action == FIGHT:
         yield f"The hero takes on the {room.foe}."
-    elif now.phase == it.PASSING:
+    elif now.phase == PASSING:
         yield f"The hero tries to {_TRIES[move.action]}, and does."
     else:
-        harm = f", for {move.rolled} harm" * bool(room.harm)
+        harm = f", for {move.rolled} harm" if room.harm else ""
         yield f"The hero tries to {_TRIES[move.action]}, and fails{harm}."
         if move.events.deaths:
             yield "The hero dies."

@@ -24,6 +24,8 @@ def summary(spec: CavesSpec) -> Summary:
         for name, route in spec.routes.items()
         if rations < len(route.stretches)
     ]
+    if not atlas.treasure:
+        cautions.append("no room holds any treasure")
     return Summary(
         {
             "Heroes": ", ".join(spec.heroes),
@@ -35,7 +37,7 @@ def summary(spec: CavesSpec) -> Summary:
             "Treasure": f"{atlas.treasure:,}",
             "Shop": ", ".join(spec.home.sells) or "nothing",
         },
-        cautions + ["no room holds any treasure"] * (not atlas.treasure),
+        cautions,
     )
 
 
@@ -43,7 +45,7 @@ def places(spec: CavesSpec) -> list[Place]:
     """The rooms, and then the mouth of each cave."""
     atlas = spec.atlas
     found = [
-        Place(name, contents(spec, room), [Door(it) for it in atlas.map.doors[n] if it > n])
+        Place(name, _contents(room), [Door(it) for it in atlas.map.doors[n] if it > n])
         for n, (name, room) in enumerate(atlas.rooms.items())
     ]
     for cave, name in enumerate(atlas.caves):
@@ -58,11 +60,15 @@ def places(spec: CavesSpec) -> list[Place]:
     return found
 
 
-def contents(spec: CavesSpec, room: Room) -> list[str]:
-    lines = [f"treasure {room.treasure}"] * bool(room.treasure) + ([room.foe] if room.foe else [])
-    lines += [", ".join(room.ways)] * bool(room.ways)
-    lines += [f"{way} {pool_text(pool)}" for way, pool in room.against if pool]
-    return lines + [f"harm {room.harm}"] * bool(room.harm)
+def _contents(room: Room) -> list[str]:
+    lines = [
+        f"treasure {room.treasure}" if room.treasure else None,
+        room.foe,
+        ", ".join(room.ways),
+        *(f"{way} {pool_text(pool)}" for way, pool in room.against if pool),
+        f"harm {room.harm}" if room.harm else None,
+    ]
+    return [line for line in lines if line]
 
 
 _MOVES_A_ROUND = 8
@@ -107,4 +113,4 @@ def _lessons(spec: CavesSpec, hero: Build) -> float:
         ranks = min(learning.max_rank - hero.ranks.get(skill, 0), math.sqrt(2 * failures))
         abilities = spec.styles[skill].abilities if skill in spec.styles else ()
         counts.append((ranks + 1) * (min(learning.max_points, failures) + 1) * 2 ** len(abilities))
-    return math.prod(sorted(counts))
+    return math.prod(sorted(counts))  # a set's order would change the rounding

@@ -14,26 +14,35 @@ from udom_env.api import (
     Names,
     Section,
     Whole,
+    members_of,
     place_of,
     reading,
     within,
 )
-from udom_env.games.udom.caves import state as it
 from udom_env.games.udom.caves.display import pairing_of, room_of, trail_of, vitals
 from udom_env.games.udom.caves.schema import CavesSpec
-from udom_env.games.udom.caves.state import State
+from udom_env.games.udom.caves.state import (
+    CHOOSING,
+    ENDED,
+    EXPLORING,
+    FACING,
+    FIGHTING,
+    TRAVELLING,
+    State,
+)
+from udom_env.games.udom.caves.stock import distinct
 from udom_env.games.udom.crossing.positions import Whereabouts, describe_journey, parse_journey
 from udom_env.games.udom.duel.fight.positions import FoePosition, describe_fight, parse_fight
-from udom_env.games.udom.hero.character import Build, NameList
+from udom_env.games.udom.hero.character import NameList
 
 Phase = Literal["choosing", "exploring", "facing", "fighting", "travelling", "over"]
 _PHASES = {
-    "choosing": it.CHOOSING,
-    "exploring": it.EXPLORING,
-    "facing": it.FACING,
-    "fighting": it.FIGHTING,
-    "travelling": it.TRAVELLING,
-    "over": it.ENDED,
+    "choosing": CHOOSING,
+    "exploring": EXPLORING,
+    "facing": FACING,
+    "fighting": FIGHTING,
+    "travelling": TRAVELLING,
+    "over": ENDED,
 }
 _NAMES = {number: name for name, number in _PHASES.items()}
 _ONLY_WHEN = {
@@ -83,19 +92,19 @@ class Position(Section):
 
 def describe(spec: CavesSpec, state: State) -> dict[str, Any]:
     position: dict[str, Any] = {"phase": _NAMES[state.phase]}
-    if state.phase == it.CHOOSING:
+    if state.phase == CHOOSING:
         return position
-    position["hero"] = describe_sheet(spec, state.hero)
+    position["hero"] = _describe_sheet(spec, state.hero)
     position |= zip(("hp", "armor", "gel"), vitals(state), strict=True)
     position |= {"watches": int(state.clock), "carried": int(state.carried)}
     position |= {"purse": int(state.purse), "cave": spec.atlas.caves[state.cave]}
     for key in ("explored", "looted"):
-        position[key] = [name for n, name in enumerate(spec.atlas.rooms) if state[key] >> n & 1]
-    if state.phase in (it.FACING, it.FIGHTING):
+        position[key] = members_of(state[key], spec.atlas.rooms)
+    if state.phase in (FACING, FIGHTING):
         position["room"] = room_of(spec, state)[0]
-    if state.phase == it.FIGHTING:
+    if state.phase == FIGHTING:
         position["fight"] = describe_fight(pairing_of(spec, state), state.fight)
-    if state.phase == it.TRAVELLING:
+    if state.phase == TRAVELLING:
         trail = trail_of(spec, state)
         position["bound_for"] = trail.end
         position["journey"] = describe_journey(spec, list(trail.stretches), state.journey)
@@ -118,7 +127,7 @@ def _parse(spec: CavesSpec, given: Position, state: State) -> None:
     if given.phase == "choosing":
         return
     sheet, going_on = state.hero, given.phase != "over"
-    parse_sheet(spec, given.hero or SheetPosition(build=spec.heroes[0]), sheet)
+    _parse_sheet(spec, given.hero or SheetPosition(build=spec.heroes[0]), sheet)
     health = {
         "hp": within(given.hp, int(going_on), int(sheet.hp), "hp"),
         "armor": within(given.armor, 0, int(sheet.armor), "armor"),
@@ -185,7 +194,7 @@ def _below(key: str) -> Iterator[None]:
         raise FaultAt((key, *fault.path), str(fault)) from None
 
 
-def describe_sheet(spec: CavesSpec, sheet: Any) -> dict[str, Any]:
+def _describe_sheet(spec: CavesSpec, sheet: Any) -> dict[str, Any]:
     hero = spec.stock.read(sheet)
     return {
         "build": spec.heroes[sheet.build],
@@ -201,7 +210,7 @@ def describe_sheet(spec: CavesSpec, sheet: Any) -> dict[str, Any]:
     }
 
 
-def parse_sheet(spec: CavesSpec, given: SheetPosition, sheet: Any) -> Build:
+def _parse_sheet(spec: CavesSpec, given: SheetPosition, sheet: Any) -> None:
     """Fill a zeroed sheet, unhurt. Raises FaultAt."""
     stock, name = spec.stock, _among("hero", spec.heroes, given.build, "build")
     build = stock.builds[name]
@@ -212,10 +221,8 @@ def parse_sheet(spec: CavesSpec, given: SheetPosition, sheet: Any) -> Build:
     hero = build.but(
         weapon=_among("weapon", stock.weapons_of(build), given.weapon or build.weapon, "weapon"),
         armor=_among("armor", armors, given.armor, "armor") if given.armor else build.armor,
-        tools=list({_among("tool", stock.tool_bits, it, "tools"): 0 for it in tools}),
-        abilities=list(
-            {_among("ability", stock.abilities, it, "abilities"): 0 for it in abilities}
-        ),
+        tools=distinct(_among("tool", stock.tool_bits, it, "tools") for it in tools),
+        abilities=distinct(_among("ability", stock.abilities, it, "abilities") for it in abilities),
         ranks=dict(build.ranks),
         points=dict(build.points),
     )
@@ -235,7 +242,6 @@ def parse_sheet(spec: CavesSpec, given: SheetPosition, sheet: Any) -> Build:
             cause = f"{known_as!r} needs rank {ability.rank} in the style {style!r}"
             raise FaultAt(("hero", "abilities"), cause)
     stock.write(sheet, name, hero)
-    return hero
 
 
 def _among(kind: str, names: Collection[str], name: str, key: str) -> str:

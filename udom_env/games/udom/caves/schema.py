@@ -20,7 +20,6 @@ from udom_env.api import (
     option,
 )
 from udom_env.dice.middie import Pool
-from udom_env.games.meltingmoor.maps.map import Map
 from udom_env.games.udom.caves.stock import Stock
 from udom_env.games.udom.caves.world import (
     MAX_CAVES,
@@ -197,8 +196,7 @@ class CavesSpec(SurfaceSpec):
         if len(atlas.foes) > MAX_FOES:
             cause = f"they hold {len(atlas.foes)} different foes; the limit is {MAX_FOES}"
             raise FaultAt(("caves",), cause)
-        world: Map = atlas.world
-        reached = world.ways_in()
+        reached = atlas.world.ways_in()
         for number, (name, cave) in enumerate(self.caves.items()):
             if cave.rooms and not atlas.entrances[number]:
                 cause = "there is no entrance; give a room 'entrance: true'"

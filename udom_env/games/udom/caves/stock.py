@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from udom_env.api import FaultAt
+from udom_env.api import FaultAt, members_of
 from udom_env.games.udom.caves.world import MAX_SOLD, TOOLS_A_CHALLENGE
 from udom_env.games.udom.hero.character import Build
 from udom_env.games.udom.hero.schema import UdomSpec
@@ -15,7 +15,7 @@ T = TypeVar("T")
 CHALLENGES: tuple[Challenge, ...] = (*PLAIN_SKILLS, "combat")
 
 
-def _once(items: Iterable[T]) -> list[T]:
+def distinct(items: Iterable[T]) -> list[T]:
     return list(dict.fromkeys(items))
 
 
@@ -27,9 +27,9 @@ class Stock:
         self.sold_weapons = [it for it in wares if it in spec.weapons]
         self.sold_armors = [it for it in wares if it in spec.armors]
         self.sold_tools = [it for it in wares if it in spec.tools]
-        self.weapons = _once([*(it.weapon for it in builds), *self.sold_weapons])
-        self.armors = _once([*(it.armor for it in builds), *self.sold_armors])
-        tools = _once([*(tool for it in builds for tool in it.tools), *self.sold_tools])
+        self.weapons = distinct([*(it.weapon for it in builds), *self.sold_weapons])
+        self.armors = distinct([*(it.armor for it in builds), *self.sold_armors])
+        tools = distinct([*(tool for it in builds for tool in it.tools), *self.sold_tools])
         self.tools_for = {
             challenge: [it for it in tools if spec.tools[it].challenge == challenge]
             for challenge in CHALLENGES
@@ -39,7 +39,7 @@ class Stock:
             for number, its in enumerate(self.tools_for.values())
             for slot, tool in enumerate(its)
         }
-        styles = _once(style for it in self.weapons if (style := spec.weapons[it].style))
+        styles = distinct(style for it in self.weapons if (style := spec.weapons[it].style))
         self.skills: list[str] = [*PLAIN_SKILLS, *styles]
         self.abilities = [name for it in styles for name in spec.styles[it].abilities]
 
@@ -53,10 +53,10 @@ class Stock:
 
     def armors_of(self, build: Build) -> list[str | None]:
         """All that a build can come to wear."""
-        return _once([build.armor, *self.sold_armors])
+        return distinct([build.armor, *self.sold_armors])
 
     def weapons_of(self, build: Build) -> list[str]:
-        return _once([build.weapon, *self.sold_weapons])
+        return distinct([build.weapon, *self.sold_weapons])
 
     def check_limits(self) -> None:
         for kind, sold in (("weapons", self.sold_weapons), ("armors", self.sold_armors)):
@@ -72,7 +72,7 @@ class Stock:
         return list(self.builds.values())[int(sheet["build"])].but(
             ranks=dict(zip(self.skills, sheet["ranks"].tolist(), strict=False)),
             points=dict(zip(self.skills, sheet["points"].tolist(), strict=False)),
-            abilities=[it for n, it in enumerate(self.abilities) if sheet["abilities"] >> n & 1],
+            abilities=members_of(sheet["abilities"], self.abilities),
             weapon=self.weapons[sheet["weapon"]],
             armor=self.armors[sheet["suit"]],
             tools=[it for it, bit in self.tool_bits.items() if sheet["tools"] >> bit & 1],

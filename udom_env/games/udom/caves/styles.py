@@ -81,13 +81,13 @@ def _health(amount: float) -> int:
 def _loss_in(spec: CavesSpec, hero: Build, room: Room, fight: float) -> float:
     """The health that the safest way through a room costs on average, given what its fight does."""
     pools, harm = spec.checks_in(room), float(room.harm.distribution().mean) if room.harm else 0.0
-    losses = [fight] * bool(room.foe and "fight" not in spec.forbid)
+    losses = [fight] if room.foe and "fight" not in spec.forbid else []
     for (way, challenge), action in zip(WAYS.items(), CHECKS, strict=True):
         allowed = way in pools and action not in spec.forbid
         if allowed and (chance := float(spec.chance(hero, challenge, pools[way]))):
             failures = 1 - chance if room.foe else (1 - chance) / chance
             losses.append(failures * (harm + fight))
-    return min(losses, default=NEVER * bool(room.foe or pools))
+    return min(losses, default=NEVER if room.foe or pools else 0)
 
 
 def _loss_to(spec: CavesSpec, hero: Build, foe: Foe) -> float:
@@ -172,6 +172,9 @@ def vary(spec: CavesSpec, style: Array, generator: np.random.Generator) -> Array
         lambda: nudge(spec, card.habits, generator),
     ]
     by_room = [card.needs, card.needs, card.to_fight]
-    changes += [lambda: shift(pick(by_room), pick(range(rooms)), 2, 5, 20)] * 4 * bool(rooms)
-    pick(changes + [swap_ware] * bool(wares))()
+    if rooms:
+        changes += [lambda: shift(pick(by_room), pick(range(rooms)), 2, 5, 20)] * 4
+    if wares:
+        changes.append(swap_ware)
+    pick(changes)()
     return varied

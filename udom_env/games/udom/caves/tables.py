@@ -23,6 +23,7 @@ from udom_env.games.udom.caves.state import (
 )
 from udom_env.games.udom.caves.world import MAX_POINTS, MAX_TOOLS, TOOL_SETS, WAYS
 from udom_env.games.udom.crossing.land import Checks, fill_land, fill_route
+from udom_env.games.udom.duel.fight.records import PLAIN_ACTIONS
 from udom_env.games.udom.duel.fight.tables import FightTables, Pairing, action_bits
 from udom_env.games.udom.hero.character import Build
 from udom_env.games.udom.hero.system import PLAIN_SKILLS, Challenge
@@ -35,8 +36,8 @@ def fill_params(spec: CavesSpec, params: Params, dice: DiceTables) -> None:
         params.time[name] = getattr(spec.time, name)
     counted = stock.abilities, stock.skills, stock.wares, atlas.caves, atlas.rooms, stock.builds
     params["count"] = tuple(map(len, (*counted, atlas.foes)))
-    fill_gear(params, spec)
-    fill_heroes(params, spec, checks, fights)
+    _fill_gear(params, spec)
+    _fill_heroes(params, spec, checks, fights)
     fights.finish()
     fill_land(params.land, spec, spec.forbid, checks, dice)
     _fill_rooms(params, spec, checks, dice)
@@ -55,7 +56,7 @@ def _fill_rooms(params: Any, spec: CavesSpec, checks: Checks, dice: DiceTables) 
         foe["parley"][: len(parleys)], foe["run"][: len(runs)] = parleys, runs
     for number, room in enumerate(atlas.rooms.values()):
         record, pools = params.rooms[number], spec.checks_in(room)
-        ways = [FIGHT] * (room.foe is not None and "fight" not in spec.forbid)
+        ways = [FIGHT] if room.foe and "fight" not in spec.forbid else []
         for way, (name, challenge) in enumerate(WAYS.items()):
             if name in pools and CHECKS[way] not in spec.forbid:
                 tables, chances = checks.against(challenge, pools[name])
@@ -91,7 +92,7 @@ def _fill_caves(params: Any, spec: CavesSpec, dice: DiceTables) -> None:
             caves["within"][cave] |= 1 << room
 
 
-def fill_heroes(params: Any, spec: CavesSpec, checks: Checks, fights: FightTables) -> None:
+def _fill_heroes(params: Any, spec: CavesSpec, checks: Checks, fights: FightTables) -> None:
     stock, kits = spec.stock, dict[tuple[str, Pool, Pool], int]()
     for (name, build), record in zip(stock.builds.items(), params.heroes, strict=False):
         stock.write(record["start"], name, build)
@@ -131,11 +132,11 @@ def _fill_bouts(bouts: Any, spec: CavesSpec, hero: Build, fights: FightTables) -
     for foe, bout in zip(spec.atlas.foes, bouts, strict=False):
         pairing = Pairing(spec, hero, foe)
         fights.fill(bout, pairing)
-        plain = {"attack", "defend", "parley", "run"}.difference(spec.forbid)
+        plain = set(PLAIN_ACTIONS).difference(spec.forbid)
         bout["allowed"] = action_bits(pairing, [*plain, *pairing.abilities])
 
 
-def fill_gear(params: Any, spec: CavesSpec) -> None:
+def _fill_gear(params: Any, spec: CavesSpec) -> None:
     stock = spec.stock
     for number, name in enumerate(stock.weapons):
         style = spec.weapons[name].style
@@ -165,4 +166,4 @@ def fill_gear(params: Any, spec: CavesSpec) -> None:
     for place, bit in enumerate(stock.tool_bits.values()):
         params.tools_in_order[:] |= (np.arange(2**MAX_TOOLS, dtype=np.int16) >> bit & 1) << place
     organic = (bit for name, bit in stock.tool_bits.items() if spec.tools[name].organic)
-    params.organic_tools = sum(1 << bit for bit in organic)
+    params.organic_tools = _set_of(organic)

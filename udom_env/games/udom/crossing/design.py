@@ -28,6 +28,7 @@ from udom_env.games.udom.crossing.overview import END, START
 from udom_env.games.udom.crossing.records import BURN, DETOUR, HARVEST, PRESS_ON, TURN_BACK, WAIT
 from udom_env.games.udom.crossing.schema import CrossingSpec
 from udom_env.games.udom.crossing.surface import DRYNESS, Tactic
+from udom_env.games.udom.hero.schema import forbidding
 
 LIMITS = {"dead_option": DEAD_OPTION}
 _TACTICS: dict[Tactic, str] = {
@@ -41,12 +42,7 @@ _TACTICS: dict[Tactic, str] = {
 
 
 def restrictions(spec: CrossingSpec) -> list[Restriction]:
-    return [
-        dead_option(
-            it, _TACTICS[it], spec.model_copy(update={"forbid": sorted([*spec.forbid, it])})
-        )
-        for it in _on_offer(spec)
-    ]
+    return [dead_option(it, _TACTICS[it], forbidding(spec, it)) for it in _on_offer(spec)]
 
 
 def _on_offer(spec: CrossingSpec) -> list[Tactic]:

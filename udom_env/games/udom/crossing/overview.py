@@ -14,15 +14,16 @@ def summary(spec: CrossingSpec) -> Summary:
     stretches, hero, rations = spec.route.values(), spec.sheet, spec.journey.rations
     damp = sum(spec.terrains[stretch.terrain].lurkers > 0 for stretch in stretches)
     shelters = sum(stretch.shelter is not None for stretch in stretches)
+    slate = ", a slate" if spec.slate else ""
     hungry = f"journey.rations ({rations}) will not last the {counted(len(stretches), 'stretch')}"
     return Summary(
         {
             "Hero": f"{spec.hero.name}, HP {spec.hp_of(hero)}, in {hero.armor or 'no armor'}",
             "Stretches": f"{len(stretches)}, of which {damp} damp and {shelters} with a shelter",
-            "Pack": f"{rations} rations, {spec.journey.tins} tins" + ", a slate" * spec.slate,
+            "Pack": f"{rations} rations, {spec.journey.tins} tins{slate}",
             "Weather": ", ".join(spec.weather),
         },
-        [hungry] * (rations < len(stretches)),
+        [hungry] if rations < len(stretches) else [],
     )
 
 
@@ -39,7 +40,9 @@ def _contents(spec: CrossingSpec, stretch: Stretch) -> list[str]:
     terrain, lines = spec.terrains[stretch.terrain], [stretch.terrain]
     if terrain.lurkers:
         lines.append(f"lurking goo {float(terrain.lurkers):.0%}")
-    return lines + [f"{stretch.shelter} shelter"] * bool(stretch.shelter)
+    if stretch.shelter:
+        lines.append(f"{stretch.shelter} shelter")
+    return lines
 
 
 _MOVES_A_STEP = 4  # the decision, and the watches and weather that follow it

@@ -196,7 +196,7 @@ class SurfaceSpec(UdomSpec):
             self.journey.weather = weathers.resolve(given, ("journey", "weather"))
         for name, weather in self.weather.items():
             self._check_source(weather, weather.gobs, ("weather", name))
-            weather.next = _resolved(weathers, weather.next, ("weather", name, "next"))
+            weather.next = weathers.resolve_keys(weather.next, ("weather", name, "next"))
             if weather.next and not any(weather.next.values()):
                 raise FaultAt(("weather", name, "next"), "needs a weight above 0")
         for name, terrain in self.terrains.items():
@@ -205,11 +205,7 @@ class SurfaceSpec(UdomSpec):
 
     def _check_source(self, source: Source, chance: Fraction, path: KeyPath) -> None:
         kinds = Names("kind of goo", self.goo.kinds)
-        source.kinds = _resolved(kinds, source.kinds, (*path, "kinds"))
+        source.kinds = kinds.resolve_keys(source.kinds, (*path, "kinds"))
         for part, weights in (("kinds", source.kinds.values()), ("sizes", source.sizes)):
             if chance and not any(weights):
                 raise FaultAt((*path, part), "needs a weight above 0, since goo can come from here")
-
-
-def _resolved(names: Names, weights: Mapping[str, Fraction], path: KeyPath) -> dict[str, Fraction]:
-    return {names.resolve(name, (*path, name)): weight for name, weight in weights.items()}

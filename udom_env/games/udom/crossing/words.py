@@ -48,7 +48,8 @@ def tell(spec: CrossingSpec, move: Move[State]) -> Iterator[str]:
 def board(spec: CrossingSpec, state: State) -> Board:
     journey, armor = state.journey, spec.armor_of(spec.sheet).hp
     gauges = [Gauge("HP", int(journey.hp), spec.hp_of(spec.sheet))]
-    gauges += [Gauge("Armor", int(journey.armor), armor)] * bool(armor)
+    if armor:
+        gauges.append(Gauge("Armor", int(journey.armor), armor))
     facts = {"Gel": f"{journey.gel} of {spec.journey.tins}"}
     if journey.stage == PERISHED:
         return Board(gauges, {}, None, {})

@@ -32,20 +32,20 @@ from udom_env.games.udom.duel.fight.records import (
     RUN,
 )
 from udom_env.games.udom.duel.schema import DuelSpec
+from udom_env.games.udom.hero.schema import forbidding
 
 LIMITS = {"dead_option": DEAD_OPTION._replace(meaning="forbidding an action costs under {}")}
 _ACTIVITIES = {"defend": "defending", "parley": "parleying", "run": "running away"}
 
 
 def restrictions(spec: DuelSpec) -> list[Restriction]:
-    silent = ["parley"] * (not spec.pairing.foe.talks)
-    return [_dead_option(spec, name) for name in spec.options if name not in ("attack", *silent)]
+    exempt = {"attack"} if spec.pairing.foe.talks else {"attack", "parley"}
+    return [_dead_option(spec, name) for name in spec.options if name not in exempt]
 
 
 def _dead_option(spec: DuelSpec, action: str) -> Restriction:
     if action in PLAIN_ACTIONS:
-        forbid = sorted([*spec.forbid, action])
-        restricted = spec.model_copy(update={"forbid": forbid})
+        restricted = forbidding(spec, action)
     else:
         known = [name for name in spec.pairing.hero.abilities if name != action]
         hero = spec.hero.model_copy(update={"abilities": known})

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from udom_env.api import Array, Script
+from udom_env.api import Array, Script, spaced
 from udom_env.games.udom.duel.fight.scripts import FightStyle
 from udom_env.games.udom.duel.schema import DuelSpec
 
@@ -21,7 +21,7 @@ def _health(spec: DuelSpec) -> int:
 
 
 def _thresholds(spec: DuelSpec) -> list[int]:
-    return sorted({round(x) for x in np.linspace(1, _health(spec), 20)})
+    return spaced(1, _health(spec), 20)
 
 
 def threshold(spec: DuelSpec, health: int) -> Array:

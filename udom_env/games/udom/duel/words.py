@@ -39,7 +39,7 @@ def board(spec: DuelSpec, state: State) -> Board:
     if spec.full_armor:
         gauges.append(Gauge("Armor", int(fight.armor), spec.full_armor))
     if fight.stage >= WON:
-        return Board(gauges, {}, None, {0: "explored"}, [0] * bool(fight.stage == WON))
+        return Board(gauges, {}, None, {0: "explored"}, [0] if fight.stage == WON else [])
     return Board(gauges + foe_gauges(pairing, fight), fight_facts(pairing, fight), 0, {0: "open"})
 
 

@@ -8,9 +8,8 @@ from udom_env.games.udom.hero.schema import UdomSpec
 def middie_rules(spec: UdomSpec) -> str:
     return (
         f"A roll is the middle result of three dice (of two, the {spec.middie.two_entries}). A "
-        "check's "
-        f"margin is one side's roll less the other's, and it passes at {spec.middie.least_margin} "
-        "or more."
+        "check's margin is one side's roll less the other's, and it passes at "
+        f"{spec.middie.least_margin} or more."
     )
 
 

@@ -7,12 +7,10 @@ from typing import Any
 
 from udom_env.api import fold, read_document
 
-PATH = Path(__file__).with_name("catalogue.yaml")
-
 
 @cache
 def shipped() -> Mapping[str, Any]:
-    catalogue: Mapping[str, Any] = read_document(PATH).data
+    catalogue: Mapping[str, Any] = read_document(Path(__file__).with_name("catalogue.yaml")).data
     return catalogue
 
 

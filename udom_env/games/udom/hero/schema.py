@@ -145,16 +145,15 @@ class UdomSpec(Spec):
             return value
         wanted = next((it for key, it in value.items() if fold(str(key)) == "catalogue"), True)
         try:
-            return (
-                merged(cls.shipped_catalogue(), value) if _FLAG.validate_python(wanted) else value
-            )
+            is_wanted = _FLAG.validate_python(fold(wanted) if isinstance(wanted, str) else wanted)
         except ValidationError:
             return value  # the field's own check says what is wrong
+        return merged(cls.shipped_catalogue(), value) if is_wanted else value
 
     @model_validator(mode="after")
     def _check_catalogue(self) -> Self:
         self._check_styles()
-        styles = Names("style", self.styles)
+        styles, skills = Names("style", self.styles), Names("skill", self.skill_names)
         for name, weapon in self.weapons.items():
             weapon.style = weapon.style and styles.resolve(weapon.style, ("weapons", name, "style"))
         for name, foe in self.foes.items():
@@ -162,17 +161,16 @@ class UdomSpec(Spec):
         for name, build in self.builds.items():
             path = ("builds", name)
             self._resolve_sheet(build, path)
-            build.points = _resolved(Names("skill", self.skill_names), build.points, path, "points")
+            build.points = skills.resolve_keys(build.points, (*path, "points"))
             self._check_build(name)
         return self
 
     def check_hero(self, hero: Hero, path: KeyPath) -> None:
         """For a game's validator. Spells each reference as its definition does."""
-        hero.build = hero.build and Names("build", self.builds).resolve(
-            hero.build, (*path, "build")
-        )
+        if hero.build:
+            hero.build = Names("build", self.builds).resolve(hero.build, (*path, "build"))
         attributes = Names("attribute", Attributes.model_fields)
-        hero.attributes = _resolved(attributes, hero.attributes, path, "attributes")
+        hero.attributes = attributes.resolve_keys(hero.attributes, (*path, "attributes"))
         self._resolve_sheet(hero, path)
         self._check_sheet(self.character(hero), path)
 
@@ -190,14 +188,14 @@ class UdomSpec(Spec):
 
     def _resolve_arms(self, bearer: Build | Hero | Foe, path: KeyPath) -> None:
         if bearer.weapon:
-            known = [*[BARE_HANDS] * isinstance(bearer, Hero), *self.weapons]
+            known = [BARE_HANDS, *self.weapons] if isinstance(bearer, Hero) else self.weapons
             bearer.weapon = Names("weapon", known).resolve(bearer.weapon, (*path, "weapon"))
         if bearer.armor:
             bearer.armor = Names("armor", self.armors).resolve(bearer.armor, (*path, "armor"))
 
     def _resolve_sheet(self, sheet: Build | Hero, path: KeyPath) -> None:
         self._resolve_arms(sheet, path)
-        sheet.ranks = _resolved(Names("skill", self.skill_names), sheet.ranks, path, "ranks")
+        sheet.ranks = Names("skill", self.skill_names).resolve_keys(sheet.ranks, (*path, "ranks"))
         for part, kind in (("abilities", "ability"), ("tools", "tool")):
             if given := getattr(sheet, part):
                 names = Names(kind, getattr(self, part))
@@ -226,5 +224,6 @@ class UdomSpec(Spec):
                 raise FaultAt((*path, "abilities", number), cause)
 
 
-def _resolved(names: Names, numbers: dict[str, int], path: KeyPath, key: str) -> dict[str, int]:
-    return {names.resolve(name, (*path, key, name)): number for name, number in numbers.items()}
+def forbidding(spec: Any, tactic: str) -> Any:
+    """A game's spec with one more entry under its `forbid` key."""
+    return spec.model_copy(update={"forbid": sorted({*spec.forbid, tactic})})

@@ -104,7 +104,6 @@ class Skills(Section):
     use: Annotated[Literal["best", "always"], AnyCase] = option(
         "best", "it replaces the smallest die when it is larger (best), or always"
     )
-    # A known skill rolls the die of a rank this much higher.
     head_start: Annotated[Whole, Field(ge=0, le=MAX_RANK)] = option(
         0, "ranks added when finding a known skill's die"
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from udom_env.api import joined, listed, percent
+from udom_env.api import joined, listed, members_of, percent
 from udom_env.dice.middie import pool_text
 from udom_env.games.udom.duel.fight.records import AT_BAY, ENTANGLED, FREE, PRONE, Fight
 from udom_env.games.udom.duel.fight.tables import Pairing
@@ -55,7 +55,8 @@ def fight_rules(spec: UdomSpec, abilities: Mapping[str, Ability]) -> Iterator[st
         effect = _EFFECTS[ability.effect].format(
             unarmed=fight.unarmed.damage, exposed=fight.exposed
         )
-        yield f'- "{name}"{" (once a fight)" * ability.once}: {effect}.'
+        once = " (once a fight)" if ability.once else ""
+        yield f'- "{name}"{once}: {effect}.'
 
 
 def foe_words(spec: UdomSpec, name: str, abilities: Mapping[str, Ability]) -> str:
@@ -63,7 +64,8 @@ def foe_words(spec: UdomSpec, name: str, abilities: Mapping[str, Ability]) -> st
     foe, effects = spec.foes[name], {ability.effect for ability in abilities.values()}
     bare = arms_words(spec.arms_of(foe, disarmed=True))
     pools = ["attack", "defense", "athletics"]
-    pools += ["toughness"] * bool(effects & {"menace", "entangle"})
+    if effects & {"menace", "entangle"}:
+        pools.append("toughness")
     return joined(
         f"HP {foe.hp}",
         foe.armor and f"armor {spec.armor_of(foe).hp}",
@@ -97,12 +99,11 @@ def fight_details(pairing: Pairing, fight: Fight) -> Iterator[str]:
     yield from listed(
         "Chances now", (f"{it} {percent(p)}" for it, p in odds(pairing, fight).items())
     )
-    spent = (name for slot, name in enumerate(pairing.abilities) if fight.spent >> slot & 1)
-    yield from listed("Used up", spent)
+    yield from listed("Used up", members_of(fight.spent, pairing.abilities))
 
 
 def odds(pairing: Pairing, fight: Fight) -> dict[str, float]:
-    """Of the checks that this round may bring, with the bonuses of `bonuses.py`."""
+    """Of the checks that this round may bring, with the bonuses that the rules add."""
     spec, foe, weapon = pairing.spec, pairing.foe, pairing.weapon
     arms, move = spec.arms_of(foe, bool(fight.disarmed)), foe.tactic[fight.beat]
     afoot = fight.hold in (FREE, AT_BAY)

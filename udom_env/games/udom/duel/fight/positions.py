@@ -4,7 +4,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from udom_env.api import AnyCase, FaultAt, Name, Names, OneOrMore, Section, Whole, within
+from udom_env.api import (
+    AnyCase,
+    FaultAt,
+    Name,
+    Names,
+    OneOrMore,
+    Section,
+    Whole,
+    members_of,
+    within,
+)
 from udom_env.games.udom.duel.fight.records import HOLDS, Fight
 from udom_env.games.udom.duel.fight.tables import Pairing
 
@@ -29,7 +39,7 @@ def describe_fight(pairing: Pairing, fight: Fight) -> dict[str, Any]:
         "beat": int(fight.beat) + 1,
         "hold": HOLDS[fight.hold],
         **{name: bool(fight[name]) for name in ("opening", "disarmed", "sundered")},
-        "spent": [name for slot, name in enumerate(pairing.abilities) if fight.spent >> slot & 1],
+        "spent": members_of(fight.spent, pairing.abilities),
     }
 
 
