@@ -69,6 +69,8 @@ def test_ranges_must_cover_the_die_once(refusal, wrong, cause):
 def test_descriptions_are_shown_and_kept(load, udom):
     rules = load(KEY)
     assert load_rules(rules.to_dict()).descriptions.keys() >= {"loft", "loft, trap", "mites"}
+    namesake = load(KEY.replace("  loft:", "  mites:")).descriptions
+    assert {"They smell of brine.", "Sacks, split open."} <= set(namesake.values())
     assert "rumours: the wheel turns by itself" in " ".join(rules.briefing())
     env = gym.make("udom/Delve-v0", rules=rules, render_mode="ansi")
     env.reset(seed=0)

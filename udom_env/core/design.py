@@ -280,6 +280,6 @@ class Design:
     def measured_habits(self) -> dict[str, tuple[Measure, Limit]]:
         """By kind, what can be followed in any play by counting alone."""
         own = {it.kind: (it.measure, self.limits[it.kind]) for it in self.habits}
-        return own | (
-            {"skipped_content": (self.contents, SKIPPED_CONTENT)} if self.contents else {}
-        )
+        if self.contents:
+            own["skipped_content"] = self.contents, SKIPPED_CONTENT
+        return own

@@ -42,6 +42,10 @@ class Gauge(NamedTuple):
     full: int
     hostile: bool = False  # a foe's or a danger's, not the player's
 
+    @property
+    def is_low(self) -> bool:
+        return 3 * self.value <= max(self.full, 1)
+
 
 class Board(NamedTuple):
     """How a game stands. A place with no mark is out of reach for now."""
@@ -55,6 +59,9 @@ class Board(NamedTuple):
     # it. Their doors count in this order. Only these are drawn.
     known: Mapping[int, Place] | None = None
     moves: Mapping[int, str] = {}  # what an action stands for just now, if not for its name
+
+    def mark_of(self, place: int) -> Literal["here", "open", "explored"] | None:
+        return "here" if place == self.here else self.marks.get(place)
 
 
 class Roll(NamedTuple):

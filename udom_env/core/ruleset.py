@@ -234,7 +234,12 @@ class Ruleset:
     @cached_property
     def descriptions(self) -> dict[str, str]:
         """The words that the file has for people, by what they are about."""
-        return {", ".join(path[1:] or path) or self.name: it for path, it in prose_in(self.spec)}
+        found: dict[str, str] = {}
+        for path, prose in prose_in(self.spec):
+            subject = ", ".join(path[1:] or path) or self.name
+            # A room may share its name with a monster, or with the file.
+            found[f"{subject} ({path[0]})" if subject in found else subject] = prose
+        return found
 
     def briefing(self) -> Iterable[str]:
         yield from filter(None, [self.spec.prose])
@@ -339,9 +344,9 @@ def with_levels(rules: Ruleset, start_level: int | None, num_levels: int | None)
 
 def _read(path: Path) -> tuple[str, Document]:
     name, file, entry = _find(path)
-    return name, Document({"game": entry.name}, name) if entry and not file else read_document(
-        file or path
-    )
+    if entry and not file:
+        return name, Document({"game": entry.name}, name)
+    return name, read_document(file or path)
 
 
 def file_of(source: str) -> Path | None:

@@ -49,7 +49,7 @@ class ShownRule(BaseModel, allow_inf_nan=False):
             low, high = self.span
             return [(number - low) / (high - low or 1), *flags]
         if not any(flags):
-            known = ["a number"] * bool(self.span) + list(self.choices)
+            known = ["a number", *self.choices] if self.span else self.choices
             given = reprlib.repr(value) if value is not None else "empty"
             raise RulesError(f"{self.key} is {given}, and the range had only {', '.join(known)}")
         return [0.0, *flags] if self.span else flags

@@ -71,7 +71,8 @@ def pool_in_words(pool: Pool) -> str:
     parts = []
     for entry, count in Counter(pool).items():
         many = ("a" if entry.fixed else "one", "two", "three")[count - 1]
-        name = f"fixed {entry}{'s' * (count > 1)}" if entry.fixed else entry
+        plural = "s" if count > 1 else ""
+        name = f"fixed {entry}{plural}" if entry.fixed else entry
         parts.append(f"{many} {name}")
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 

@@ -173,9 +173,10 @@ class Donjon(Part):
             if door != OPENING:
                 floor.doors[col, row] = door
         for feature in self.corridor_features:
-            trap = prose.corridor_trap(feature.detail)
-            for cell in map(self._cell, feature.marks) if trap else ():
-                if trap and cell in floor.cells and floor.cells[cell] is None:
+            if not (trap := prose.corridor_trap(feature.detail)):
+                continue
+            for cell in map(self._cell, feature.marks):
+                if cell in floor.cells and floor.cells[cell] is None:
                     floor.doors[cell] = floor.doors.get(cell, OPENING).then(trap)
         if floor.doors:
             plan.guesses.append(
@@ -204,7 +205,9 @@ class Donjon(Part):
             room.stocked = any(hoards) or bool(detail.monster or detail.trap)
             room.treasure = scale.pouches(gold)
             room.notes = [*detail.room_features, *detail.monster[:1], *detail.trap]
-            room.notes += detail.hidden_treasure[:1] + [f"Worth about {gold:,} gp"] * bool(gold)
+            room.notes += detail.hidden_treasure[:1]
+            if gold:
+                room.notes.append(f"Worth about {gold:,} gp")
             if detail.monster:
                 monster, room.feat = scale.monster(detail.monster[0], ranks[number])
                 room.monster = plan.add_as_it_is(monster)

@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import median_low
 
 from udom_env.games.meltingmoor.maps import stocking
@@ -157,13 +157,15 @@ class Scale:
         crowd = sum(map(_whole, re.findall(rf"{_NUMBER} x ", text))) >= CROWD
         return stocking.monster(name, rank, crowd, self._seed), rank == stocking.RANKS - 1
 
-    def guesses(self) -> list[str]:
-        monsters = (
-            f"Each group is one monster, with Power and Toughness from {' or '.join(self._grounds)}"
-            ". Beating one of the worst is a feat."
-        )
-        treasure = (
-            f"The median treasure, {self._median_gold:,} gp, is {MEDIAN_POUCHES} pouches, and four "
-            "times the gold is twice the pouches. A hidden or locked chest is its room's obstacle."
-        )
-        return [monsters] * bool(self._grounds) + [treasure] * bool(self._median_gold)
+    def guesses(self) -> Iterator[str]:
+        if self._grounds:
+            yield (
+                "Each group is one monster, with Power and Toughness from "
+                f"{' or '.join(self._grounds)}. Beating one of the worst is a feat."
+            )
+        if self._median_gold:
+            yield (
+                f"The median treasure, {self._median_gold:,} gp, is {MEDIAN_POUCHES} pouches, and "
+                "four times the gold is twice the pouches. A hidden or locked chest is its room's "
+                "obstacle."
+            )

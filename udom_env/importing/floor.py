@@ -53,10 +53,8 @@ def lay_out(plan: Plan, floor: Floor) -> None:
     for cell, space in spaces.items():
         cells_of[space].append(cell)
     for space, number in numbers.items():
-        east, south = (
-            round(fmean(it)) for it in zip(*cells_of[space] or [plan.rooms[number].at], strict=True)
-        )
-        plan.rooms[number].centre = east, south
+        easts, souths = zip(*cells_of[space] or [plan.rooms[number].at], strict=True)
+        plan.rooms[number].centre = round(fmean(easts)), round(fmean(souths))
         plan.rooms[number].entrance = space in network.onward[_OUTSIDE]
         for beyond, door in network.onward[space].items():
             back = network.onward[beyond].get(space, door)

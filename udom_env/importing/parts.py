@@ -37,8 +37,10 @@ def unread(placed_texts: Iterable[tuple[str, str]]) -> list[str]:
         for place, text in placed_texts
         if text
     )
-    more = len(guesses) - MAX_UNREAD
-    return [*guesses][:MAX_UNREAD] + [f"{UNREAD}: {more:,} more texts."] * (more > 0)
+    shown = list(guesses)[:MAX_UNREAD]
+    if more := len(guesses) - len(shown):
+        shown.append(f"{UNREAD}: {more:,} more texts.")
+    return shown
 
 
 def check_room_count(rooms: int) -> None:

@@ -68,9 +68,7 @@ def _surround(rules: Ruleset, moment: Moment) -> Iterator[Shape]:
         standing = panel.standing(moment.board, width, _PANE[1] - 2 * _PAD - about.height)
         yield from moved(standing.shapes, _PAD, top)
         yield from moved(about.shapes, _PAD, HEIGHT - _FOOT - about.height - _PAD // 2)
-    story = panel.story(
-        moment.story or ["The game begins."] * (not moment.steps), width, HEIGHT - top
-    )
+    story = panel.story(moment.story if moment.steps else ["The game begins."], width, HEIGHT - top)
     yield from moved(story.shapes, left + _PAD, top)
 
 
@@ -123,7 +121,7 @@ class _Ground:
         for room, box in enumerate(self.floor.boxes):
             x, y = box.x + _RIM - left, box.y + _RIM - top
             if -box.width < x < _PANE[0] and -box.height < y < _PANE[1]:
-                shapes = self.floor.room(room, _LOOKS[_mark(board, room)], room in done)
+                shapes = self.floor.room(room, _LOOKS[board.mark_of(room)], room in done)
                 paint(image, shapes, left - _RIM, top - _RIM)
         if not self.fits:
             # In the corner away from the player.
@@ -145,17 +143,13 @@ class _Ground:
             small(max(left, 0), max(top, 0), next(seen), next(seen), colours.PARTY_TINT),
         ]
         for room, box in enumerate(self.floor.boxes):
-            colour = _LOOKS[_mark(board, room)].edge
+            colour = _LOOKS[board.mark_of(room)].edge
             shapes.append(small(box.x + _RIM, box.y + _RIM, box.width, box.height, colour))
         if board.here is not None:
             x, y, width, height, *_ = self.floor.boxes[board.here]
             spot = small(x + _RIM + width // 2, y + _RIM + height // 2, 0, 0, colours.INK)
             shapes.append(disc(spot.x, spot.y, 3, colours.INK))
         return moved(shapes, 12 if at_left else _PANE[0] - whole.width - 12, 12)
-
-
-def _mark(board: Board, room: int) -> str | None:
-    return "here" if room == board.here else board.marks.get(room)
 
 
 @lru_cache(4)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from udom_env.core.display import Door, Place
+from udom_env.core.wording import joined
 from udom_env.render.plan import Plan
 
 _MOST_NOTES = 300
@@ -11,21 +12,22 @@ _MOST_NOTES = 300
 def signs_in(places: Sequence[Place]) -> list[str]:
     """The meanings of the signs that a map of these places has."""
     doors = [door for place in places for door in place.doors]
-    return [
-        *["entrance"] * any(place.entrance for place in places),
-        *["goal"] * any(place.goal for place in places),
-        *sorted({door.kind for door in doors} - {"open"}),
-        *["one-way"] * any(door.one_way for door in doors),
-    ]
+    is_used = {
+        "entrance": any(place.entrance for place in places),
+        "goal": any(place.goal for place in places),
+        **dict.fromkeys(sorted({door.kind for door in doors} - {"open"}), True),
+        "one-way": any(door.one_way for door in doors),
+    }
+    return [meaning for meaning, used in is_used.items() if used]
 
 
 def door_notes(plan: Plan, names: Sequence[str]) -> dict[str, list[str]]:
     """By heading: the doors that have a label, and those that are not drawn."""
 
     def note(room: int, door: Door) -> str:
-        kind = ", ".join(filter(None, [door.kind * (door.kind != "open"), door.label]))
+        kind = joined(door.kind != "open" and door.kind, door.label, by=", ")
         joint = "→" if door.one_way else "\N{EN DASH}"
-        return f"{names[room]} {joint} {names[door.to]}" + f": {kind}" * bool(kind)
+        return joined(f"{names[room]} {joint} {names[door.to]}", kind, by=": ")
 
     labelled = [(it.source, it.door) for it in plan.corridors if it.door.label]
     notes = {}

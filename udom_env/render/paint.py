@@ -58,7 +58,7 @@ def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     assert matplotlib is not None
     assert matplotlib.origin is not None
     fonts = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
-    return ImageFont.truetype(fonts / f"DejaVuSans{'-Bold' * bold}.ttf", size)
+    return ImageFont.truetype(fonts / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"), size)
 
 
 @lru_cache(4_096)

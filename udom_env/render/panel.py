@@ -12,7 +12,6 @@ from udom_env.render.shapes import Box, Label, Polygon, Shape, disc, moved
 _LINE, _DIE, _GAUGE, _TIGHT_GAUGE = 18, 28, 38, 28
 _APART = 6
 _MOST_SEGMENTS = 24
-_LOW = 1 / 3  # of a gauge
 _PIPS = ("4", "26", "246", "0268", "02468", "023568")  # spots of a 3 by 3 grid
 _CORNERS = {4: 3, 8: 4, 10: 4, 12: 5}  # of a die's outline, by its sides; 6 for the rest
 
@@ -47,7 +46,7 @@ def standing(board: Board, width: int, height: int) -> Block:
         [Block(list(_gauge(it, width, pitch - 24)), pitch) for it in shown if it.hostile == side]
         for side in (False, True)
     )
-    return stacked([*own, *told, Block([], _APART * bool(hostile)), *hostile])
+    return stacked([*own, *told, Block([], _APART if hostile else 0), *hostile])
 
 
 def story(events: Sequence[Roll | str], width: int, height: int) -> Block:
@@ -69,7 +68,7 @@ def _gauge(gauge: Gauge, width: int, thickness: int) -> Iterator[Shape]:
     room = width - round(text_width(reading, 13, True)) - 10
     yield Label(0, 9, fitted(gauge.label, room, 13)[0], 13, colours.INK)
     yield Label(width, 9, reading, 13, colours.INK, True, 1)
-    colour = colours.FOE if gauge.hostile else colours.PARTY if share > _LOW else colours.OPEN
+    colour = colours.FOE if gauge.hostile else colours.OPEN if gauge.is_low else colours.PARTY
     thickness = min(thickness + 2, 11)
     if 0 < gauge.full <= _MOST_SEGMENTS:
         for n in range(gauge.full):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from udom_env.core.display import Place
+from udom_env.files.names import counted
 from udom_env.render import colours
 from udom_env.render.key import door_notes, signs_in
 from udom_env.render.paint import fitted, has_glyph, text_width
@@ -82,7 +83,7 @@ class Floor:
             yield from sign("goal", x + width - 2, y + 2)
         if more := self._undrawn[room]:
             yield Box(x + width - 84, y + height - 6, 80, 15, colours.SOFT_INK, 7)
-            doors = f"+{more} door{'s' * (more > 1)}"
+            doors = f"+{counted(more, 'door')}"
             yield Label(x + width - 44, y + height + 1, doors, 10, colours.CARD, True, 0.5)
 
     def _text(self, room: int) -> tuple[tuple[str, ...], tuple[str, ...]]:

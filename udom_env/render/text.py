@@ -9,7 +9,6 @@ from udom_env.core.display import Board, Roll
 from udom_env.render.letters import clipped, plain
 
 _LONGEST_BAR, _LONGEST_LABEL, _MOST_DICE = 24, 32, 20
-_LOW = 1 / 3  # of a gauge
 
 
 def gauge_lines(board: Board, width: int) -> Iterator[Text]:
@@ -21,7 +20,7 @@ def gauge_lines(board: Board, width: int) -> Iterator[Text]:
         length = max(min(2 * full, _LONGEST_BAR, width - column - len(reading) - 1), 1)
         length -= length % full if length > full else 0
         filled = min(max(-(-gauge.value * length // full), 0), length)
-        colour = "red" if gauge.hostile else "green" if gauge.value / full > _LOW else "yellow"
+        colour = "red" if gauge.hostile else "yellow" if gauge.is_low else "green"
         yield Text.assemble(
             set_cell_size(label, column + 1),
             ("█" * filled, colour),
@@ -41,5 +40,5 @@ def _roll(roll: Roll) -> Text:
     for face, sides in list(zip(roll.faces, roll.sides, strict=True))[:_MOST_DICE]:
         line.append(f"[{face}]" if sides else f"({face})", "bold")
         line.append(f"d{sides} " if sides not in (0, 6) else " ", "dim")
-    more = "… " * (len(roll.faces) > _MOST_DICE)
+    more = "… " if len(roll.faces) > _MOST_DICE else ""
     return line.append(f"{more} {plain(roll.reading)}", "dim")

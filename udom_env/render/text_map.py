@@ -92,8 +92,7 @@ class TextMap:
             if corridor.arrow:
                 yield *self._at(corridor.arrow[0]), _ARROWS[corridor.arrow[1]], "bold"
         for room, more in enumerate(self.plan.undrawn_at()):
-            mark = board and ("here" if room == board.here else board.marks.get(room))
-            pen, style = _LOOKS[mark] if board else (_THIN, "")
+            pen, style = _LOOKS[board.mark_of(room)] if board else (_THIN, "")
             yield from ((*it, style) for it in self._walls(room, pen, doorways))
             x, y, width, height = self._boxes[room]
             for n, line in enumerate(self._texts[room]):

@@ -44,11 +44,8 @@ class TextMaps:
             yield Text("\nRooms", "bold")
         for room in order:
             lines = plain("; ".join(self._places[room].lines))
-            contents = (
-                f": {lines}" * bool(lines),
-                "dim strike" if board and room in board.done else "",
-            )
-            yield Text.assemble("  ", (names[room], "bold"), contents)
+            style = "dim strike" if board and room in board.done else ""
+            yield Text.assemble("  ", (names[room], "bold"), (f": {lines}" if lines else "", style))
         for heading, notes in door_notes(drawn.plan, names).items():
             yield Text(f"\n{heading}", "bold")
             yield from (Text(f"  {plain(note)}") for note in notes)

@@ -14,6 +14,8 @@ from udom_env import RulesError, UdomError
 from udom_env.files.writing import write_new
 from udom_env.games import DEFAULT_FAMILY
 
+_MOST_UNREAD = 8
+
 
 def generate(
     rules: Annotated[
@@ -58,9 +60,6 @@ def generate(
     else:
         write_new(out, text)
         print(printable(f"Wrote {out}. See it with: udom map {shlex.quote(str(out))}"))
-
-
-_MOST_UNREAD = 8
 
 
 def import_(

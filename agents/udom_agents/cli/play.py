@@ -20,10 +20,12 @@ from udom_agents.cli.options import (
     check_output,
     rules_from,
 )
+from udom_agents.cli.recap import print_review
 from udom_agents.report.printable import printable
 from udom_env import UdomError
 from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.games import DEFAULT_PRESET
+from udom_env.replay import Replay
 
 FOLDER = Path("replays")
 
@@ -53,37 +55,35 @@ def play(
     """Play a game yourself, with hints on request and a review at the end."""
     if resume and (rules or assignments or seed is not None):
         raise UdomError("a replay has its own rules and seed, so give --resume without them")
-    ruleset = None if resume else rules_from(rules or DEFAULT_PRESET, assignments)
     check_output(save, force or save == resume, ".json")
-    from udom_agents.cli.playback import print_review
+    if resume:
+        start = Replay.load(resume)
+    else:
+        ruleset = rules_from(rules or DEFAULT_PRESET, assignments)
+        start = Replay(ruleset, random.randrange(1_000_000) if seed is None else seed)
     from udom_agents.cli.session import PlaySession
     from udom_agents.lab.coach import Coach
-    from udom_env.replay import Replay
 
-    if ruleset:
-        start = Replay(ruleset, random.randrange(1_000_000) if seed is None else seed)
-    else:
-        start = Replay.load(str(resume))
     # A replay with a caption is an agent's or a report's, and is left as it is.
     if resume and not save and not start.caption and os.access(resume, os.W_OK):
         save = resume
     if save is None:
         _check_folder()
     coach = Coach(start.rules, max_states)
-    sitting = PlaySession(start, coach)
+    session = PlaySession(start, coach)
     try:
         with _stopping_on_signals():
-            sitting.run()
+            session.run()
     finally:
-        game = sitting.replay()
+        game = session.replay()
         if game.actions:
             save = save or _new_file(game.rules.name)
             game.save(save)
     if game.actions:
-        command = "replay" if sitting.over else "play --resume"
-        how = "See it again" if sitting.over else "Go on"
+        command = "replay" if session.over else "play --resume"
+        how = "See it again" if session.over else "Go on"
         print(printable(f"The game is saved. {how} with: udom {command} {shlex.quote(str(save))}"))
-    if review and sitting.over:
+    if review and session.over:
         with contextlib.suppress(KeyboardInterrupt):
             print_review(game, coach)
 

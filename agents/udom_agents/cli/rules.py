@@ -97,7 +97,8 @@ def _outlook(size: Size) -> str:
     if size.endless:
         return f"not possible, so {instead}: {size.endless}"
     if size.states <= DEFAULT_MAX_STATES:
-        return f"{'up to ' * size.is_upper_bound}about {float(f'{size.states:.2g}'):,.0f} states"
+        about = "up to about" if size.is_upper_bound else "about"
+        return f"{about} {float(f'{size.states:.2g}'):,.0f} states"
     if size.is_upper_bound:
         return f"up to {size.states:.0e} states; `udom solve` finds out how many can be reached"
     count = f"about {size.states:.0e}" if math.isfinite(size.states) else "countless"

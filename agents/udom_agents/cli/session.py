@@ -13,7 +13,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from udom_agents.cli.playback import result
+from udom_agents.cli.recap import result
 from udom_agents.cli.terminal import console
 from udom_agents.evaluation.figures import UPPER_BOUND
 from udom_agents.lab.coach import Coach
@@ -144,7 +144,8 @@ class PlaySession:
             Text.assemble((f"{number} ", "bold yellow"), clipped(plain(name), width - 4, cell_len))
             for number, name in moves.items()
         ]
-        items += [Text(it, "dim") for it in ("hint", *["map"] * bool(self._maps), "quit")]
+        commands = ("hint", "map", "quit") if self._maps else ("hint", "quit")
+        items += [Text(command, "dim") for command in commands]
         line = items[0]
         for item in items[1:]:
             if line.cell_len + item.cell_len + 3 > width:

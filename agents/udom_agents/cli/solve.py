@@ -68,6 +68,6 @@ def solve(
     elif loop:
         print(printable(f"{ruleset.name}: unbounded. A loop pays {loop.gain:.6g} a step for ever."))
     else:
-        caveat = f": {UPPER_BOUND}" * ruleset.hidden
+        caveat = f": {UPPER_BOUND}" if ruleset.hidden else ""
         print(printable(f"{ruleset.name}: the optimum is {solution.optimum:,.6f}{caveat}."))
         print(f"Best play takes {steps:,.1f} steps on average. {solution.states:,} states stored.")

@@ -18,10 +18,12 @@ def odds_lines(odds: Odds, block: str) -> Iterator[str]:
     heading, distribution = odds.charted
     rows = _rows(distribution)
     fits = all(len(str(chance)) <= _LONGEST_FRACTION for chance in rows.values())
-    table, left = [[heading, *["exactly"] * fits, "chance", "at least"]], Fraction(1)
+    table, left = [[heading, "exactly", "chance", "at least"]], Fraction(1)
     for label, chance in rows.items():
-        table.append([label, *[str(chance)] * fits, _percent(chance), _percent(left)])
+        table.append([label, str(chance), _percent(chance), _percent(left)])
         left -= chance
+    if not fits:
+        table = [[label, *rounded] for label, _, *rounded in table]
     tallest = max(rows.values())
     bars = ["", *(block * round(_BAR * chance / tallest) for chance in rows.values())]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -67,7 +69,8 @@ def _percent(chance: Fraction) -> str:
 def _rounded(value: Fraction) -> str:
     """To two places, with a half going up as it does on paper. A float can lie just below it."""
     hundredths = int(abs(value) * 100 + Fraction(1, 2))
-    return f"{'-' * (value < 0 < hundredths)}{hundredths // 100}.{hundredths % 100:02}"
+    sign = "-" if value < 0 and hundredths else ""
+    return f"{sign}{hundredths // 100}.{hundredths % 100:02}"
 
 
 def _exactly(value: Fraction, rounded: str) -> str:
