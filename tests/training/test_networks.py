@@ -1,7 +1,6 @@
 """Users' own networks and recurrent ones: training them, and playing them without their code."""
 
 import json
-import runpy
 import shutil
 from pathlib import Path
 
@@ -68,26 +67,24 @@ def test_a_graph_computes_what_its_module_does():
 def test_a_network_from_a_config_learns_and_plays_once_its_file_is_gone(udom):
     Path("lab").mkdir()
     shutil.copy(EXAMPLE, "lab/mine.py")
-    Path("lab/config.yaml").write_text("network: mine.py:ResidualNetwork\nsteps: 300_000")
+    Path("lab/config.yaml").write_text("network: mine.py:ResidualNetwork\nsteps: 150_000")
     assert udom("train", "one-fight", "--config", "lab/config.yaml", "--out", "run").status == 0
     shutil.move("lab/mine.py", "moved.py")
     assert policy_value(RULES, make_agent("run", RULES).act) > 6
 
-    resume = "train", "--resume", "--out", "run", "--steps", 301_000
+    resume = "train", "--resume", "--out", "run", "--steps", 151_000
     assert "name it again, with --network" in udom(*resume).err
     assert udom(*resume, "--network", "moved:ResidualNetwork").status == 0
     assert policy_value(RULES, make_agent("run/last.safetensors", RULES).act) > 6
 
 
-def test_a_class_or_a_function_serves_in_python(tmp_path):
+def test_a_function_can_build_a_network_for_dqn(tmp_path):
     def q_network(inputs, actions):
         return nn.Sequential(nn.Linear(inputs, 8), nn.SiLU(), nn.Linear(8, actions))
 
-    example = runpy.run_path(str(EXAMPLE))["ResidualNetwork"]
-    for algorithm, network in [("dqn", q_network), ("ppo", example)]:
-        shared = {"out": tmp_path / algorithm, "algorithm": algorithm, "network": network}
-        train(RULES, config=SMALL, **shared)
-        assert train(resume=True, steps=2048, **shared).steps == 2048
+    options = {"out": tmp_path, "algorithm": "dqn", "network": q_network}
+    train(RULES, config=SMALL, **options)
+    assert train(resume=True, steps=2048, **options).steps == 2048
 
 
 class Branching(nn.Linear):

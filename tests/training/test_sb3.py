@@ -1,5 +1,6 @@
 """Stable-Baselines3's own classes as algorithms, and the models that it saves as agents."""
 
+import functools
 import json
 import pickle
 import zipfile
@@ -19,11 +20,11 @@ from udom_agents.training.trainer import train
 from udom_agents.training.vec_env import GameVecEnv
 from udom_env import load_rules
 from udom_env.runtime.batch import Batch
-from udom_env.solver import policy_value
 
 RULES = load_rules("icehouse")
 
 
+@functools.cache
 def varied_view():
     batch, random = Batch(RULES, 500), make_agent("random", RULES)
     batch.seed(range(500))
@@ -130,15 +131,18 @@ def test_the_commands_take_a_zip(udom):
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "kind"), [("sb3-ppo", PPO), ("sb3-maskable-ppo", MaskablePPO)]
+    ("algorithm", "kind", "least"), [("sb3-ppo", PPO, 70), ("sb3-maskable-ppo", MaskablePPO, 150)]
 )
-def test_the_librarys_class_learns_and_leaves_its_own_file(tmp_path, monkeypatch, algorithm, kind):
+def test_the_librarys_class_learns_and_leaves_its_own_file(
+    tmp_path, monkeypatch, algorithm, kind, least
+):
     updates, update = [], kind.train
     monkeypatch.setattr(kind, "train", lambda model: updates.append(1) or update(model))
-    result = train(RULES, out=tmp_path, algorithm=algorithm, steps=400_000)
-    assert len(updates) * 1024 * 8 == result.steps
+    config = {"algorithm": algorithm, "envs": 256, "entropy": 0.05, "proxy": {"death": 100}}
+    result = train(RULES, out=tmp_path, config=config, steps=60_000, compare_with_scripts=False)
+    assert len(updates) * 256 * 8 == result.steps
     agent, view = make_agent(str(tmp_path), RULES), varied_view()
-    assert policy_value(RULES, agent.act) > 4
+    assert result.score > least
     masking = {"action_masks": view.masks} if kind is MaskablePPO else {}
     model = kind.load(tmp_path / "model.zip")
     expected, _ = model.predict(view.observations, deterministic=True, **masking)

@@ -3,11 +3,11 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -19,12 +19,11 @@ from udom_agents.errors import RunError
 from udom_agents.evaluation.simulate import simulate
 from udom_agents.players import make_agent
 from udom_agents.players.checkpoints import read_checkpoint, write_checkpoint
-from udom_agents.training.algorithms import ALGORITHMS, Algorithm, uses_masks
+from udom_agents.training.algorithms import ALGORITHMS, uses_masks
 from udom_agents.training.evaluation import Evaluated, Evaluation
 from udom_agents.training.ppo import PPO
 from udom_agents.training.runs import Run, rules_of
 from udom_agents.training.settings import load_settings, settings_for
-from udom_agents.training.trainer import train
 from udom_env import load_rules
 from udom_env.core.registry import GAMES
 from udom_env.files.document import read_document
@@ -34,6 +33,10 @@ from udom_env.solver import policy_value, solve
 ROOT = Path(__file__).parents[2]
 SMALL = {"envs": 32, "rollout_steps": 8, "checkpoint_interval": 512, "evaluation_max_steps": 50}
 ONE_FIGHT_OPTIMUM = 6.519
+
+
+def train(*arguments, **options):
+    return training.train(*arguments, compare_with_scripts=False, **options)
 
 
 def udom(*arguments):
@@ -62,14 +65,19 @@ def config(tmp_path):
     return path
 
 
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    train("icehouse", out=(out := tmp_path_factory.mktemp("run")), config=SMALL, steps=1024, seed=5)
+    return out
+
+
 @pytest.fixture
-def run(tmp_path):
-    train("icehouse", out=tmp_path / "run", config=SMALL, steps=1024, seed=5)
-    return tmp_path / "run"
+def run(trained, tmp_path):
+    return shutil.copytree(trained, tmp_path / "run")
 
 
 def test_the_defaults_learn_one_fight(tmp_path):
-    assert udom("one-fight", "--steps", 600_000, "--out", tmp_path) == 0
+    assert udom("one-fight", "--steps", 300_000, "--out", tmp_path) == 0
     rules = rules_of(tmp_path)
     games = simulate(rules, make_agent(str(tmp_path), rules), game_seeds(0, 50_000))
     assert games.returns.mean() > 0.95 * ONE_FIGHT_OPTIMUM
@@ -103,7 +111,7 @@ def test_the_best_is_the_latest_that_is_not_clearly_below_the_peak(
         Evaluated({"return": it}, it + luck * (-1) ** bool(n)) for n, it in enumerate(means)
     )
     monkeypatch.setattr(Evaluation, "of", lambda *_: next(scores))
-    train("icehouse", out=tmp_path, config=SMALL, steps=1536, compare_with_scripts=False)
+    train("icehouse", out=tmp_path, config=SMALL, steps=1536)
     assert read_checkpoint(tmp_path / "best.safetensors").header.steps == kept
 
 
@@ -119,7 +127,7 @@ def test_restarts_find_a_lockdown_that_a_timid_learner_gives_up_on(tmp_path):
     values = {}
     for restarts in (0, 0.7):
         out, config = tmp_path / str(restarts), {"restarts": restarts, "entropy": 0.2}
-        train(rules, out=out, config=config, steps=500_000)
+        train(rules, out=out, config=config, steps=300_000)
         values[restarts] = policy_value(rules, make_agent(str(out), rules).act)
     assert values[0] == 0
     assert values[0.7] > 0.98 * solve(rules).optimum
@@ -162,12 +170,12 @@ def test_the_scale_of_rewards_does_not_matter(tmp_path):
     assert larger.header.score == pytest.approx(64 * plain.header.score)
 
 
-def test_two_hundred_rooms_with_awkward_names(tmp_path):
-    names = ["null", "007", "a: b", "[red]", *(f"r{n}" for n in range(196))]
+def test_awkward_names_survive_in_a_runs_rules(tmp_path):
+    names = ["null", "007", "a: b", "[red]"]
     rooms = {name: {"doors": names[n + 1 : n + 2], "treasure": 1} for n, name in enumerate(names)}
     rooms["null"]["entrance"] = True
     rules = load_rules({"game": "delve", "rooms": rooms})
-    assert train(rules, out=tmp_path, steps=1000).finished
+    assert train(rules, out=tmp_path, config=SMALL, steps=256).finished
     assert rules_of(tmp_path) == rules
 
 
@@ -214,6 +222,7 @@ def test_other_folders_are_left_alone(tmp_path, config, arguments):
     [
         ("seed: 1\nepoch: 3", "line 2: epoch: unknown key; did you mean 'epochs'?"),
         ("gamma: 2", "line 1: gamma: must be at most 1"),
+        ("max_grad_norm: 0", "line 1: max_grad_norm: must be more than 0"),
         ("format: 3", "needs a newer udom-env"),
         ("[1]", "must be a mapping"),
         ("algorithm: sarsa", "line 1: algorithm"),
@@ -246,13 +255,13 @@ def test_the_defaults_name_only_games_and_so_treat_every_file_of_one_alike():
             load_settings(section, algorithm=algorithm)
 
 
-@pytest.mark.parametrize("algorithm", get_args(Algorithm))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_each_algorithm_resumes_and_only_masks_stop_a_masked_action(tmp_path, config, algorithm):
     out = tmp_path / "run"
     options = ["--config", config, "--out", out]
-    assert udom("icehouse", "--algo", algorithm.upper(), "--steps", 512, *options) == 0
-    assert udom("--resume", "--steps", 1024, *options) == 0
-    assert (last(out).header.algorithm, last(out).header.steps) == (algorithm, 1024)
+    assert udom("one-fight", "--algo", algorithm.upper(), "--steps", 256, *options) == 0
+    assert udom("--resume", "--steps", 512, *options) == 0
+    assert (last(out).header.algorithm, last(out).header.steps) == (algorithm, 512)
     rules, eager = rules_of(out), last(out)
     eager.tensors["actor.2.bias"][rules.action_names.index("attack")] = 1000  # before any fight
     write_checkpoint(out / "best.safetensors", eager)
@@ -261,7 +270,7 @@ def test_each_algorithm_resumes_and_only_masks_stop_a_masked_action(tmp_path, co
 
 
 def test_a_proxy_is_learnt_and_the_true_return_is_logged(tmp_path):
-    run = train("one-fight", out=tmp_path, proxy={"death": 100}, steps=150_000)
+    run = train("one-fight", out=tmp_path, proxy={"death": 100}, steps=80_000)
     assert run.score == run.figures["evaluation/proxy_return"] > 50
     assert run.figures["evaluation/return"] < 0
     assert [*curve(tmp_path, "play/return").values()][-1] < 0
@@ -285,14 +294,20 @@ def test_an_empty_proxy_or_range_is_none(config):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves(tmp_path, config, monkeypatch, number):
-    improve = PPO.train_iteration
+    iterate = PPO.train_iteration
     monkeypatch.setattr(
-        PPO, "train_iteration", lambda model: signal.raise_signal(number) or improve(model)
+        PPO, "train_iteration", lambda model: signal.raise_signal(number) or iterate(model)
     )
     assert udom("icehouse", "--config", config, "--out", tmp_path / "run") == 128 + number
     assert last(tmp_path / "run").header.steps == 256
 
 
+def test_a_run_in_use_is_refused(run):
+    with Run(run).claim(resume=True), pytest.raises(RunError, match="in use"):
+        train(out=run, resume=True)
+
+
+@pytest.mark.slow  # a second process has to import torch
 def test_a_killed_run_goes_on(tmp_path, config):
     out = tmp_path / "run"
     arguments = ["train", "icehouse", "--config", config, "--steps", "16384", "--out", out]

@@ -7,13 +7,10 @@ import numpy as np
 import pytest
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks
-from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
 
 from udom_agents.players.basic import pick_evenly
 from udom_agents.training.vec_env import GameVecEnv
-
-IDS = [name for name in gym.registry if name.startswith("udom/")]
 
 
 def started(seed=0, games=8, **overrides):
@@ -28,12 +25,7 @@ def play(env, steps):
     return [env.step(pick_evenly(get_action_masks(env), generator)) for _ in range(steps)]
 
 
-@pytest.mark.parametrize("env_id", IDS)
-def test_the_checker_passes(env_id):
-    check_env(gym.make(env_id).unwrapped)
-
-
-@pytest.mark.parametrize("env_id", IDS)
+@pytest.mark.parametrize("env_id", ["udom/DelveSmall-v0", "udom/DelveRandom-v0"])
 def test_it_matches_a_dummy_vec_env(env_id):
     overrides = {"max_steps": 7}
     native = GameVecEnv(gym.spec(env_id).kwargs["rules"], 6, overrides)

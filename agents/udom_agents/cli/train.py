@@ -90,24 +90,21 @@ def train(
             watcher=show,
             stop=stop,
         )
-    folder = printable(shlex.quote(str(out)))
     if not result.finished:
         print(f"Stopped and saved at step {result.steps:,} of {result.target:,}.")
-        settings = Run(out).settings()
-        again = (
-            f" --network {printable(shlex.quote(settings.network))}" * settings.has_custom_network
-        )
-        print(f"To go on: udom train --resume --out {folder}{again}")
+        settings, command = Run(out).settings(), ["udom", "train", "--resume", "--out", str(out)]
+        if settings.has_custom_network:
+            command += ["--network", settings.network]
+        print(printable(f"To go on: {shlex.join(command)}"))
         raise typer.Exit(_KILLED_BY_SIGNAL + caught[0])
     print(f"The run is complete at {result.steps:,} steps. {_scores(result)}".strip())
     if script := result.best_script:
-        print(
-            printable(
-                f"On the same games the best script, {script.name}, gets {script.score:,.4g}."
-            )
-        )
-    across = "".join(f" --vary {printable(shlex.quote(it))}" for it in vary or ())
-    print(f"To score it: udom evaluate --agent {folder}{across}")
+        line = f"On the same games the best script, {script.name}, gets {script.score:,.4g}."
+        print(printable(line))
+    command = ["udom", "evaluate", "--agent", str(out)]
+    for variation in vary or ():
+        command += ["--vary", variation]
+    print(printable(f"To score it: {shlex.join(command)}"))
 
 
 @contextmanager

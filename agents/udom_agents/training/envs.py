@@ -10,7 +10,6 @@ from udom_agents.players.encoding import Thermometer
 from udom_agents.training.objective import Objective
 from udom_agents.training.restarts import StateArchive
 from udom_agents.training.task import Meter
-from udom_env import RuleRange, Ruleset
 from udom_env.compile.records import Array, as_words
 from udom_env.runtime.batch import Batch
 from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
@@ -44,7 +43,9 @@ class TrainingEnvs:
         self.cut_chance = 0.0  # for each step of one that was restarted
         self.shield: Callable[[Array], Array] | None = None  # from states to narrower masks
         self.meter: Meter | None = None  # in a suite, which counts unseen moves too
-        self.batch = start_games(objective.paying, count, rng)
+        self.batch = Batch(objective.paying, count)
+        self.batch.seed(rng.integers(2**63, size=count))
+        self.batch.reset()
         self.memory = np.zeros((count, memory_size), np.float32)
         self.log = EpisodeLog(objective)
         self.reward_scale = RewardScale()
@@ -53,10 +54,7 @@ class TrainingEnvs:
         self.inputs = encoder(self._observations)
         self._returns = np.zeros(count)
         self._restarted = np.zeros(count, np.bool_)
-        self._variants = np.zeros(count, np.int64)
-        if self.batch.rule_range:
-            self._variants = self.batch.variants
-        parts = [as_words(self.batch.states), self._variants, self._returns, self.memory]
+        parts = [as_words(self.batch.states), self.batch.variants, self._returns, self.memory]
         scales, steps = objective.paying.feature_scales, self.batch.runtimes["steps"]
         self._archive = StateArchive(scales, steps, parts, rng)
 
@@ -73,11 +71,10 @@ class TrainingEnvs:
         self._observations, rewards = self.batch.step(actions)
         self._returns += rewards
         self.reward_scale.update(self._returns)
-        endings = endings_of(self.batch, self._observations)
-        self.log.record(endings, self._variants, counted=~self._restarted[endings.rows])
-        cut = self._rows_to_cut()
-        ended = np.concatenate([endings.rows, cut])
-        timed_out = np.concatenate([endings.rows[endings.timed_out], cut])
+        over, cut = np.flatnonzero(self.batch.status != PLAYING), self._rows_to_cut()
+        self.log.record(self.batch, over[~self._restarted[over]])
+        ended = np.concatenate([over, cut])
+        timed_out = np.concatenate([over[self.batch.status[over] == TRUNCATED], cut])
         final_inputs = self._encode(self._observations[timed_out])
         if len(ended):
             self._start_anew(ended)
@@ -96,9 +93,8 @@ class TrainingEnvs:
         self.batch.reset(rows)
         self._returns[rows], self.memory[rows], self._restarted[rows] = 0, 0, False
         if self._archive:
-            restored, moved = (
-                rows[self._rng.random(len(rows)) < self.restart_chance] for _ in range(2)
-            )
+            restored = rows[self._rng.random(len(rows)) < self.restart_chance]
+            moved = rows[self._rng.random(len(rows)) < self.restart_chance]
             self._archive.restore(restored)
             self.batch.refresh_masks()
             self._move_at_random(moved)
@@ -141,53 +137,27 @@ class RewardScale:
 
 
 class EpisodeLog:
+    """Totals of the training episodes that have ended, for the curves."""
+
     def __init__(self, objective: Objective) -> None:
         self._objective = objective
-        self._ended = 0
-        self._totals = np.zeros(2)
+        self._episodes = self._steps = self._truncated = 0
         self._counts = objective.no_counts()
 
-    def record(self, endings: "Endings", variants: Array, counted: Array) -> None:
-        """`variants` has each environment's rules, and `counted` marks the endings to keep."""
-        self._ended += int(counted.sum())
-        self._totals += endings.steps[counted].sum(), endings.timed_out[counted].sum()
-        np.add.at(self._counts, variants[endings.rows[counted]], endings.counters[counted])
+    def record(self, batch: Batch, rows: Array) -> None:
+        """These games have ended, and have not yet been reset."""
+        self._episodes += len(rows)
+        self._steps += int(batch.runtimes["steps"][rows].sum())
+        self._truncated += int((batch.status[rows] == TRUNCATED).sum())
+        np.add.at(self._counts, batch.variants[rows], batch.counters[rows])
 
     def take_means(self) -> dict[str, float]:
         """Means over the episodes that ended since the last call; none if no episode did."""
-        if not self._ended:
+        if not self._episodes:
             return {}
-        length, truncated = (self._totals / self._ended).tolist()
-        figures = self._objective.figures(self._counts / self._ended)
-        self._ended, self._totals[:], self._counts[:] = 0, 0, 0
-        return figures | {"length": length, "truncated": truncated}
-
-
-class Endings(NamedTuple):
-    """The games that ended in one step, as they stood before they started anew."""
-
-    rows: Array
-    observations: Array
-    timed_out: Array
-    steps: Array
-    counters: Array
-    masks: Array
-
-
-def start_games(rules: Ruleset | RuleRange, count: int, generator: np.random.Generator) -> Batch:
-    batch = Batch(rules, count)
-    batch.seed(generator.integers(2**63, size=count).tolist())
-    batch.reset()
-    return batch
-
-
-def endings_of(batch: Batch, observations: Array) -> Endings:
-    rows = np.flatnonzero(batch.status != PLAYING)
-    return Endings(
-        rows,
-        observations[rows],
-        batch.status[rows] == TRUNCATED,
-        batch.runtimes["steps"][rows],
-        batch.counters[rows],
-        batch.masks[rows],
-    )
+        means = self._objective.figures(self._counts / self._episodes)
+        means["length"] = self._steps / self._episodes
+        means["truncated"] = self._truncated / self._episodes
+        self._episodes = self._steps = self._truncated = 0
+        self._counts[:] = 0
+        return means

@@ -46,20 +46,28 @@ class Learner(ABC):
         self.objective, self.settings, self.device = objective, settings, device
         self.steps = 0
         self.rng = np.random.default_rng(seed)
-        rules = objective.paying
-        encoder = Thermometer(rules.feature_scales, settings.thermometer)
-        self.network = build_network(settings, encoder.size, len(rules.action_names), factory)
-        memory = memory_size(self.network)
+        self.encoder = Thermometer(objective.paying.feature_scales, settings.thermometer)
         self.graph: Graph | None = None  # for a network that NumPy cannot play
         self._constants: dict[str, Array] = {}
-        if settings.network != "mlp":
-            self.graph, self._constants = export_graph(self.network, encoder.size, memory)
-        self.network.to(device)
-        self.optimizer: torch.optim.Optimizer = torch.optim.Adam(
-            self.network.parameters(), eps=_ADAM_EPSILON, fused=True
-        )
-        self.envs = TrainingEnvs(objective, settings.envs, encoder, memory, self.rng)
-        self.envs.cut_chance = 1 / settings.restart_steps
+        self.network, self.optimizer, self.envs = self.build(factory)
+
+    def build(
+        self, factory: NetworkFactory | None
+    ) -> tuple[nn.Module, torch.optim.Optimizer, TrainingEnvs]:
+        """The network, its optimiser and the environments."""
+        inputs, actions = self.encoder.size, len(self.objective.paying.action_names)
+        network = build_network(self.settings, inputs, actions, factory)
+        memory = memory_size(network)
+        if self.settings.network != "mlp":
+            self.graph, self._constants = export_graph(network, inputs, memory)
+        network.to(self.device)
+        optimizer = torch.optim.Adam(network.parameters(), eps=_ADAM_EPSILON, fused=True)
+        return network, optimizer, self.make_envs(memory)
+
+    def make_envs(self, memory: int = 0) -> TrainingEnvs:
+        envs = TrainingEnvs(self.objective, self.settings.envs, self.encoder, memory, self.rng)
+        envs.cut_chance = 1 / self.settings.restart_steps
+        return envs
 
     @abstractmethod
     def learn(self, rollout_steps: int, progress: float) -> dict[str, float]:
@@ -71,9 +79,8 @@ class Learner(ABC):
         progress = self.steps / settings.steps
         rate = interpolate(settings.learning_rate, settings.final_learning_rate, progress)
         self.optimizer.param_groups[0]["lr"] = rate
-        self.envs.restart_chance = settings.restarts * float(
-            np.interp(progress, *_RESTART_SCHEDULE)
-        )
+        fading = float(np.interp(progress, *_RESTART_SCHEDULE))
+        self.envs.restart_chance = settings.restarts * fading
         rollout_steps = self.rollout_steps()
         figures = self.learn(rollout_steps, progress) | {"learning_rate": rate}
         self.steps += rollout_steps * settings.envs
@@ -117,9 +124,10 @@ class Learner(ABC):
             thermometer=settings.thermometer,
             graph=self.graph,
         )
-        weights = self.weights().items()
-        kept = {name: it for name, it in weights if self.graph or name.startswith("actor.")}
-        return Checkpoint(header, _copies(kept) | self._constants)
+        weights = self.weights()
+        if not self.graph:  # play needs no critic
+            weights = {name: weights[name] for name in weights if name.startswith("actor.")}
+        return Checkpoint(header, _copies(weights) | self._constants)
 
     def snapshot(self) -> dict[str, Array]:
         """A copy of all that training needs in order to go on."""

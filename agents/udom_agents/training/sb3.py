@@ -9,47 +9,24 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.utils import FloatSchedule, LinearSchedule
-from stable_baselines3.common.vec_env import VecEnv, VecNormalize
+from stable_baselines3.common.utils import FloatSchedule
+from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 from torch import Tensor, nn
 
 from udom_agents.training.algorithms import uses_masks
 from udom_agents.training.envs import TrainingEnvs
 from udom_agents.training.learner import Learner
-from udom_agents.training.objective import Objective
+from udom_agents.training.networks import NetworkFactory
 from udom_agents.training.ppo import entropy_weight
 from udom_agents.training.settings import PPOSettings
-from udom_agents.training.task import Task
 from udom_env.compile.records import Array
 from udom_env.envs.spaces import action_space, observation_space
 
 _FIGURES = "entropy_loss", "value_loss", "approx_kl", "clip_fraction"
 
 
-def learn(task: Task) -> None:
-    """The library's own loop, which enters a suite as any outside learner does."""
-    settings = PPOSettings(**task.config)
-    envs = VecNormalize(task.make_sb3(settings.envs), norm_obs=False, gamma=settings.gamma)
-    model = _new_model(settings, envs, task.device)
-    model.learning_rate = LinearSchedule(settings.learning_rate, settings.final_learning_rate, 1)
-    model.lr_schedule = FloatSchedule(model.learning_rate)
-
-    def policy(observations: Array, masks: Array) -> Any:
-        masking = {"action_masks": masks} if isinstance(model, MaskablePPO) else {}
-        return model.predict(observations, deterministic=True, **masking)[0]  # type: ignore[arg-type]
-
-    def fade_entropy(*_: Any) -> bool:
-        model.ent_coef = entropy_weight(settings, task.steps / task.budget)
-        return True
-
-    task.report(policy, save=model.save)
-    model.learn(task.budget, callback=fade_entropy)
-
-
-def _new_model(
-    settings: PPOSettings, envs: VecEnv, device: torch.device | str
-) -> MaskablePPO | PPO:
+def new_model(settings: PPOSettings, envs: VecEnv, device: torch.device | str) -> MaskablePPO | PPO:
     activation = {"relu": nn.ReLU, "tanh": nn.Tanh}[settings.activation]
     model: MaskablePPO | PPO = (MaskablePPO if uses_masks(settings.algorithm) else PPO)(
         "MlpPolicy",
@@ -74,18 +51,13 @@ class SB3(Learner):
 
     settings: PPOSettings
 
-    def __init__(
-        self,
-        objective: Objective,
-        settings: PPOSettings,
-        device: torch.device,
-        seed: int,
-        factory: None = None,
-    ) -> None:
-        super().__init__(objective, settings, device, seed)
-        spaces = observation_space(objective.paying), action_space(objective.paying)
-        self.model = _new_model(settings, _AsVecEnv(self.envs, *spaces), device)
-        self.network, self.optimizer = self.model.policy, self.model.policy.optimizer
+    def build(
+        self, factory: NetworkFactory | None
+    ) -> tuple[nn.Module, torch.optim.Optimizer, TrainingEnvs]:
+        envs, rules = self.make_envs(), self.objective.paying
+        adapted = _AsVecEnv(envs, observation_space(rules), action_space(rules))
+        self.model = new_model(self.settings, adapted, self.device)
+        return self.model.policy, self.model.policy.optimizer, envs
 
     def rollout_steps(self) -> int:
         return self.settings.rollout_steps  # its buffer has one size

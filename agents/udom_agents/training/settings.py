@@ -82,7 +82,7 @@ class Settings(Section):
     learning_rate: Share = 5e-3
     final_learning_rate: Share = 0
     gamma: Share = 1
-    max_grad_norm: Strength = 0.5
+    max_grad_norm: Annotated[Number, Field(gt=0, le=1000)] = 0.5  # at 0 nothing would be learnt
 
     checkpoint_interval: Steps = 1_000_000
     keep_checkpoints: bool = False
@@ -113,10 +113,8 @@ class PPOSettings(Settings):
         if uses_sb3(self.algorithm):
             for key, only in _SB3_ONLY_HAS.items():
                 if key in self.model_fields_set and getattr(self, key) != only:
-                    cause = (
-                        f"{self.algorithm} has the library's own policy and loss, so leave this out"
-                    )
-                    raise FaultAt((key,), cause)
+                    cause = f"{self.algorithm} has the library's own policy and loss"
+                    raise FaultAt((key,), f"{cause}, so leave this out")
             if min(self.batch_size, self.envs * self.rollout_steps) < 2:
                 raise FaultAt(("batch_size",), f"{self.algorithm} needs minibatches of 2 or more")
         return self

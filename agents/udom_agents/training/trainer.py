@@ -24,11 +24,7 @@ from udom_agents.training.hardware import check_memory, find_device, seed_everyt
 from udom_agents.training.networks import NetworkFactory
 from udom_agents.training.objective import Objective
 from udom_agents.training.runs import Run, check_same_rules, resumed_settings, rules_in
-from udom_agents.training.settings import (
-    Settings,
-    SettingsSource,
-    settings_for,
-)
+from udom_agents.training.settings import Settings, SettingsSource, settings_for
 from udom_env import load_rules
 from udom_env.compile.records import Array
 from udom_env.core.ruleset import RulesSource
@@ -96,7 +92,7 @@ def train(
     options = {key: value for key, value in given.items() if value is not None}
     if rules is None:
         rules = run.rules() if resume else DEFAULT_PRESET
-    ruleset, processor = load_rules(rules, overrides), find_device(device)
+    ruleset, torch_device = load_rules(rules, overrides), find_device(device)
     with torch_set_up(threads), ExitStack() as held:
         if resume:
             held.enter_context(run.claim(resume))
@@ -107,12 +103,12 @@ def train(
             settings = settings_for(ruleset, config, options)
             check_memory(ruleset, settings)
         objective = Objective(ruleset, settings.proxy, settings.vary)
-        trainer = _Trainer(run, objective, settings, processor, factory)
+        trainer = _Trainer(run, objective, settings, torch_device, factory)
         if not resume:  # only now, so that a wrong proxy, range or network leaves no folder
             held.enter_context(run.claim(resume))
-            run.create(ruleset, settings, str(processor))
+            run.create(ruleset, settings, str(torch_device))
         elif not trainer.progress.finished:
-            run.record_resumption(settings, trainer.progress.steps, str(processor))
+            run.record_resumption(settings, trainer.progress.steps, str(torch_device))
         watcher(trainer.progress)
         if not trainer.progress.finished:
             trainer.go_on(watcher, stop or Event())
@@ -171,6 +167,7 @@ class _Trainer:
 
     def go_on(self, watcher: Callable[[Progress], None], stop: Event) -> None:
         model, interval = self.model, self.settings.checkpoint_interval
+        between_points = self.settings.steps / _POINTS_ON_A_CURVE
         # The purge hides what a killed run drew after its last checkpoint.
         with SummaryWriter(str(self.run.curves.absolute()), purge_step=model.steps + 1) as curves:
             leaving, drawn = False, model.steps
@@ -181,11 +178,7 @@ class _Trainer:
                 due = self.progress.steps // interval > self.progress.saved_steps // interval
                 if due or leaving:
                     figures |= self._save()
-                if (
-                    due
-                    or leaving
-                    or model.steps - drawn >= self.settings.steps / _POINTS_ON_A_CURVE
-                ):
+                if due or leaving or model.steps - drawn >= between_points:
                     play = model.envs.log.take_means()
                     figures |= {f"play/{name}": mean for name, mean in play.items()}
                     for name, value in figures.items():
@@ -201,7 +194,8 @@ class _Trainer:
         script = self.evaluation.best_script(self._best)
         self.progress = replace(self.progress, best_script=script)
         if script.lead.value < 0:
-            doubt = ", though these games cannot tell the two apart" * (script.lead.bounds[1] >= 0)
+            is_clear = script.lead.bounds[1] < 0
+            doubt = "" if is_clear else ", though these games cannot tell the two apart"
             _log.warning(
                 f"this run ends below the best script: {self.progress.best_score:,.4g} against "
                 f"{script.score:,.4g} for {script.name}{doubt}. More --steps may help"

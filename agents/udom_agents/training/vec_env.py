@@ -9,7 +9,6 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from udom_agents.training.envs import Endings, endings_of, start_games
 from udom_agents.training.task import Meter
 from udom_env import RuleRange, load_rules
 from udom_env.compile.records import Array
@@ -17,7 +16,9 @@ from udom_env.core.rule_range import varied
 from udom_env.core.ruleset import RulesSource
 from udom_env.envs.arguments import check_options
 from udom_env.envs.spaces import action_space, observation_space
+from udom_env.runtime.batch import Batch
 from udom_env.runtime.dealing import Weights, choice_in, odds_for
+from udom_env.runtime.env_runtime import PLAYING, TRUNCATED
 
 # What `get_attr` finds on each game, as it would on a single environment.
 _SHARED_ATTRIBUTES = (
@@ -46,7 +47,9 @@ class GameVecEnv(VecEnv):
         self.action_names = played.action_names
         self.feature_names = played.feature_names
         self.render_mode = None
-        self._batch = start_games(played, num_envs, np.random.default_rng())
+        self._batch = Batch(played, num_envs)
+        self._batch.seed(np.random.default_rng().integers(2**63, size=num_envs))
+        self._batch.reset()  # so that there are masks before the first `reset`
         self._started = False
         self.meter: Meter | None = None  # in a suite
         self._actions: Array | None = None
@@ -66,21 +69,8 @@ class GameVecEnv(VecEnv):
         for row, choice in choices.items():
             self._batch.reset(np.array([row]), choice)
         self._started, self._actions = True, None
-        self.reset_infos = self._current_infos()
+        self.reset_infos = self._infos(np.arange(self.num_envs))
         return self._batch.observe()
-
-    def advance(self, actions: Any) -> tuple[Array, Array, Endings]:
-        """Observations, rewards and endings: `step` without the cost of a dict for each game."""
-        if not self._started:
-            raise gym.error.ResetNeeded("call reset() before step()")
-        if self.meter:
-            self.meter.spend(self.num_envs)
-        observations, rewards = self._batch.step(actions)
-        endings = endings_of(self._batch, observations)
-        if len(endings.rows):
-            self._batch.reset(endings.rows)
-            observations[endings.rows] = self._batch.observe(endings.rows)
-        return observations, rewards, endings
 
     def step_async(self, actions: Array) -> None:
         self._actions = np.array(actions)
@@ -89,19 +79,21 @@ class GameVecEnv(VecEnv):
         actions, self._actions = self._actions, None
         if actions is None:
             raise RuntimeError("call step_async() before step_wait()")
-        dealt = self._batch.dealt()
-        observations, rewards, endings = self.advance(actions)
-        infos = self._current_infos()
-        final_infos = self._infos(endings.counters, endings.masks)
-        for ending, row in enumerate(endings.rows.tolist()):
-            self.reset_infos[row], infos[row] = infos[row], final_infos[ending]
-            infos[row]["terminal_observation"] = endings.observations[ending]
-            infos[row]["TimeLimit.truncated"] = bool(endings.timed_out[ending])
-            infos[row] |= {key: int(numbers[row]) for key, numbers in dealt.items()}
-        for info in infos:
-            info.setdefault("TimeLimit.truncated", False)
-        dones = np.zeros(self.num_envs, np.bool_)
-        dones[endings.rows] = True
+        if not self._started:
+            raise gym.error.ResetNeeded("call reset() before step()")
+        if self.meter:
+            self.meter.spend(self.num_envs)
+        batch = self._batch
+        observations, rewards = batch.step(actions)
+        dones, infos = batch.status != PLAYING, self._infos(np.arange(self.num_envs))
+        for info, status in zip(infos, batch.status.tolist(), strict=True):
+            info["TimeLimit.truncated"] = status == TRUNCATED
+        if len(ended := np.flatnonzero(dones)):
+            batch.reset(ended)
+            for row, reset_info in zip(ended.tolist(), self._infos(ended), strict=True):
+                infos[row]["terminal_observation"] = observations[row].copy()
+                self.reset_infos[row] = reset_info
+            observations[ended] = batch.observe(ended)
         return observations, rewards.astype(np.float32), dones, infos
 
     def action_masks(self) -> Array:
@@ -146,16 +138,13 @@ class GameVecEnv(VecEnv):
         mask: Array = self._batch.masks[row].astype(np.bool_)
         return mask
 
-    def _current_infos(self) -> list[dict[str, Any]]:
-        infos = self._infos(self._batch.counters, self._batch.masks)
-        for key, numbers in self._batch.dealt().items():
-            for info, number in zip(infos, numbers.tolist(), strict=True):
+    def _infos(self, rows: Array) -> list[dict[str, Any]]:
+        batch, names = self._batch, self.rules.counter_names
+        infos: list[dict[str, Any]] = [
+            dict(zip(names, counts, strict=True), action_mask=mask)
+            for counts, mask in zip(batch.counters[rows].tolist(), batch.masks[rows], strict=True)
+        ]
+        for key, numbers in batch.dealt().items():
+            for info, number in zip(infos, numbers[rows].tolist(), strict=True):
                 info[key] = number
         return infos
-
-    def _infos(self, counters: Array, masks: Array) -> list[dict[str, Any]]:
-        names = self.rules.counter_names
-        return [
-            dict(zip(names, counts, strict=True), action_mask=mask)
-            for counts, mask in zip(counters.tolist(), masks.copy(), strict=True)
-        ]

@@ -27,7 +27,7 @@ from udom_env import Ruleset
 from udom_env.files.document import read_document
 from udom_env.files.names import fold, suggest
 
-_SB3 = PackedAgent("udom_agents.training.sb3:learn")
+_SB3 = PackedAgent("udom_agents.lab.benchmark.sb3_entry:learn")
 _MOST_CHECKPOINTS = 10_000
 
 
