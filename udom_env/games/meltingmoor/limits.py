@@ -15,6 +15,8 @@ MAX_TOUGHNESS = 100
 MAX_TRIPS = 1_000
 MAX_FACES = 20
 MAX_FACE_VALUE = 20
+MAX_DICE, MAX_SIDES = 20, 100  # of rolled treasure, and of a roll in a house rule
+MAX_STATEMENTS, MAX_OPERATIONS = 511, 2_048  # of all house rules together
 
 # In a file with mutations, items, effects or members.
 MAX_MEMBERS = 8

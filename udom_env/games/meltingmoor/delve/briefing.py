@@ -34,8 +34,7 @@ def rules(spec: DelveSpec) -> Iterator[str]:
         entrances = (spec.map.names[room] for room in spec.map.entrances)
         yield from listed("Entrances", entrances)
         return
-    met = set(spec.wanderers).union(*(room.monster for room in spec.rooms.values()))
-    yield from bestiary(spec, [name for name in spec.monsters if name in met])
+    yield from bestiary(spec, spec.monsters_met)
     yield "Rooms:"
     yield from (room_line(spec, number, spec.encounters) for number in range(len(spec.rooms)))
 
@@ -101,8 +100,7 @@ def fight_rules(spec: DelveSpec) -> Iterator[str]:
     die, maneuver = spec.milton_die, spec.maneuver
     yield joined(
         "Each round of a fight opens with the monster's blow, which costs its Power in Milton",
-        "Dice of",
-        f"Morale. A Milton Die has the faces {', '.join(map(str, die))}",
+        f"Dice of Morale. A Milton Die has the faces {', '.join(map(str, die))}",
         f"(mean {sum(die) / len(die):.3g}).",
         spec.retreat.before_strike and 'Before each blow the party may "stand" or "retreat".',
         'Then "attack" takes 1 from its Toughness, and kills it at 0.',
@@ -117,9 +115,9 @@ def _extras(spec: DelveSpec) -> Iterator[str]:
     if spec.can_sneak:
         yield (
             'Before an avoidable monster first strikes, the party may "stand", "retreat" or '
-            '"sneak". '
-            "A sneak is its best check, and a miss starts the fight. A room's own monster, once "
-            "passed, still guards the prizes, but the room can be crossed."
+            '"sneak". A sneak is its best check, and a miss starts the fight. '
+            "A room's own monster, once passed, still guards the prizes, but the room can be "
+            "crossed."
         )
     if text := joined(
         (spec.fog or spec.trapped)
@@ -149,7 +147,7 @@ def room_line(spec: DelveSpec, number: int, usual: Encounters, scores: Scores = 
     name = spec.map.names[number]
     room, trap = spec.rooms[name], None if spec.fog else spec.rooms[name].trap
     encounters = spec.encounters_in(room)
-    foes = (name + f" ({_monster(spec, name, scores)})" * spec.fog for name in room.monster)
+    foes = [f"{foe} ({_monster(spec, foe, scores)})" if spec.fog else foe for foe in room.monster]
     contents = joined(
         room.entrance and "entrance",
         room.goal and "goal",

@@ -19,6 +19,7 @@ from udom_env.api import (
 from udom_env.dice.faces import faces_such_that, faces_summing_to
 from udom_env.games.meltingmoor.delve.actions import ACTIONS
 from udom_env.games.meltingmoor.delve.house.words import counter_values
+from udom_env.games.meltingmoor.delve.narrate import capitalised
 from udom_env.games.meltingmoor.delve.overview import places
 from udom_env.games.meltingmoor.delve.parts import APPROACHES, Approaches
 from udom_env.games.meltingmoor.delve.queries import full_morale, is_in_a_room, living, uses_left
@@ -53,13 +54,13 @@ def board(spec: DelveSpec, state: State, order: Sequence[int] = ()) -> Board:
         gauges.append(Gauge(f"{name}: Power", int(scene.power), highest, True))
     limits = spec.house_rules.counters
     for name, value in counter_values(spec.house_rules, state).items():
-        gauges.append(Gauge(name[0].upper() + name[1:], value, limits[name].max))
+        gauges.append(Gauge(capitalised(name), value, limits[name].max))
     facts = {"PCs": f"{spec.party.size - state.dead} of {spec.party.size}"}
     if spec.trips:
         facts["Trip"] = f"{spec.trips - state.trips_left} of {spec.trips}"
     held = flags_of(state.keys, len(spec.keys)).sum() if spec.keys else 0
     if held or (spec.keys and not spec.fog):
-        facts["Keys"] = str(held) + f" of {len(spec.keys)}" * (not spec.fog)
+        facts["Keys"] = str(held) if spec.fog else f"{held} of {len(spec.keys)}"
     if tricks := spec.kit.tricks:
         facts["Tricks"] = f"{sum(map(bool, uses_left(spec, state).values()))} of {len(tricks)}"
     marks: dict[int, Literal["open", "explored"]] = dict.fromkeys(rooms(state.open), "open")

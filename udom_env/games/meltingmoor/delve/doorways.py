@@ -1,6 +1,6 @@
 """The doors that are more than an opening, and the map that they make."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ def build_map(rooms: Mapping[str, Room], doorways: Iterable[Doorway]) -> Map:
     )
 
 
-def spell_keys_alike(rooms: Iterable[Room]) -> None:
+def spell_keys_alike(rooms: Collection[Room]) -> None:
     """As the first room that gives each one spells it."""
     spellings: dict[str, str] = {}
     lists = [room.gives for room in rooms] + [door.key for room in rooms for door in room.doors]

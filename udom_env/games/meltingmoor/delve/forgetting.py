@@ -30,8 +30,9 @@ def when_forgetting_is_exact(spec: DelveSpec) -> Forgets:
     if pay.death > way_out or not (can_flee or fights_on):
         return Forgets(False, False)
     trapped = [room for room in spec.rooms.values() if room.trap]
-    drains = any(it.effects and it.effects.drain for it in spec.monsters.values())
-    binds = any(drains or it.effects or (it.goal and not _has_own_danger(it)) for it in trapped)
+    binds = any(
+        spec.drains or it.effects or (it.goal and not _has_own_danger(it)) for it in trapped
+    )
     death_helps = spec.kit.friction(spec.pcs) > 0
     return Forgets(True, can_flee and "leave" not in spec.forbid and not (binds or death_helps))
 

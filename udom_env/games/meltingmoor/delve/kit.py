@@ -53,8 +53,7 @@ class Trick(Effects):
     hints = {
         "damage": "wound",
         "heal": "restore",
-    } | {
-        "effect": "say what it does with keys such as weaken: 2; keep the words as its description"
+        "effect": "say what it does with keys such as weaken: 2; keep the words as its description",
     }
 
     slip: bool = option(False, "get past a monster")

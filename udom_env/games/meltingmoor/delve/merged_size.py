@@ -13,7 +13,8 @@ _IN_A_LOOP = 0.3  # what being explored adds, for a room that can be gone round
 _LAST_TRIP = 0.6  # its maps, against those of a trip in the middle
 _A_KEY = 0.5  # the share of maps in which the party has it
 _DISTINCT = 0.38  # of those that the tree counts
-_COUNTLESS = 1e200
+
+COUNTLESS = 1e200  # a cap on counts, which keeps the arithmetic finite
 
 
 class Maps(NamedTuple):
@@ -46,7 +47,7 @@ def merged_maps(spec: DelveSpec, blocked: set[int], shut: set[Step]) -> Maps:
         fresh = 1 + marks + bool(door.secret) + through * first[room]
         for counts, own in ((first, fresh), (lasting, kept), (within, now)):
             counts[parent] = min(
-                counts[parent] * (1 + (own - 1) * _A_KEY ** len(door.key)), _COUNTLESS
+                counts[parent] * (1 + (own - 1) * _A_KEY ** len(door.key)), COUNTLESS
             )
     later = _DISTINCT * (within[None] if spec.exit.reset_rooms else first[None])
     return Maps(min(first[None], later), later, _LAST_TRIP * later)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from udom_env.api import NO_ACTION, Move, joined
+from udom_env.api import NO_ACTION, Move, counted, joined
 from udom_env.games.meltingmoor.delve.actions import ACTIONS
 from udom_env.games.meltingmoor.delve.house.words import counter_values, tell_house_rules
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
@@ -44,10 +44,12 @@ def situation(spec: DelveSpec, state: State, open_rooms: Sequence[str] = ()) -> 
     if scene.stage == ENDED:
         return f"The game is over, with {alive}."
     trip = f"Trip {spec.trips - state.trips_left} of {spec.trips}, " if spec.trips else ""
-    party = f"{trip}Morale {scene.morale}/{full_morale(spec, state)}, {alive}."
     counters = counter_values(spec.house_rules, state).items()
-    party += "".join(f" {name[0].upper()}{name[1:]}: {value}." for name, value in counters)
-    party += _tricks_ready(spec, state)
+    party = joined(
+        f"{trip}Morale {scene.morale}/{full_morale(spec, state)}, {alive}.",
+        *(f"{capitalised(name)}: {value}." for name, value in counters),
+        _tricks_ready(spec, state),
+    )
     if scene.stage == CHOOSING:
         lists = {"Open": open_rooms or marked(names, state, "open") or ["nothing"]}
         if spec.extended:
@@ -81,7 +83,8 @@ def tell(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
         yield from tell_house_rules(
             spec.house_rules, move, _name(spec, was) if was.toughness else ""
         )
-        yield from [_kill(spec, move)] if move.events.kills else ()
+        if move.events.kills:
+            yield _kill(spec, move)
     elif was.stage != ENTERING:
         yield from _aftermath(spec, move)
     if spec.has_mutants:
@@ -109,10 +112,9 @@ def _action(spec: DelveSpec, move: Move[State], kind: str, index: int) -> Iterat
             yield f"The party flees {whither}."
         case "retire":
             yield "The party retires."
-        case "attack" if not move.events.kills:
-            yield f"The party attacks: Toughness {now.toughness}."
         case "attack":
-            pass
+            if not move.events.kills:
+                yield f"The party attacks: Toughness {now.toughness}."
         case "{}":
             approach, result = APPROACHES[index].title(), "passes" if passed else "fails"
             if was.stage == FIGHTING:
@@ -130,10 +132,8 @@ def _action(spec: DelveSpec, move: Move[State], kind: str, index: int) -> Iterat
         case "sneak":
             yield f"The party {'sneaks past' if passed else 'is seen by'} {_name(spec, was)}."
         case "search {}":
-            door, result = (
-                spec.secret_names[index],
-                "finds it" if passed else "will not find it on this trip",
-            )
+            door = spec.secret_names[index]
+            result = "finds it" if passed else "will not find it on this trip"
             yield f"The party searches for a secret door from {door}, and {result}."
         case "breach {}":
             yield f"The party tries the door from {spec.barrier_names[index]}."
@@ -185,15 +185,15 @@ def _foe(spec: DelveSpec, scene: Scene) -> str:
 
 
 def _pouches(count: int) -> str:
-    return {0: "no pouches", 1: "1 pouch"}.get(count, f"{count} pouches")
+    return counted(count, "pouch") if count else "no pouches"
 
 
 def _tricks_ready(spec: DelveSpec, state: State) -> str:
-    """Sentences to add, each after a space."""
     left = uses_left(spec, state).items()
-    ready = ", ".join(name + f" ({uses})" * (uses > 1) for name, uses in left if uses)
-    tunnelling = spec.has_mutants and state.tunnel
-    return f" Ready: {ready}." * bool(ready) + " In a tunnel." * bool(tunnelling)
+    ready = ", ".join(f"{name} ({uses})" if uses > 1 else name for name, uses in left if uses)
+    return joined(
+        ready and f"Ready: {ready}.", spec.has_mutants and state.tunnel and "In a tunnel."
+    )
 
 
 def _victim(spec: DelveSpec, move: Move[State]) -> str:
@@ -219,13 +219,13 @@ def _tell_trick(spec: DelveSpec, move: Move[State], name: str) -> Iterator[str]:
             yield "A way opens where there was none."
     elif now.toughness and not move.events.kills:
         if trick.wound or now.power < was.power:
-            foe = _capitalised(spec, was)
+            foe = capitalised(_name(spec, was))
             yield f"{foe} is down to Power {now.power}, Toughness {now.toughness}."
         if now.blunted > was.blunted:
             dice = max(now.power - now.blunted, 0)
             yield f"The next blow will roll {dice} Milton {'Die' if dice == 1 else 'Dice'}."
     elif not move.events.kills:
-        yield f"The party slips past {list(spec.monsters)[was.monster]}."
+        yield f"The party slips past {_name(spec, was)}."
 
 
 def _tell_effects(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
@@ -233,7 +233,7 @@ def _tell_effects(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
     before, after = move.before, move.after
     was, now = before.scene, after.scene
     if was.stage == STRIKING and now.toughness > was.toughness:
-        yield f"{_capitalised(spec, was)} regenerates: Toughness {now.toughness}."
+        yield f"{capitalised(_name(spec, was))} regenerates: Toughness {now.toughness}."
     if now.drained > was.drained:
         yield f"The blow drains full Morale to {full_morale(spec, after)}."
     if was.stage == ROUTED:
@@ -250,6 +250,6 @@ def _tell_effects(spec: DelveSpec, move: Move[State]) -> Iterator[str]:
             yield "The room makes every mutation ready again."
 
 
-def _capitalised(spec: DelveSpec, scene: Scene) -> str:
-    name = _name(spec, scene)
+def capitalised(name: str) -> str:
+    """Unlike `str.capitalize`, it keeps the case of the other letters."""
     return name[0].upper() + name[1:]

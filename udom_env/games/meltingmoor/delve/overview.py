@@ -35,18 +35,18 @@ def summary(spec: DelveSpec) -> Summary:
     is_rolled = any(isinstance(room.treasure, DiceSum) for room in rooms)
     goals = _named(spec.map.names[room] for room in sorted(spec.goals))
     facts = {
-        "Party": f"{party.size} PCs, Morale {party.morale}",
+        "Party": f"{counted(party.size, 'PC')}, Morale {party.morale}",
         **_mutant_facts(spec),
         "Checks": _checks(spec),
         "Trips": str(spec.trips or "unlimited"),
-        "Fog": "a room is unseen until it is first entered" * spec.fog,
+        "Fog": "a room is unseen until it is first entered" if spec.fog else "",
         "Rooms": _counted(len(rooms), room_kinds),
         "Entrances": _named(spec.map.names[room] for room in spec.map.entrances),
         "Doors": _counted(sum(map(len, spec.map.doors)) // 2, door_kinds),
         "Keys": _named(spec.keys),
         "Monsters": _counted(len(spec.monsters), monster_kinds),
         "Encounters": _encounters(spec),
-        "Treasure": "up to " * is_rolled + counted(spec.treasure, "pouch"),
+        "Treasure": joined(is_rolled and "up to", counted(spec.treasure, "pouch")),
         "House rules": _house_rules(spec.house_rules),
         "Goal": goals and f"{goals}, paying {spec.reward.goal:g}",
     }
@@ -85,9 +85,9 @@ def _checks(spec: DelveSpec) -> str:
 def _encounters(spec: DelveSpec) -> str:
     own = sum(room.encounters is not None for room in spec.rooms.values())
     usual = f"chance {spec.encounters.chance}" if spec.encounters.chance else "none"
-    return usual + f", but {own} {'room has its' if own == 1 else 'rooms have their'} own" * bool(
-        own
-    )
+    if not own:
+        return usual
+    return f"{usual}, but {own} {'room has its' if own == 1 else 'rooms have their'} own"
 
 
 def _out_of_reach(spec: DelveSpec) -> Iterator[str]:
@@ -109,8 +109,7 @@ def _out_of_reach(spec: DelveSpec) -> Iterator[str]:
 
 
 def _to_no_purpose(spec: DelveSpec) -> Iterator[str]:
-    rooms = list(spec.rooms.values())
-    met = set(spec.wanderers).union(*(room.monster for room in rooms))
+    met = spec.monsters_met
     if not spec.fog:  # where a longer list of monsters keeps the party guessing
         yield from (f"the monster {it!r} is never met" for it in spec.monsters if it not in met)
     needed = {key for doorway in spec.doorways for key in doorway.door.key}
@@ -120,8 +119,8 @@ def _to_no_purpose(spec: DelveSpec) -> Iterator[str]:
             yield f"the goal {name!r} pays nothing; set reward.goal, or give it treasure"
     if spec.reward.goal and not spec.goals:
         yield "reward.goal is set, but no room is a goal"
-    if spec.max_steps < len(rooms):
-        yield f"max_steps ({spec.max_steps}) is too few to enter all {len(rooms)} rooms"
+    if spec.max_steps < len(spec.rooms):
+        yield f"max_steps ({spec.max_steps}) is too few to enter all {len(spec.rooms)} rooms"
 
 
 def places(spec: DelveSpec) -> list[Place]:
@@ -162,12 +161,12 @@ def _contents(spec: DelveSpec, room: Room) -> list[str]:
     for name in room.monster:
         monster = spec.monsters[name]
         stats = f"{name} P{monster.power} T{monster.toughness}"
-        lines.append(stats + ", avoidable" * monster.avoidable)
+        lines.append(f"{stats}, avoidable" if monster.avoidable else stats)
         lines.append(monster.effects.words if monster.effects else "")
     if room.obstacle:
         lines.append(f"obstacle, harm {room.obstacle.harm}")
-    prizes = [f"treasure {room.treasure}"] * bool(room.treasure) + ["feat"] * room.feat
-    lines += [", ".join(prizes), *(f"gives {it}" for it in room.gives + room.items)]
+    prizes = joined(room.treasure and f"treasure {room.treasure}", room.feat and "feat", by=", ")
+    lines += [prizes, *(f"gives {it}" for it in room.gives + room.items)]
     return list(filter(None, [*lines, room.effects.words if room.effects else ""]))
 
 
@@ -177,7 +176,7 @@ def _mutant_facts(spec: DelveSpec) -> dict[str, str]:
     cost = f", costing {kit.friction(spec.pcs)} Morale"
     return {
         "Members": "; ".join(map(_described, spec.pcs)) if spec.party.members else "",
-        "Clashes": "; ".join(clashes) + cost * bool(clashes),
+        "Clashes": "; ".join(clashes) + cost if clashes else "",
         "Mutations": "; ".join(f"{name} ({it.words})" for name, it in kit.mutations.items()),
         "Items": "; ".join(f"{name} ({it.words})" for name, it in kit.items.items()),
     }

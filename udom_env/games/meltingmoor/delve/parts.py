@@ -32,7 +32,14 @@ from udom_env.api import (
 )
 from udom_env.games.meltingmoor.delve.kit import MonsterEffects, RoomEffects
 from udom_env.games.meltingmoor.delve.rolled_tables import RolledTable
-from udom_env.games.meltingmoor.limits import MAX_FOES, MAX_KEYS, MAX_POWER, MAX_TOUGHNESS
+from udom_env.games.meltingmoor.limits import (
+    MAX_DICE,
+    MAX_FOES,
+    MAX_KEYS,
+    MAX_POWER,
+    MAX_SIDES,
+    MAX_TOUGHNESS,
+)
 
 APPROACHES = ("force", "focus", "flow")
 WANDERING_WORDS = ("wandering monsters", "wandering", "random encounters", "encounter table")
@@ -44,7 +51,6 @@ DiceCount = Annotated[Whole, Field(ge=0, le=MAX_POWER)]
 Keys = Annotated[list[Name], Field(max_length=MAX_KEYS), OneOrMore]
 Table = Annotated[dict[str, Weight], ByName]
 _COUNT: TypeAdapter[int] = TypeAdapter(Count, config={"defer_build": True})
-_MOST_DICE, _MOST_SIDES = 20, 100
 
 
 class Approaches(Section):
@@ -158,7 +164,7 @@ def _treasure(value: Any) -> int | DiceSum:
     if isinstance(value, str | DiceSum):
         value = re.sub(r" ?pouch(es)?$", "", fold(str(value)))
         if re.search(r"d ?[0-9]", value):
-            return DiceSum.parse(value, _MOST_DICE, _MOST_SIDES, MAX_COUNT)
+            return DiceSum.parse(value, MAX_DICE, MAX_SIDES, MAX_COUNT)
     return _COUNT.validate_python(value)
 
 

@@ -26,9 +26,9 @@ class RolledTable(Section):
     @model_validator(mode="before")
     @classmethod
     def _from_ranges(cls, value: Any) -> Any:
-        given = (
-            {fold(str(key)): it for key, it in value.items()} if isinstance(value, Mapping) else {}
-        )
+        if not isinstance(value, Mapping):
+            return value
+        given = {fold(str(key)): entry for key, entry in value.items()}
         if not _has_ranges(table := given.get("table")):
             return value
         weights = _weights(table, given.get("roll"))
@@ -54,7 +54,9 @@ def _weights(table: Any, roll: Any) -> Counter[str]:
     names: dict[int, str] = {}
     for key, name in table.items():
         first, last = _RANGE.findall(fold(str(key)))[0]
-        results = range(int(first), int(last or first) + 1)
+        last = last or first
+        first, last = ("100" if end == "00" else end for end in (first, last))  # as on a d100
+        results = range(int(first), int(last) + 1)
         if not results or not names.keys().isdisjoint(results):
             raise LocalFault(("table", str(key)), "runs backwards, or overlaps an earlier range")
         names |= dict.fromkeys(results, "nothing" if name is None else str(name))
@@ -66,9 +68,9 @@ def _weights(table: Any, roll: Any) -> Counter[str]:
         raise LocalFault(("roll",), "may come to at most 1,000")
     ways = dict(dice.distribution().ways)
     if missing := ways.keys() - names.keys():
-        hint = "write 'nothing' for no encounter" + ", or give the dice, as in roll: 2d6" * (
-            not roll
-        )
+        hint = "write 'nothing' for no encounter"
+        if not roll:
+            hint += ", or give the dice, as in roll: 2d6"
         raise LocalFault(("table",), f"has no entry for {min(missing)} on {dice}; {hint}")
     if spare := names.keys() - ways.keys():
         raise LocalFault(("table",), f"has an entry for {min(spare)}, which {dice} never rolls")

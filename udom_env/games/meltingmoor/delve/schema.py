@@ -79,6 +79,11 @@ class DelveSpec(RulesOfPlay):
         return list(dict.fromkeys(key for room in self.rooms.values() for key in room.gives))
 
     @property
+    def drains(self) -> bool:
+        """Whether some monster's blows lower full Morale."""
+        return any(it.effects and it.effects.drain for it in self.monsters.values())
+
+    @property
     def trapped(self) -> list[str]:
         return [name for name, room in self.rooms.items() if room.trap]
 
@@ -231,9 +236,16 @@ class DelveSpec(RulesOfPlay):
     @property
     def wanderers(self) -> list[str]:
         """The monsters that can be met by chance in some room."""
-        tables = [room.encounters and self.encounters_in(room) for room in self.rooms.values()]
-        tables = [self.encounters] * (None in tables) + tables + [*self.roaming_tables]
-        return list(dict.fromkeys(name for table in tables if table for name in table.wanderers))
+        own = [self.encounters_in(room) for room in self.rooms.values() if room.encounters]
+        shared = [self.encounters] if len(own) < len(self.rooms) else []
+        tables = [*shared, *own, *self.roaming_tables]
+        return list(dict.fromkeys(name for table in tables for name in table.wanderers))
+
+    @property
+    def monsters_met(self) -> list[str]:
+        """Those that wander or live in a room, in the file's order."""
+        met = set(self.wanderers).union(*(room.monster for room in self.rooms.values()))
+        return [name for name in self.monsters if name in met]
 
     @property
     def impassable(self) -> set[int]:

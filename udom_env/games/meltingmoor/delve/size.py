@@ -4,14 +4,14 @@ import math
 
 from udom_env.api import MAX_STEPS, Size
 from udom_env.games.meltingmoor.delve.forgetting import Forgets, when_forgetting_is_exact
-from udom_env.games.meltingmoor.delve.merged_size import merged_maps
+from udom_env.games.meltingmoor.delve.merged_size import COUNTLESS, merged_maps
 from udom_env.games.meltingmoor.delve.parts import Door, Room
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.maps.map import Step
 
 _FLAT_HANDICAP = 10  # it must look this much smaller to be chosen, as its estimate is rougher
 _IN_LOOPS = 2.5  # a party that can come back meets each map at more levels of Morale
-_COUNTLESS, _COUNTLESS_PARTIES = 1e200, 1e30  # they keep the arithmetic finite
+_COUNTLESS_PARTIES = 1e30  # as COUNTLESS
 
 
 def estimate_size(spec: DelveSpec) -> Size:
@@ -58,10 +58,8 @@ def _merged(spec: DelveSpec, forgets: Forgets, later_trips: float, can_die: bool
     last = min(spec.trips, 1 + can_die * (spec.party.size - 1)) if spec.trips else 0
     if spec.trips == 1:
         return merged.first
-    middle, on_last = (
-        max(later_trips - last, 0),
-        merged.last * (last if spec.has_mutants else bool(last)),
-    )
+    middle = max(later_trips - last, 0)
+    on_last = merged.last * (last if spec.has_mutants else min(last, 1))
     if forgets.earlier:
         return merged.first + middle * merged.middle + on_last
     return _maps(spec, blocked, middle) + on_last
@@ -183,10 +181,10 @@ def _maps(spec: DelveSpec, blocked: set[int], later_trips: float) -> float:
     for ends, door in doors.items():
         with_loops *= 1 + _marks(door) * bool(ends & passable)
     subsets = math.inf if spec.extended else 2.0 ** len(passable)
-    first = min(explored[None] * with_loops, subsets, _COUNTLESS)
+    first = min(explored[None] * with_loops, subsets, COUNTLESS)
     remembers = spec.exit.reset_rooms and not spec.exit.restock
     return first + later_trips * (
-        min(pairs[None] * with_loops, subsets**1.6, _COUNTLESS) if remembers else first
+        min(pairs[None] * with_loops, subsets**1.6, COUNTLESS) if remembers else first
     )
 
 

@@ -29,7 +29,7 @@ from udom_env.games.meltingmoor.delve.forgetting import (
     is_remembered,
     when_forgetting_is_exact,
 )
-from udom_env.games.meltingmoor.delve.house.records import FACTS, MAX_STATEMENTS, ByCounter, Program
+from udom_env.games.meltingmoor.delve.house.records import FACTS, ByCounter, Program
 from udom_env.games.meltingmoor.delve.kit import PC, Kit
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.delve.size import most_carried
@@ -44,6 +44,7 @@ from udom_env.games.meltingmoor.limits import (
     MAX_SECRETS,
     MAX_SHIFT,
     MAX_SPECIAL_DOORS,
+    MAX_STATEMENTS,
     MAX_TRAITS,
     MAX_TRICKS,
     MAX_TRIPS,
@@ -301,7 +302,7 @@ def _bound_party(spec: DelveSpec, party: Party) -> None:
 
 
 def _most_drained(spec: DelveSpec) -> int:
-    return spec.morale_cap * any(it.effects and it.effects.drain for it in spec.monsters.values())
+    return spec.morale_cap if spec.drains else 0
 
 
 def _own_encounters(spec: DelveSpec) -> int:

@@ -133,10 +133,8 @@ def _set_house(spec: DelveSpec, params: Params, dice: DiceTables) -> None:
     for number, (room, record) in enumerate(zip(spec.rooms.values(), params.rooms, strict=False)):
         record["is_named"] = number in assembly.rooms_named_in_fights
         if isinstance(room.treasure, DiceSum):
-            record["rolls_treasure"], record["treasure_dice"] = (
-                True,
-                dice.add(spec.pouches_in(room)),
-            )
+            record["rolls_treasure"] = True
+            record["treasure_dice"] = dice.add(spec.pouches_in(room))
         if later := room.monster[1:]:
             record["lineup"] = first = spec.lineup_end(number) - len(later)
             record["is_alert"] = not spec.is_unwary(room)

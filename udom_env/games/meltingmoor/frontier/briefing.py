@@ -1,11 +1,9 @@
 """Frontier for a player who only reads. Delve words what holds in a dungeon."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from udom_env.api import counted, joined, listed
 from udom_env.games.meltingmoor.delve import briefing as delve
-from udom_env.games.meltingmoor.delve.briefing import who_rolls
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
 from udom_env.games.meltingmoor.delve.positions import describe
 from udom_env.games.meltingmoor.delve.state import FACING
@@ -46,15 +44,15 @@ def _creation(spec: FrontierSpec) -> Iterator[str]:
         f"Two PCs whose traits clash cost {spec.traits.clash_cost} full Morale while both live",
         (" with ".join(pair) for pair in spec.traits.clashes),
     )
-    yield who_rolls(spec.world)
+    yield delve.who_rolls(spec.world)
     for pc in spec.world.pcs:
         scores = zip(APPROACHES, pc.scores, strict=True)
         yield f"- {pc.name}: " + ", ".join(f"{name} {score:+}" for name, score in scores)
 
 
-def _shifts(trait: Any) -> str:
-    text = ", ".join(f"{name} {shift:+}" for name, shift in trait if shift)
-    return f" ({text})" * bool(text)
+def _shifts(shifts: Iterable[tuple[str, int]]) -> str:
+    text = ", ".join(f"{name} {shift:+}" for name, shift in shifts if shift)
+    return f" ({text})" if text else ""
 
 
 def _plans(spec: FrontierSpec) -> Iterator[str]:
@@ -62,18 +60,19 @@ def _plans(spec: FrontierSpec) -> Iterator[str]:
     yield "Each of these takes a season:"
     yield '- "delve": one trip into a dungeon, at full Morale. "retreat" ends it.'
     yield (
-        f'- "establish enterprise" costs {enterprise.cost} pouches, and pays {enterprise.income} '
-        f"at the end of that season and each later one. The limit is {enterprise.limit}."
+        f'- "establish enterprise" costs {counted(enterprise.cost, "pouch")}, and pays '
+        f"{enterprise.income} at the end of that season and each later one. The limit is "
+        f"{enterprise.limit}."
     )
     yield (
-        f'- "repair castle" costs {castle.cost} pouches, and adds {castle.army} to the army\'s '
-        f"Morale and full Morale. Each musters {castle.muster} back a season. The limit is "
+        f'- "repair castle" costs {counted(castle.cost, "pouch")}, and adds {castle.army} to the '
+        f"army's Morale and full Morale. Each musters {castle.muster} back a season. The limit is "
         f"{castle.limit}."
     )
     yield '- "wage war" on the next enemy, "deal with" a faction for its price, or "rest".'
     yield (
-        f'"recruit" takes no season: for {recruit.cost} pouches it replaces a dead PC, and gives '
-        f"back {recruit.morale} full Morale."
+        f'"recruit" takes no season: for {counted(recruit.cost, "pouch")} it replaces a dead PC, '
+        f"and gives back {recruit.morale} full Morale."
     )
 
 
@@ -104,10 +103,8 @@ def _factions(spec: FrontierSpec) -> Iterator[str]:
     if spec.factions:
         yield (
             "Deeds move each faction's clock and standing (mutation is each use of one). At a "
-            "season's "
-            "end a full clock empties: above 0 standing it brings the gift, and otherwise the "
-            "raid, a "
-            "battle on the army's Morale and the party's together. The factions:"
+            "season's end a full clock empties: above 0 standing it brings the gift, and otherwise "
+            "the raid, a battle on the army's Morale and the party's together. The factions:"
         )
         yield from (f"- {name}: {_faction(spec, it)}" for name, it in spec.factions.items())
 
@@ -149,11 +146,12 @@ def details(spec: FrontierSpec, state: State) -> Iterator[str]:
         yield from delve.details(world, state.delve)
     else:
         if state.phase in (AT_WAR, RAIDED):
-            yield "Its blow is about to fall. " * bool(scene.stage == FACING) + (
-                f"Maneuvers: {delve.chances(spec.field, spec.hosts[scene.monster])}."
+            yield joined(
+                scene.stage == FACING and "Its blow is about to fall.",
+                f"Maneuvers: {delve.chances(spec.field, spec.hosts[scene.monster])}.",
             )
         position = describe(world, state.delve)
-        army = f" The army has {state.army} Morale." * bool(state.army)
+        army = f" The army has {state.army} Morale." if state.army else ""
         yield f"The party's full Morale is {position['full_morale']}.{army}"
         yield from listed("Dead", (name for name, pc in members(spec, state).items() if not pc))
         items = (f"{name} ({it})" for name in world.kit.items if (it := position["uses"][name]))

@@ -1,6 +1,6 @@
 """What the design lab should ask of a campaign."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,9 @@ from udom_env.games.meltingmoor.frontier.parts import MAX_POUCHES, Tactic
 from udom_env.games.meltingmoor.frontier.rules import ACTIONS, REST
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
 
+Figures = Mapping[str, tuple[str, str | None]]  # as in a Contrast
+
+_MOST_LINES = 6  # rows and columns in a picture
 LIMITS = {"dead_option": DEAD_OPTION}
 _TACTICS: dict[Tactic, str] = {
     "enterprise": "establishing enterprises",
@@ -58,28 +61,22 @@ def _on_offer(spec: FrontierSpec) -> list[Tactic]:
 
 def forbidding(spec: FrontierSpec, tactic: str, forbidden: bool = True) -> dict[str, Any]:
     others = [it for it in spec.forbid if it != tactic]
-    return {"forbid": sorted(others + [tactic] * forbidden)}
+    return {"forbid": sorted([*others, tactic] if forbidden else others)}
 
 
-Figures = Mapping[str, tuple[str, str | None]]  # as in a Contrast
-
-_MOST_LINES = 6  # rows and columns in a picture
-
-
-def contrasts(spec: FrontierSpec, measure: Measure, figures: Figures) -> list[Contrast]:
-    return [
-        *[_enterprise_contrast(spec, measure, figures)] * bool(spec.enterprise.limit),
-        *[_castle_contrast(spec, measure, figures)] * bool(spec.castle.limit),
-    ]
+def contrasts(spec: FrontierSpec, measure: Measure, figures: Figures) -> Iterator[Contrast]:
+    if spec.enterprise.limit:
+        yield _enterprise_contrast(spec, measure, figures)
+    if spec.castle.limit:
+        yield _castle_contrast(spec, measure, figures)
 
 
 def _verdict(free: Mapping[str, Any], tied: Mapping[str, Any], noun: str) -> str:
     gain, doubt = free["Best return"] - tied["Best return"], free["Margin"]
     if gain <= max(doubt, 1e-9):
-        return (
-            f"No{', as far as the games show' * bool(doubt)}: best play is no worse without {noun}."
-        )
-    interval = f" (\N{PLUS-MINUS SIGN}{doubt:.2f})" * bool(doubt)
+        verdict = "No, as far as the games show" if doubt else "No"
+        return f"{verdict}: best play is no worse without {noun}."
+    interval = f" (\N{PLUS-MINUS SIGN}{doubt:.2f})" if doubt else ""
     return f"Yes: {noun} add {gain:.2f}{interval} to a return of {tied['Best return']:.2f}."
 
 

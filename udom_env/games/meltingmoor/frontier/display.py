@@ -25,10 +25,9 @@ def board(spec: FrontierSpec, state: State) -> Board:
         return below._replace(facts=facts)
     if state.phase in (AT_WAR, RAIDED):
         return below._replace(gauges=_battle(spec, state), facts=facts)
-    gauges = [
-        *below.gauges,
-        *[Gauge("Army", int(state.army), _full_army(spec, state))] * bool(state.castles),
-    ]
+    gauges = list(below.gauges)
+    if state.castles:
+        gauges.append(Gauge("Army", int(state.army), _full_army(spec, state)))
     for (name, standing), clock in zip(standings(spec, state).items(), state.clocks, strict=False):
         faction = spec.factions[name]
         is_threat = faction.raid is not None and standing <= 0
@@ -53,7 +52,7 @@ def _full_army(spec: FrontierSpec, state: State) -> int:
 def _battle(spec: FrontierSpec, state: State) -> list[Gauge]:
     scene, name = state.battle.scene, opponent(spec, state)
     host, raided = spec.hosts[scene.monster], state.phase == RAIDED
-    party = int(state.delve.full_morale) * bool(raided)
+    party = int(state.delve.full_morale) if raided else 0
     toughest = spec.factions[name].toughest_raid if raided else host.toughness
     full = max(party + _full_army(spec, state), int(scene.morale))
     return [

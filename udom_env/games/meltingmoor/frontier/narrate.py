@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from udom_env.api import Move, counted
+from udom_env.api import Move, counted, joined
 from udom_env.games.meltingmoor.delve import narrate as delve
 from udom_env.games.meltingmoor.delve.actions import ATTACK, FORCE, RETREAT, STAND
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
@@ -31,7 +31,8 @@ def situation(spec: FrontierSpec, state: State) -> str:
     party, phase = members(spec, state), state.phase
     wealth = [counted(state.pouches, "pouch")]
     wealth += [counted(state[f"{it}s"], it) for it in ("enterprise", "castle") if state[f"{it}s"]]
-    wealth += [f"{state.victories} of {len(spec.enemies)} enemies beaten"] * bool(state.victories)
+    if state.victories:
+        wealth.append(f"{state.victories} of {len(spec.enemies)} enemies beaten")
     if phase == ENDED:
         ending = "is over" if any(party.values()) else "ends with every PC dead"
         return f"The campaign {ending}: {', '.join(wealth)}."
@@ -46,11 +47,11 @@ def situation(spec: FrontierSpec, state: State) -> str:
         for name, pc in party.items()
         if pc and (pc.traits or pc.mutation)
     )
-    so_far = f" The party: {lives}." * bool(lives)
+    so_far = lives and f"The party: {lives}."
     if phase == PLANNING:
         views = ", ".join(f"{name} {it:+}" for name, it in standings(spec, state).items())
-        return season + so_far + f" Standing: {views}." * bool(views)
-    return f"{list(party)[state.pc]} needs a {PHASES[phase]}.{so_far}"
+        return joined(season, so_far, views and f"Standing: {views}.")
+    return joined(f"{list(party)[state.pc]} needs a {PHASES[phase]}.", so_far)
 
 
 def tell(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
@@ -100,7 +101,7 @@ def _creation(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
 
 def _plan(spec: FrontierSpec, move: Move[State]) -> str:
     after, events = move.after, move.events
-    price = f" for {counted(-events.pouches, 'pouch')}" * bool(events.pouches)
+    price = f" for {counted(-events.pouches, 'pouch')}" if events.pouches else ""
     if events.delves:
         return f"The party goes down into {list(spec.dungeons)[after.dungeon]}."
     if events.wars:
@@ -149,7 +150,8 @@ def _battle(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
         yield from _outcome(name, move)
     elif was.stage == STRIKING:
         loss = f"{move.rolled} Morale lost, {now.morale} left" if move.rolled else "no loss"
-        yield from [f"Strike by {name}: {loss}."] * bool(was.power)
+        if was.power:
+            yield f"Strike by {name}: {loss}."
     elif move.action == RETREAT:
         yield f"{side} falls back."
     elif move.action == STAND:
@@ -160,7 +162,7 @@ def _battle(spec: FrontierSpec, move: Move[State]) -> Iterator[str]:
     elif now.toughness:
         yield f"{side} attacks: Toughness {now.toughness}."
     else:
-        spoils = f" and takes {counted(events.pouches, 'pouch')}" * bool(events.pouches)
+        spoils = f" and takes {counted(events.pouches, 'pouch')}" if events.pouches else ""
         yield f"{side} beats {name}{spoils}."
 
 
@@ -169,7 +171,7 @@ def _outcome(name: str, move: Move[State]) -> Iterator[str]:
     if events.victories:
         yield f"The victory over {name} brings {events.glory} glory."
     if ending not in (PASSED, FLED):
-        yield "Rout!" + " A castle is razed." * bool(events.castles)
+        yield "Rout! A castle is razed." if events.castles else "Rout!"
     counts = {"pouch": -events.pouches, "enterprise": -events.enterprises}
     if losses := [counted(count, noun) for noun, count in counts.items() if count]:
         yield f"The raid costs {' and '.join(losses)}."

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from udom_env.api import Place, Size, Summary, fold
+from udom_env.api import Place, Size, Summary, counted, fold
 from udom_env.games.meltingmoor.delve import overview as delve
 from udom_env.games.meltingmoor.frontier.parts import DEEDS
 from udom_env.games.meltingmoor.frontier.schema import FrontierSpec
@@ -15,11 +15,11 @@ def summary(spec: FrontierSpec) -> Summary:
     pouches = {name: spec.world.usual_pouches_in(it) for name, it in spec.world.rooms.items()}
     facts = {
         "Seasons": str(spec.seasons),
-        "Party": f"{spec.party.size} PCs, Morale {spec.party.morale}",
+        "Party": f"{counted(spec.party.size, 'PC')}, Morale {spec.party.morale}",
         "Traits": f"{negative} negative, {positive} positive ({spec.creation.given})",
         "Mutations": ", ".join(spec.offered("mutations")),
         "Dungeons": ", ".join(
-            f"{name} ({sum(pouches[it] for it in dungeon.rooms)} pouches)"
+            f"{name} ({counted(sum(pouches[it] for it in dungeon.rooms), 'pouch')})"
             for name, dungeon in spec.dungeons.items()
         ),
         "Rooms": below.facts["Rooms"],
@@ -30,9 +30,10 @@ def summary(spec: FrontierSpec) -> Summary:
             f"{name} P{it.power} T{it.toughness}" for name, it in spec.enemies.items()
         ),
         "Factions": ", ".join(spec.factions),
+        "House rules": below.facts.get("House rules", ""),
     }
     # A campaign has its own step limit, and its PCs come to differ in play.
-    wrong = ("max_steps", *["rout.victim"] * (spec.party.size > 1))
+    wrong = ("max_steps", "rout.victim") if spec.party.size > 1 else "max_steps"
     cautions = [it for it in below.cautions if not it.startswith(wrong)]
     return Summary({key: it for key, it in facts.items() if it}, [*cautions, *_to_no_purpose(spec)])
 
@@ -60,7 +61,7 @@ def places(spec: FrontierSpec) -> list[Place]:
     """An entrance says which dungeon it leads into."""
     homes = [name for name, dungeon in spec.dungeons.items() for _ in dungeon.rooms]
     return [
-        place._replace(lines=[f"into {home}"] * place.entrance + list(place.lines))
+        place._replace(lines=[f"into {home}", *place.lines]) if place.entrance else place
         for place, home in zip(delve.places(spec.world), homes, strict=True)
     ]
 

@@ -17,6 +17,7 @@ from udom_env.api import (
     option,
     pays,
 )
+from udom_env.games.meltingmoor.delve.kit import Morale
 from udom_env.games.meltingmoor.delve.parts import (
     WANDERING_WORDS,
     Approaches,
@@ -25,7 +26,7 @@ from udom_env.games.meltingmoor.delve.parts import (
     Modifier,
     Room,
 )
-from udom_env.games.meltingmoor.limits import MAX_MORALE, MAX_ROOMS, MAX_TOUGHNESS
+from udom_env.games.meltingmoor.limits import MAX_ROOMS, MAX_TOUGHNESS
 
 MAX_SEASONS = 200
 MAX_DUNGEONS = 8
@@ -40,7 +41,6 @@ MAX_POUCHES = 1_000_000  # in the purse; more are left lying
 Tactic = Literal["delve", "enterprise", "castle", "war", "deal", "recruit"]
 
 Holdings = Annotated[Whole, Field(ge=0, le=MAX_HOLDINGS)]
-Morale = Annotated[Whole, Field(ge=0, le=MAX_MORALE)]
 Toughness = Annotated[Whole, Field(ge=1, le=MAX_TOUGHNESS)]
 Ticks = Annotated[Whole, Field(ge=-MAX_CLOCK, le=MAX_CLOCK)]
 Regard = Annotated[Whole, Field(ge=-MAX_STANDING, le=MAX_STANDING)]

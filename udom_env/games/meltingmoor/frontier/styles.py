@@ -1,6 +1,7 @@
 """Frontier's scripted styles. All delve alike, and differ in what they do with the pouches."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ def _nerves(spec: FrontierSpec) -> list[int]:
     return sorted({max(round(spec.party.morale * part / 12), 1) for part in range(1, 7)})
 
 
-def _script(summary: str, build: Any) -> Script:
+def _script(summary: str, build: Callable[[FrontierSpec, int], Array]) -> Script:
     summary += ", and retreats below {} Morale"
     return Script(summary, build, _nerves, lambda spec: max(round(spec.party.morale / 3), 1))
 
@@ -92,7 +93,7 @@ def _make_party(spec: FrontierSpec, card: Any) -> None:
         scores = kit.best_scores([*pcs[:number], pc, *pcs[number + 1 :]])
         return sum(scores) - (len(pcs) - 1 - number) * sum(later) / len(later)
 
-    traits = spec.offered("negative") + positives * (spec.creation.given == "chosen")
+    traits = spec.offered("negative") + (positives if spec.creation.given == "chosen" else [])
     for number, tastes in enumerate(card.tastes["liking"][: len(pcs)]):
         worth = [*(liking(number, it) for it in traits), *map(_worth, kit.mutations.values())]
         tastes[: len(worth)] = [round(HUNDRED * it) for it in worth]

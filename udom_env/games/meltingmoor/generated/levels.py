@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from ruamel.yaml import YAML
 
-from udom_env.api import Array, Document, Family, Place, Summary, parse_document, validate
+from udom_env.api import Array, Document, Family, Place, Summary, counted, parse_document, validate
 from udom_env.games.meltingmoor.delve import overview
 from udom_env.games.meltingmoor.delve.schema import DelveSpec
 from udom_env.games.meltingmoor.generated.schema import MAX_ROOMS, RandomDelveSpec
@@ -109,10 +109,13 @@ def summary(spec: RandomDelveSpec) -> Summary:
         "Held out": _span(held_out),
         "Dungeons": f"{recipe.rooms} rooms, branching {recipe.branching}, loops {recipe.loops}, "
         f"danger {recipe.danger}",
-        "Lair": f"{recipe.hoard} pouches, in the deepest room" if recipe.hoard else "none",
+        "Lair": f"{counted(recipe.hoard, 'pouch')}, in the deepest room"
+        if recipe.hoard
+        else "none",
         "Encounters": shared["Encounters"],
     }
-    return Summary(facts, ["reward.goal is set, but no level has a goal"] * bool(spec.reward.goal))
+    cautions = ["reward.goal is set, but no level has a goal"] if spec.reward.goal else []
+    return Summary(facts, cautions)
 
 
 def _span(levels: range) -> str:

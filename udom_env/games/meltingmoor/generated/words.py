@@ -88,7 +88,8 @@ def rolls(
 def rules(spec: RandomDelveSpec) -> Iterator[str]:
     sampler, recipe = spec.sampler(), spec.dungeon
     yield from briefing.outline(sampler)
-    yield from briefing.bestiary(sampler, WANDERERS * bool(spec.wandering or sampler.roams))
+    if spec.wandering or sampler.roams:
+        yield from briefing.bestiary(sampler, WANDERERS)
     yield joined(
         f"The dungeon is new each game. It has {recipe.rooms} rooms, numbered as they are found,",
         "and no locked doors or goals. Room 1 is the entrance. Of the rest, about a third hold a",

@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from udom_env.api import Chance, Section, Weight, Whole, option
+from udom_env.games.meltingmoor.limits import MAX_ROOMS
 from udom_env.games.meltingmoor.maps.plan import Cell, Plan, Room
 from udom_env.games.meltingmoor.maps.stocking import Chooser, bestiary, boss, stock
 
-MAX_ROOMS = 256
 MAX_DANGER = 4
 MAX_HOARD = 1_000
 TYRANT = boss("rime tyrant", seed=0)

@@ -50,9 +50,11 @@ def dungeon_lines(plan: Plan, monsters: Sequence[Monster], chance: str) -> list[
 
 def _prose(key: str, text: str, indent: str = "") -> list[str]:
     """YAML joins the lines of quoted text with spaces."""
+    if not text:
+        return []
     quoted = _flow(textwrap.shorten(text, _MOST_PROSE, placeholder="…"))
     whole_words: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
-    line = f"{indent}{key}: {quoted}" * bool(text)
+    line = f"{indent}{key}: {quoted}"
     return textwrap.wrap(line, _WIDTH, subsequent_indent=f"{indent}  ", **whole_words)
 
 
@@ -60,14 +62,14 @@ def _room(plan: Plan, number: int) -> Iterator[str]:
     room = plan.rooms[number]
     yield f"  {_flow(room.name)}:"
     yield f"    at: {list(room.centre or room.at)}"
-    yield from _prose(
-        "description", " ".join(it + "." * it[-1:].isalnum() for it in room.notes[:10]), "    "
-    )
+    sentences = (f"{note}." if note[-1:].isalnum() else note for note in room.notes[:10])
+    yield from _prose("description", " ".join(sentences), "    ")
     if room.corridor:
         yield "    encounters: {chance: 0}"
     for key in _ROOM_KEYS:
         if value := getattr(room, key):
-            yield f"    {key}: {_flow(value)}" + "  # guessed" * (key in room.guessed)
+            comment = "  # guessed" if key in room.guessed else ""
+            yield f"    {key}: {_flow(value)}{comment}"
     # A door is listed once: by the earlier room, or by the side from which it opens.
     doors = [
         (_door(plan.rooms[other].name, door, (other, number) not in plan.ways), door.labels)
@@ -78,7 +80,8 @@ def _room(plan: Plan, number: int) -> Iterator[str]:
     if any(isinstance(door, dict) for door, _ in doors):
         yield "    doors:"
         for entry, labels in doors:
-            yield f"      - {_flow(entry)}" + f"  # {'; '.join(labels[:3])}" * bool(labels)
+            comment = f"  # {'; '.join(labels[:3])}" if labels else ""
+            yield f"      - {_flow(entry)}{comment}"
     elif doors:
         yield f"    doors: {_flow([door for door, _ in doors])}"
 

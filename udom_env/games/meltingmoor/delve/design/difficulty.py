@@ -18,9 +18,9 @@ def difficulty_by_room(spec: DelveSpec) -> Breakdown:
         before, after, events = transitions.before, transitions.after, transitions.events
         is_choosing, door = before.scene.stage == CHOOSING, transitions.action - ENTER
         enters = is_choosing & (door >= 0) & (door < len(rooms))
-        is_there = (
-            np.where(enters, door, np.where(is_choosing, -1, before.room))[:, None] == numbers
-        )
+        in_no_room = is_choosing | (before.roaming > 0) if spec.roams else is_choosing
+        room = np.where(enters, door, np.where(in_no_room, -1, before.room))
+        is_there = room[:, None] == numbers
         left = after.scene.morale * (events.deaths == 0)
         lost = np.maximum(before.scene.morale - left, 0) * (events.retreats == 0)
         # A fight that kills at the first blow leaves no trace of itself but the death.

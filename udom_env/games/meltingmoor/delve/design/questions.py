@@ -25,7 +25,8 @@ def charts(spec: DelveSpec) -> list[Chart]:
     house = list(ACTIONS.numbers(spec, "house"))
     onward = [it for it in range(ATTACK, len(ACTIONS.names(spec))) if it not in (*uses, *house)]
     tricks = {"use a trick": uses} if uses else {}
-    tricks |= {"house action": house} if house else {}
+    if house:
+        tricks["house action"] = house
     retreat = Chart(
         "retreat",
         "When should the party retreat?",
@@ -113,7 +114,8 @@ def _retreat_panels(spec: DelveSpec, values: ActionValues) -> list[Panel]:
     tables = [spec.encounters_in(spec.rooms[name]).wanderers for name in route]
     commonest = dict.fromkeys(max(table, key=table.__getitem__) for table in tables if table)
     title = "Inside, against its monster or obstacle" + "".join(f", or {it}" for it in commonest)
-    return [panel("At the door", [{}] * len(route))] + [panel(title, dangers)] * any(dangers)
+    at_the_door = panel("At the door", [{}] * len(route))
+    return [at_the_door, panel(title, dangers)] if any(dangers) else [at_the_door]
 
 
 def _foes(states: Array) -> Array:
@@ -132,8 +134,8 @@ def _maneuver_panels(spec: DelveSpec, guide: Guide) -> list[Panel]:
         )
         left = spaced(1, monster.toughness, _MOST_LINES)
         grid = [[setting | {"power": p, "toughness": t} for t in left] for p in powers]
-        place = f"in {setting['room']}, at Morale {setting['morale']}"
-        title = f"{name} (starts at Power {monster.power}) {place}"
+        place = f"in {setting['room']}" if setting["room"] else "between rooms"
+        title = f"{name} (starts at Power {monster.power}) {place}, at Morale {setting['morale']}"
         panels.append(Panel(title, [str(t) for t in left], [str(p) for p in powers], grid))
     return panels
 

@@ -17,7 +17,7 @@ from udom_env.games.meltingmoor.delve.house.language import (
     spelling,
 )
 from udom_env.games.meltingmoor.delve.house.schema import IN_A_FIGHT, MOMENTS, Rule
-from udom_env.games.meltingmoor.limits import MAX_POWER, MAX_TRIPS
+from udom_env.games.meltingmoor.limits import MAX_OPERATIONS, MAX_POWER, MAX_STATEMENTS, MAX_TRIPS
 
 if TYPE_CHECKING:
     from udom_env.games.meltingmoor.delve.schema import DelveSpec
@@ -114,8 +114,10 @@ class Assembly:
             places = sorted(
                 {known.index(names.resolve(name, path)) for name in getattr(rule, kind)}
             )
-            matches = [Term("==", (Term("name", value=kind), number(1 + n))) for n in places]
-            tests += [joined_by("or", matches)] if matches else []
+            if places:
+                current = Term("name", value=f"the {kind}")
+                matches = [Term("==", (current, number(1 + place))) for place in places]
+                tests.append(joined_by("or", matches))
             if kind == "room" and self._moment in IN_A_FIGHT:
                 self.rooms_named_in_fights.update(places)
         if condition := self._rules.condition_of(rule):
@@ -165,12 +167,13 @@ class Assembly:
         for term in expression.walk() if expression else ():
             value = term.value or 0
             if isinstance(value, str):
-                self.read_in_fights.update([value] if self._moment in IN_A_FIGHT else [])
+                if self._moment in IN_A_FIGHT:
+                    self.read_in_fights.add(value)
                 value = self._variables.index(value)
             self.operations.append((code.OPERATORS.index(term.kind), value))
         self.statements.append(_Statement(kind, target, start, len(self.operations), dice))
-        if len(self.statements) > code.MAX_STATEMENTS or len(self.operations) > code.MAX_OPERATIONS:
-            limit = f"{code.MAX_STATEMENTS} steps and {code.MAX_OPERATIONS:,} terms"
+        if len(self.statements) > MAX_STATEMENTS or len(self.operations) > MAX_OPERATIONS:
+            limit = f"{MAX_STATEMENTS} steps and {MAX_OPERATIONS:,} terms"
             raise LocalFault(self._path, f"with this, the house rules pass the limit of {limit}")
         if expression:
             self._largest(expression)

@@ -11,10 +11,10 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from udom_env.api import MAX_COUNT, DiceSum, LocalFault, fold, suggest
+from udom_env.games.meltingmoor.limits import MAX_DICE, MAX_OPERATIONS, MAX_SIDES
 
 MAX_LENGTH = 300  # characters
 MAX_DEPTH = 24
-MAX_DICE, MAX_SIDES = 20, 100
 
 FOE_NAMES = ("power", "toughness", "blunt")  # which can be set only in a fight
 READ_ONLY = ("full_morale", "trips_left", "alive", "listed_power", "listed_toughness")
@@ -190,6 +190,9 @@ class _Parser:
                 sides = terms(first, *others)
                 if any(side.rolls for side in sides[1:-1]):
                     raise ValueError("dice cannot stand between two comparisons")
+                # A middle side is repeated, so nested chains double in size at each level.
+                if any(len(list(side.walk())) > MAX_OPERATIONS for side in sides[1:-1]):
+                    raise ValueError(f"has more than the limit of {MAX_OPERATIONS:,} terms")
                 pairs = [Term(_OPERATORS[type(it)], sides[n : n + 2]) for n, it in enumerate(tests)]
                 return joined_by("and", pairs)
             case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as operands, []):

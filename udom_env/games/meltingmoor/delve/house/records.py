@@ -4,17 +4,17 @@ from typing import Annotated
 
 from udom_env.api import I8, I16, I32, Flag, Record, Vec
 from udom_env.games.meltingmoor.delve.house.schema import MAX_ACTIONS, MAX_COUNTERS, MOMENTS
-from udom_env.games.meltingmoor.limits import MAX_POWER
+from udom_env.games.meltingmoor.limits import MAX_OPERATIONS, MAX_POWER, MAX_STATEMENTS
 
-MAX_STATEMENTS, MAX_OPERATIONS = 511, 2_048
 MAX_ROLLS = 4  # in one expression
 
 ENTERED, STARTED, STRUCK, ATTACKED, MANEUVERED, EXPLORED, CHOSE, FOUGHT = range(len(MOMENTS))
 
 # What an expression can read. Each roll of its statement has a place too, as has each counter.
+# Only a rule's guard reads the two with a space, which no counter's spelling can have.
 VARIABLES = (
-    *("full_morale", "trips_left", "alive", "room"),  # the facts, which lie outside a scene
-    *("morale", "power", "toughness", "blunt", "listed_power", "listed_toughness", "monster"),
+    *("full_morale", "trips_left", "alive", "the room"),  # the facts, which lie outside a scene
+    *("morale", "power", "toughness", "blunt", "listed_power", "listed_toughness", "the monster"),
     "pouches",
 )
 FULL_MORALE, TRIPS_LEFT, ALIVE, ROOM, MORALE, POWER, TOUGHNESS, BLUNT = range(8)

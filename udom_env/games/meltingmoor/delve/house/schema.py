@@ -96,7 +96,8 @@ class Rule(Section):
         "effect": "do",
         "foe": "monster",
         "odds": "chance",
-    } | {"else": "write a second rule with the opposite condition"}
+        "else": "write a second rule with the opposite condition",
+    }
 
     monster: NameList = option(list, "it runs only against one of these")
     room: NameList = option(list, "it runs only in one of these")

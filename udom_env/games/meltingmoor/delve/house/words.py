@@ -24,7 +24,7 @@ def rule_text(rule: Rule) -> str:
         by=", ",
     )
     steps = (it if isinstance(it, str) else f"({rule_text(it)})" for it in rule.do)
-    return joined(when, "; ".join(steps), by=": ")
+    return " ".join(joined(when, "; ".join(steps), by=": ").split())  # a file may break lines
 
 
 def trigger_text(trigger: Trigger) -> str:
@@ -56,7 +56,8 @@ def tell_house_rules(rules: HouseRules, move: Move[State], foe: str) -> Iterator
     was, now = move.before.scene, move.after.scene
     before, after = (counter_values(rules, it) for it in (move.before, move.after))
     changes = [(name, before[name], after[name]) for name in rules.counters]
-    changes += [("Morale", was.morale, now.morale)] if now.stage != RECALLED else []
+    if now.stage != RECALLED:
+        changes.append(("Morale", was.morale, now.morale))
     is_same_fight = was.toughness and now.toughness and now.lineup == was.lineup
     if is_same_fight:
         changes += [("Power", was.power, now.power), ("Toughness", was.toughness, now.toughness)]
