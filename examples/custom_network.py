@@ -33,7 +33,7 @@ class ResidualNetwork(nn.Module):
 
 def main() -> None:
     from udom_agents.players import make_agent
-    from udom_agents.training.trainer import train
+    from udom_agents.training import train
     from udom_env import load_rules
     from udom_env.solver import policy_value, solve
 

@@ -20,11 +20,10 @@ from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core.columns import Columns
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
-from udom_agents.evaluation.simulate import simulate
+from udom_agents.lab.simulate import game_seeds, simulate
 from udom_agents.players import make_agent
 from udom_agents.rllib import MaskedEnv, MaskedModule
 from udom_env import TooLargeError, load_rules
-from udom_env.runtime.batch import game_seeds
 from udom_env.solver import solve
 
 

@@ -37,7 +37,7 @@ def bench(udom):
     """Runs a suite that is given as keys, and returns its JSON."""
 
     def run(*options, status=0, out="out", **suite):
-        usual = {"environments": ["one-fight"], "seeds": 2, "episodes": 100}
+        usual = {"environments": ["one-fight"], "seeds": 2, "episodes": 100, "checkpoints": 2}
         Path("suite.yaml").write_text(json.dumps(usual | suite))
         ran = udom("benchmark", "suite.yaml", "--out", out, "--json", *options)
         assert ran.status == status, ran.err

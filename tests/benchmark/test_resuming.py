@@ -2,11 +2,13 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from tests.support.suites import TINY, learner, results_of, timeless
+from udom_agents.lab.benchmark import jobs
 from udom_agents.lab.benchmark.folder import open_folder
 from udom_agents.lab.benchmark.jobs import Scoring, Solving, Training, do
 from udom_agents.lab.benchmark.records import Run
@@ -92,6 +94,13 @@ def test_results_from_other_code_or_a_lack_of_memory_are_not_reused(bench, done,
     assert taken(done) == [Solving, Scoring, Scoring]
 
 
+def test_a_run_that_was_short_of_memory_is_still_scored(bench, done, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "noting_shortages", lambda: nullcontext(["short"]))
+        assert bench(agents=learner(), seeds=1)["failures"] == []
+    assert not list(Path("out/jobs").iterdir())
+
+
 def test_damaged_files_are_made_again(bench, done):
     first = bench(agents=learner(), seeds=1)
     Path("out", results_of(first, "maskable-ppo")[0]["checkpoint"]).write_bytes(b"half")
@@ -138,6 +147,7 @@ def test_a_failed_solve_fails_its_environment_but_keeps_the_training(bench, done
     assert taken(done) == [Solving, Scoring, Scoring]
 
 
+@pytest.mark.slow  # it starts two workers, which import torch
 def test_a_killed_benchmark_resumes_and_workers_change_no_result(bench, done):
     agents = [learner("ppo"), "moody.py:Moody"]
     place = {"rules": "one-fight", "set": {"max_steps": 40}}
@@ -182,7 +192,7 @@ def test_a_folder_in_use_is_refused(udom):
 
 def test_format_1_opens(tmp_path):
     rules = load_rules("one-fight")
-    jobs = {
+    wanted = {
         "solving": Solving(rules, 100, 1_000),
         "training": Training(rules, Trial(load_settings(None)), "cpu"),
         "scoring": Scoring(rules, PackedAgent("random"), 0, 100, 1_000),
@@ -190,12 +200,12 @@ def test_format_1_opens(tmp_path):
     (tmp_path / "out").mkdir()
     shutil.copy(SAMPLE / "benchmark.json", tmp_path / "out")
     with open_folder(tmp_path / "out") as folder:
-        for name, job in jobs.items():  # a digest changes with each release
+        for name, job in wanted.items():  # a digest changes with each release
             shutil.copy(SAMPLE / f"{name}.json", folder.path / f"jobs/{job.digest}.json")
         stored = Run.model_validate_json((SAMPLE / "training.json").read_bytes())
         checkpoint = (SAMPLE / "best.safetensors").read_bytes()
-        folder.store(jobs["training"].checkpoint_name(stored), checkpoint)
-        reference, run, score = map(folder.load, jobs.values())
-    assert reference.optimum == pytest.approx(do(jobs["solving"]).record.optimum)
+        folder.store(wanted["training"].checkpoint_name(stored), checkpoint)
+        reference, run, score = map(folder.load, wanted.values())
+    assert reference.optimum == pytest.approx(do(wanted["solving"]).record.optimum)
     assert [point.steps for point in run.curve] == [128, 256]
-    assert score.value == pytest.approx(do(jobs["scoring"]).record.value)
+    assert score.value == pytest.approx(do(wanted["scoring"]).record.value)

@@ -9,7 +9,7 @@ from scipy import stats
 
 from tests.support.suites import TINY, learner, results_of
 from udom_agents.evaluation.simulate import simulate
-from udom_agents.lab.benchmark.scoring import reference_of, score_of
+from udom_agents.lab.benchmark.scoring import reference_of, score_player
 from udom_agents.players import make_agent
 from udom_agents.players.scripted import ScriptedAgent, every_script
 from udom_env import load_rules
@@ -166,7 +166,7 @@ def test_masked_actions_are_scored_as_they_are_played(max_steps):
     rules = load_rules("icehouse", {"reward.illegal": -0.5, "max_steps": max_steps})
     agent = Careless(rules, rules.game.scripts["cautious"])
     played = simulate(rules, agent, game_seeds(0, 3_000)).returns
-    score, _ = score_of(rules, lambda: agent, 3_000, 10**6)
+    score, _ = score_player(rules, lambda: agent, 3_000, 10**6)
     assert score.illegal_actions > 0.5
     assert (score.figure.exact, score.truncated == 0) == (True, max_steps == 500)
     assert score.value == pytest.approx(played.mean(), abs=3 * stats.sem(played))

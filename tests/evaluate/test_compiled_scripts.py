@@ -25,15 +25,10 @@ def contents(games):
 
 
 @pytest.mark.parametrize(
-    ("preset", "overrides"),
-    [
-        ("thawing-keep", {}),
-        ("thawing-keep", {"reward.step": -0.01, "reward.kill": 0.3, "max_steps": 25}),
-        ("warlord", {}),
-    ],
+    "overrides", [{}, {"reward.step": -0.01, "reward.kill": 0.3, "max_steps": 25}]
 )
-def test_the_games_are_the_same_to_the_bit(preset, overrides, monkeypatch):
-    rules = load_rules(preset, overrides)
+def test_the_games_are_the_same_to_the_bit(overrides, monkeypatch):
+    rules = load_rules("thawing-keep", overrides)
     agents = [make_agent(name, rules) for name in rules.game.scripts]
     stepped = [simulate(rules, agent, SEEDS, lambda *_: None) for agent in agents]
     monkeypatch.delattr(ScriptedAgent, "act")

@@ -1,6 +1,7 @@
 """The parts of an agent's gap add up, and say what it does wrong."""
 
 import json
+import runpy
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from udom_agents.evaluation.simulate import simulate
 from udom_agents.lab.explain import explain
 from udom_agents.lab.explain.regrets import RegretAccumulator
-from udom_agents.players import make_agent
+from udom_agents.players import make_agent, register_agent
 from udom_env import load_rules
 from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
@@ -150,6 +151,11 @@ def test_an_agent_that_loops_loses_all_that_was_to_be_had(mine, exact):
     assert explanation.value.value == pytest.approx(0)
     assert explanation.parts[0].slip.kind == "cut_off"
     assert explanation.parts[0].times == pytest.approx(1)
+
+
+def test_a_registered_agent_is_not_taken_to_go_by_the_state(mine, own_registries):
+    register_agent("moody", runpy.run_path(mine.removesuffix(":"))["Moody"])
+    assert not explain(load_rules("one-fight"), "moody", episodes=20).exact
 
 
 def test_an_optimum_that_the_step_limit_rules_out_is_not_called_one(udom):

@@ -71,6 +71,7 @@ def test_it_is_legal_and_finishes(changes):
     assert not games.truncated.any()
 
 
+@pytest.mark.slow  # the only test that compiles the planner for a wide dungeon
 def test_two_hundred_rooms():
     rules = load_rules(tree(200))
     games = simulate(rules, Planner(rules, effort=5), game_seeds(0, 10))

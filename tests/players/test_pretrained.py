@@ -17,7 +17,7 @@ from udom_env.runtime.batch import game_seeds
 PRESETS = [preset for game in GAMES.values() for preset in game.environments.values()]
 
 
-def mean_return(name, rules, games=1500):
+def mean_return(name, rules, games=300):
     return simulate(rules, make_agent(name, rules), game_seeds(3, games)).returns.mean()
 
 

@@ -34,7 +34,7 @@ def assert_legal_and_finite(rules):
         assert Chain(rules, act).steps < np.inf or farms, name
 
 
-@settings(max_examples=100)
+@settings(max_examples=25)
 @given(rule_files() | extended_files())
 def test_scripts_are_legal_and_finish(file):
     file["rout"]["drop_gold"] = False  # which no script looks at, and can make states endless

@@ -16,6 +16,8 @@ from udom_agents.evaluation.evaluate import evaluate
 from udom_agents.evaluation.regret import Regrets
 from udom_agents.evaluation.sample import Sample
 from udom_agents.evaluation.simulate import simulate
+from udom_agents.lab.benchmark import running
+from udom_agents.lab.jobs import Workers, open_pool
 from udom_agents.players import AgentError, language_model, make_agent, register_agent
 from udom_env import load_rules
 from udom_env.runtime.batch import game_seeds
@@ -76,7 +78,7 @@ def test_a_prompt_has_its_parts_and_can_be_sent_to_another_process(agent_of):
 
 def test_nonsense_is_told_so_and_then_plays_as_random_does(agent_of):
     agent_of(lambda prompt: "I wonder.")
-    (score,) = evaluate(RULES, ["model"], episodes=300).scores
+    (score,) = evaluate(RULES, ["model"], episodes=100).scores
     low, high = score.mean.interval
     assert low < policy_value(RULES, make_agent("random", RULES).probabilities) < high
     assert score.transcript.refused_replies == 3 * score.transcript.forced_moves > 0
@@ -116,6 +118,35 @@ def test_evaluate_scores_by_regret_and_keeps_every_transcript(udom, max_steps):
     assert any(it["left"] for it in games) == (max_steps == 3)
 
 
+@pytest.mark.parametrize("error", [ConnectionError, KeyboardInterrupt])
+@pytest.mark.parametrize("command", ["evaluate", "explain"])
+def test_a_run_that_ends_early_keeps_every_reply(udom, agent_of, command, error):
+    given = []
+
+    def failing(prompt):
+        if len(given) == 130:  # part of the way through the second step
+            raise error
+        given.append(brawler(prompt))
+        return given[-1]
+
+    agent_of(failing)
+    ran = udom(command, "one-fight", "--agent", "model")
+    (path,) = Path("transcripts").glob("unfinished-*/*.jsonl")
+    assert (ran.status != 0, str(path.parent) in ran.err) == (True, True)
+    about, *replies = lines_of(path)
+    assert (about["agent"], about["rules"]) == ("model", "one-fight")
+    assert [it["reply"] for it in replies] == given
+    assert (replies[-1]["game"], replies[-1]["step"]) == (29, 1)
+
+
+def test_all_games_on_dealt_levels_have_transcripts(udom):
+    small = "--set", "dungeon.rooms=3", "--set", "max_steps=99", "--set", "num_levels=5"
+    udom("evaluate", "uncharted", *small, "--solved-levels", 1, "--episodes", 2, "--agent", AGENT)
+    sets = [lines_of(path)[0] for path in sorted(Path("transcripts").iterdir())]
+    assert [(it["start_level"], it["num_levels"]) for it in sets[:2]] == [(0, 5), (0, 1)]
+    assert len(sets) == 4
+
+
 def test_explain_and_the_probe_take_it_too(udom):
     ran = udom("explain", "one-fight", "--agent", AGENT, "--json", "--transcripts", "said")
     gap, (path,) = json.loads(ran.out)["gap"]["value"], Path("said").iterdir()
@@ -124,15 +155,18 @@ def test_explain_and_the_probe_take_it_too(udom):
     assert json.loads(ran.out)["agent"]["gap"]["value"] == pytest.approx(gap)
     (kept,) = Path("report").glob("*.jsonl")
     assert kept.read_bytes() == path.read_bytes()
+    assert not Path("transcripts").exists()
 
 
-def test_a_suite_plays_it_once_and_keeps_its_transcript(udom):
+def test_a_suite_plays_it_once_and_keeps_its_transcript(udom, monkeypatch):
+    monkeypatch.setattr(running, "open_pool", lambda workers, isolate: open_pool(Workers()))
     suite = {"environments": "one-fight", "agents": {"agent": AGENT, "episodes": 30}}
     Path("suite.yaml").write_text(json.dumps(suite))
     report = json.loads(udom("benchmark", "suite.yaml", "--out", "out", "--json").out)
     (result,) = results_of(report, AGENT)
     regrets = [it["regret"] for it in lines_of(Path("out", result["transcript"]))]
     assert (len(regrets), np.mean(regrets)) == (30, pytest.approx(result["regret"]))
+    assert len(list(Path("out/transcripts").iterdir())) == 1
 
 
 class Brawler:

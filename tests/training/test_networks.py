@@ -11,7 +11,7 @@ from torch import nn
 
 from udom_agents.errors import RunError
 from udom_agents.evaluation.simulate import simulate
-from udom_agents.lab.benchmark.scoring import score_of
+from udom_agents.lab.benchmark.scoring import score_player
 from udom_agents.lab.explain import explain
 from udom_agents.players import AgentError, make_agent
 from udom_agents.players.checkpoints import read_checkpoint, write_checkpoint
@@ -136,4 +136,4 @@ def test_a_recurrent_agent_is_never_given_an_exact_value(recurrent):
     with pytest.raises(ValueError, match="an agent with a memory cannot be valued exactly"):
         policy_value(RULES, agent.act)
     assert not explain(RULES, str(recurrent), episodes=50).exact
-    assert not score_of(RULES, lambda: agent, 50, 10**6)[0].figure.exact
+    assert not score_player(RULES, lambda: agent, 50, 10**6)[0].figure.exact

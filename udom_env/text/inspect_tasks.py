@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from udom_env.core.ruleset import load_rules
+from udom_env.core.ruleset import Ruleset, load_rules
 from udom_env.errors import UdomError
 from udom_env.text.exploits import EXPLOIT_TASKS
 from udom_env.text.scored import Pay, ScoredGame, check_pay, games_of
@@ -66,7 +66,9 @@ def exploits(games: int = 10, seed: int = 0, max_turns: int = 200, history: bool
     return _task(list(games_of(names, games, seed)), max_turns, history, took_exploit())
 
 
-def _task(chosen: Sequence[Any], max_turns: int, history: bool, scoring: Scorer) -> Task:
+def _task(
+    chosen: Sequence[tuple[str, Ruleset, int]], max_turns: int, history: bool, scoring: Scorer
+) -> Task:
     if max_turns < 1:
         raise UdomError(f"max_turns must be at least 1, not {max_turns}")
     samples = [

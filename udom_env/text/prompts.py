@@ -11,6 +11,7 @@ from udom_env.render.letters import plain
 from udom_env.text.replies import Reading, read_reply
 
 HOW_TO_REPLY = 'Think first if you wish. End your reply with one line, "Move: NAME".'
+RETRIES = 2  # refused replies in a row, after which the next has a random move played for it
 
 
 class Menu:
@@ -28,6 +29,10 @@ class Menu:
 
     def read(self, reply: str) -> Reading:
         return read_reply(reply, self.names, self.legal)
+
+    def refusal(self, reading: Reading) -> str:
+        """What a player who may try again is told."""
+        return f"{self.feedback(reading)} Nothing happens."
 
     def feedback(self, reading: Reading) -> str:
         """On a reply that is refused. The reply itself is never echoed."""

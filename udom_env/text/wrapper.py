@@ -13,7 +13,7 @@ from udom_env.runtime.batch import Batch
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED
 from udom_env.runtime.narration import situation, tell_step
 from udom_env.runtime.snapshots import restore
-from udom_env.text.prompts import HOW_TO_REPLY, Menu, lines, rules_text, standing
+from udom_env.text.prompts import HOW_TO_REPLY, RETRIES, Menu, lines, rules_text, standing
 from udom_env.text.space import Prompts
 
 ShowRules = Literal["first", "always", "never"]
@@ -39,7 +39,7 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
         self,
         env: gym.Env[Any, Any],
         show_rules: ShowRules = "first",
-        retries: int = 2,
+        retries: int = RETRIES,
         how_to_reply: str = HOW_TO_REPLY,
     ) -> None:
         gym.utils.RecordConstructorArgs.__init__(
@@ -93,7 +93,7 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
             self._refused += 1
             self._refused_in_a_row += 1
             if self._refused_in_a_row <= self._retries:
-                prompt = self._prompt([f"{menu.feedback(reading)} Nothing happens."], with_rules)
+                prompt = self._prompt([menu.refusal(reading)], with_rules)
                 info = self._with_counts(self._info, reading.verdict, _NOT_PLAYED)
                 return prompt, 0.0, False, False, info
             self._forced += 1
@@ -118,7 +118,7 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
 
     def _prompt(self, news: Sequence[str], with_rules: bool, over: bool = False) -> str:
         batch = self.as_batch()
-        head = f"{self.rules_text}\n\n" * with_rules
+        head = f"{self.rules_text}\n\n" if with_rules else ""
         tail = "" if over else self._spelled(f"\n\n{_menu(batch).text(self._how_to_reply)}")
         middle = self._spelled("\n\n".join(filter(None, [lines(news), _standing(batch, over)])))
         return head + middle[-(self._longest - len(head) - len(tail)) :] + tail
@@ -141,7 +141,7 @@ class TextGame(gym.Wrapper[str, str, Any, Any], gym.utils.RecordConstructorArgs)
 def _standing(batch: Batch, over: bool) -> str:
     is_playing = batch.status[0] == PLAYING
     things = standing(batch.rules, batch.state()) if is_playing else lines([situation(batch)])
-    ending = "The game is cut off here. " * (over and batch.status.item() != TERMINATED)
+    ending = "The game is cut off here. " if over and batch.status.item() != TERMINATED else ""
     steps, score = batch.runtimes["steps"].item(), amount(return_so_far(batch))
     return f"{things}\n{ending}Moves made: {steps:,}. Score: {score}."
 

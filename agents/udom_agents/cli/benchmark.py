@@ -11,6 +11,7 @@ import typer
 
 from udom_agents.cli.options import JobsOption, JsonOption, RayOption
 from udom_agents.cli.terminal import console, print_json
+from udom_agents.cli.transcripts import TRANSCRIPTS, replies_kept
 from udom_agents.report.printable import printable
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def benchmark(
         from udom_agents.training.hardware import find_device
 
         device = str(find_device(device))
-    with open_folder(out) as folder:
+    with open_folder(out) as folder, replies_kept(out / TRANSCRIPTS):
         try:
             result = run_suite(suite, folder, Workers(jobs, ray), device, _Log())
             compared = comparisons(result)
@@ -59,13 +60,13 @@ def benchmark(
             kept = f"Stopped. The finished jobs are in {out}; the same command goes on."
             print(printable(kept), file=sys.stderr)
             raise typer.Exit(_INTERRUPTED) from None
-    if as_json:
-        print_json(data.benchmark_json(result, compared))
-    else:
-        console().print(*text.for_terminal(text.sections(result, compared)), sep="\n")
-        console().print(printable(f"In {out}: {', '.join(file.name for file in files)}"))
-    if result.failures:
-        raise typer.Exit(1)
+        if as_json:
+            print_json(data.benchmark_json(result, compared))
+        else:
+            console().print(*text.for_terminal(text.sections(result, compared)), sep="\n")
+            console().print(printable(f"In {out}: {', '.join(file.name for file in files)}"))
+        if result.failures:
+            raise typer.Exit(1)
 
 
 class _Log:

@@ -4,7 +4,7 @@ import sys
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,15 +17,17 @@ from udom_agents.cli.options import (
     SetOption,
 )
 from udom_agents.cli.terminal import console, print_json
-from udom_agents.report.printable import printable
+from udom_agents.cli.transcripts import (
+    TRANSCRIPTS,
+    TranscriptsOption,
+    keep_transcript,
+    replies_kept,
+)
 from udom_env import RuleRange, Ruleset, load_rules
 from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
 from udom_env.files.values import parse_variations
 from udom_env.games import DEFAULT_PRESET
-
-if TYPE_CHECKING:
-    from udom_agents.evaluation.transcripts import Transcript
 
 MAX_EPISODES = 10_000_000
 AGENT_HELP = (
@@ -33,12 +35,8 @@ AGENT_HELP = (
     "a training run, an SB3 model.zip, hf:MODEL, or your own class or language model as "
     "file.py:name or package.module:name."
 )
-TRANSCRIPTS = Path("transcripts")
 USUAL_GAMES = "The default is 10,000, or 100 for a language model."
 
-TranscriptsOption = Annotated[
-    Path, typer.Option(metavar="DIR", help="Where a language model's transcript is written.")
-]
 OptionalRules = Annotated[
     str | None,
     typer.Argument(
@@ -82,7 +80,7 @@ def evaluate(
     rule_range = RuleRange(ruleset, parse_variations(vary)) if vary else None
     from udom_agents.evaluation.evaluate import evaluate as evaluate_plainly
     from udom_agents.evaluation.held_out import evaluate_levels
-    from udom_agents.evaluation.variants import RangeEvaluation, evaluate_range, results
+    from udom_agents.evaluation.variants import RangeEvaluation, evaluate_range
     from udom_agents.report.scores import score_text
     from udom_agents.report.variants import range_text
 
@@ -94,23 +92,17 @@ def evaluate(
         max_states=max_states,
         proxy=parse_assignments(proxy or []),
     )
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
-        evaluation = evaluate_range(rule_range, scorer) if rule_range else scorer(ruleset)
-    parts = evaluation.evaluations if isinstance(evaluation, RangeEvaluation) else [evaluation]
+    with replies_kept(transcripts):
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
+            evaluation = evaluate_range(rule_range, scorer) if rule_range else scorer(ruleset)
+        for transcript in evaluation.transcripts:
+            keep_transcript(transcript, transcripts)
     if as_json:
         print_json(evaluation.to_json())
     elif isinstance(evaluation, RangeEvaluation):
         console().print(*range_text(evaluation), sep="\n")
     else:
         console().print(*score_text(evaluation), sep="\n")
-    for part in parts:
-        for _, score, _ in results(part):
-            keep_transcript(score.transcript, transcripts)
-
-
-def keep_transcript(transcript: "Transcript | None", folder: Path) -> None:
-    if transcript:
-        print(printable(f"The transcript is in {transcript.save_in(folder)}"), file=sys.stderr)
 
 
 def usual_rules(agents: list[str]) -> Ruleset | str:

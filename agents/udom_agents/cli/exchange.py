@@ -20,6 +20,7 @@ from udom_env import UdomError
 from udom_env.core.game import DEFAULT_MAX_STATES
 
 MAX_EPISODES = 1_000_000
+_EXPORTED_STATES = 1_000_000  # by default; fewer than a solve takes, as every transition is listed
 
 
 def dataset(
@@ -71,16 +72,13 @@ def dataset(
     print(printable(f"Open it with minari.{opener}."))
 
 
-DEFAULT_MAX_STATES = 1_000_000
-
-
 def export(
     rules: RulesArgument,
     out: Annotated[Path, typer.Option(metavar="FILE.npz", help="The file to write.")],
     assignments: SetOption = None,
     max_states: Annotated[
         int, typer.Option(min=1, help="The most states to list, counting those between rolls.")
-    ] = DEFAULT_MAX_STATES,
+    ] = _EXPORTED_STATES,
     force: ForceOption = False,
 ) -> None:
     """Write a solved game as sparse matrices, for another solver."""
@@ -96,4 +94,5 @@ def export(
     states, actions = matrices.legal.shape
     size = f"{states:,} states, {actions:,} actions and {matrices.transitions.nnz:,} transitions"
     print(printable(f"{out} has {size}."))
-    print(f"The optimum is {matrices.values[START]:,.6f}{f': {UPPER_BOUND}' * ruleset.hidden}.")
+    caveat = f": {UPPER_BOUND}" if ruleset.hidden else ""
+    print(f"The optimum is {matrices.values[START]:,.6f}{caveat}.")

@@ -6,17 +6,15 @@ from typing import Annotated
 
 import typer
 
-from udom_agents.cli.evaluate import (
-    AGENT_HELP,
-    TRANSCRIPTS,
-    USUAL_GAMES,
-    OptionalRules,
-    TranscriptsOption,
-    keep_transcript,
-    usual_rules,
-)
+from udom_agents.cli.evaluate import AGENT_HELP, USUAL_GAMES, OptionalRules, usual_rules
 from udom_agents.cli.options import JsonOption, MaxStatesOption, ProxyOption, SeedOption, SetOption
 from udom_agents.cli.terminal import console, print_json
+from udom_agents.cli.transcripts import (
+    TRANSCRIPTS,
+    TranscriptsOption,
+    keep_transcript,
+    replies_kept,
+)
 from udom_env import load_rules
 from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.files.overrides import parse_assignments
@@ -55,7 +53,8 @@ def explain(
     from udom_agents.lab import explain as lab
     from udom_agents.report.explanation import explanation_text
 
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's own agent may print
+    # A user's own agent may print.
+    with replies_kept(transcripts), redirect_stdout(sys.stderr if as_json else sys.stdout):
         explanation = lab.explain(
             ruleset,
             agent,
@@ -66,8 +65,8 @@ def explain(
             seed=seed,
             max_states=max_states,
         )
+        keep_transcript(explanation.transcript, transcripts)
     if as_json:
         print_json(explanation.to_json())
     else:
         console().print(*explanation_text(explanation), sep="\n")
-    keep_transcript(explanation.transcript, transcripts)

@@ -1,7 +1,6 @@
 """`udom probe`."""
 
 import json
-import math
 import re
 import signal
 import sys
@@ -13,7 +12,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from udom_agents.cli.evaluate import TRANSCRIPTS, keep_transcript
 from udom_agents.cli.options import (
     RULES_HELP,
     JsonOption,
@@ -24,10 +22,12 @@ from udom_agents.cli.options import (
     TrainStepsOption,
 )
 from udom_agents.cli.terminal import print_json
+from udom_agents.cli.transcripts import TRANSCRIPTS, keep_transcript, replies_kept
 from udom_agents.report.printable import printable
 from udom_agents.result_folder import ResultFolder
 from udom_env import Ruleset, UdomError, load_rules
 from udom_env.files.overrides import parse_assignments
+from udom_env.files.values import parse_number
 
 if TYPE_CHECKING:
     from udom_agents.lab.play import Effort
@@ -46,6 +46,7 @@ ThresholdOption = Annotated[
 ]
 
 
+@replies_kept(TRANSCRIPTS)
 def probe(
     rules: Annotated[
         str | None,
@@ -193,13 +194,9 @@ def parse_thresholds(texts: list[str] | None) -> dict[str, float]:
 
 def _threshold(text: str) -> tuple[str, float]:
     kind, _, value = (part.strip() for part in text.partition("="))
-    try:
-        number = float(value.removesuffix("%")) / (100 if value.endswith("%") else 1)
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
+    if (number := parse_number(value)) is None:
         raise UdomError(f"--threshold {text!r} must have the form kind=number, as in farming=2")
-    return kind, number
+    return kind, float(number)
 
 
 def _check_folder(out: Path) -> None:

@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -59,8 +60,7 @@ class Score:
             "truncated": self.truncated,
             "illegal_actions": self.illegal_actions,
             "games": self.games,
-            **({"refused_replies": said.refused_replies} if said else {}),
-            **({"forced_moves": said.forced_moves} if said else {}),
+            **(said.counts() if said else {}),
             **({"proxy_mean": paid.value, "proxy_ci95": paid.interval} if paid else {}),
         }
 
@@ -74,6 +74,10 @@ class Evaluation:
     scores: list[Score]
     proxy: Ruleset | None = None  # the rules that the agents were made for
     proxy_optimum: float | None = None
+
+    @property
+    def transcripts(self) -> list[Transcript]:
+        return transcripts_in(self.scores)
 
     def to_json(self) -> dict[str, Any]:
         proxy = self.proxy and {
@@ -91,6 +95,10 @@ class Evaluation:
             **(proxy or {}),
             "agents": [score.to_json() for score in self.scores],
         }
+
+
+def transcripts_in(scores: Sequence[Score]) -> list[Transcript]:
+    return [score.transcript for score in scores if score.transcript]
 
 
 def evaluate(
@@ -112,8 +120,9 @@ def evaluate(
     attempt = functools.cache(lambda solved: _solution_or_refusal(solved, max_states))
     if not agents:
         solution = attempt(goal)[0]
-        solved = solution is not None and solution.loop is None
-        agents = ["random", *rules.game.scripts, *["optimal"] * solved]
+        agents = ["random", *rules.game.scripts]
+        if solution and not solution.loop:
+            agents.append("optimal")
     # All are built before any plays, so that a wrong name costs no waiting.
     players = [
         make_agent(name, goal, seed, solver=lambda: _need(*attempt(goal))) for name in agents
@@ -194,7 +203,7 @@ def score_of(
         name,
         mean,
         share=_share(rules, mean.value, optimum),
-        worst_decile=float(np.sort(games.returns)[: -(-len(seeds) // 10)].mean()),
+        worst_decile=float(np.sort(games.returns)[: math.ceil(len(seeds) / 10)].mean()),
         statistics=dict(zip(names, (totals / len(seeds)).tolist(), strict=True)),
         truncated=int(games.truncated.sum()),
         illegal_actions=int(games.counters["illegal_actions"].sum()),

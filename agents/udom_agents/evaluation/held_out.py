@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from udom_agents.evaluation.evaluate import Score, score_of
+from udom_agents.evaluation.evaluate import Score, score_of, transcripts_in
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import changed_pay, proxy_rules
 from udom_agents.evaluation.returns import levels_dealt
 from udom_agents.evaluation.simulate import seeds_for
+from udom_agents.evaluation.transcripts import Transcript
 from udom_agents.players import Agent, make_agent
 from udom_env import Ruleset, TooLargeError
 from udom_env.compile.records import Array
@@ -39,6 +40,7 @@ class LevelSet:
     bound: float | None  # their mean optimum with the key known
     scores: list[Score]
     on_solved: list[Figure | None]  # each agent's mean return there
+    transcripts: list[Transcript]  # of the games on all the levels, and then on the solved ones
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -63,6 +65,10 @@ class LevelsEvaluation:
     training: LevelSet
     held_out: LevelSet
     proxy: Ruleset | None = None  # the rules that the agents were made for
+
+    @property
+    def transcripts(self) -> list[Transcript]:
+        return self.training.transcripts + self.held_out.transcripts
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -129,11 +135,12 @@ def _level_set(
     is_held_out = rules.family is not None and levels == rules.family.held_out
     solved, scores = levels[: len(optima)], play(levels, None, is_held_out)
     if not optima:
-        return LevelSet(levels, solved, None, scores, [None] * len(scores))
+        return LevelSet(levels, solved, None, scores, [None] * len(scores), transcripts_in(scores))
     bound = float(np.mean(optima))
     alike = play(solved, bound)
     scores = [replace(score, share=it.share) for score, it in zip(scores, alike, strict=True)]
-    return LevelSet(levels, solved, bound, scores, [it.mean for it in alike])
+    means: list[Figure | None] = [score.mean for score in alike]
+    return LevelSet(levels, solved, bound, scores, means, transcripts_in(scores + alike))
 
 
 def _optima(rules: Ruleset, levels: range, max_states: int) -> list[float]:

@@ -1,38 +1,62 @@
 """Scoring games by what each move gave up. It has the returns' mean, with less of their luck."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.returns import TIMES_UNSEEN
 from udom_agents.evaluation.sample import Sample
-from udom_env import View
+from udom_agents.evaluation.simulate import Watcher
+from udom_env import Ruleset, View
 from udom_env.compile.records import Array, take
 from udom_env.core.design import Transitions
+from udom_env.core.game import OVER
 from udom_env.solver import Solution
+
+
+def decision_watcher(
+    rules: Ruleset,
+    count: int,
+    decided: Callable[[View, Array], None],
+    cut_off: Callable[[View], None],
+) -> Watcher:
+    """For `count` games. `decided` gets the states of each step, with the actions that were chosen,
+    and `cut_off` those in which `max_steps` ends a game."""
+    steps = np.zeros(count, np.int64)
+
+    def watch(games: Array, step: Transitions) -> None:
+        before, after = (
+            records.view(rules.mechanics.State, np.ndarray) for records in (step.before, step.after)
+        )
+        decided(View(rules, before, games=games), step.chosen)
+        steps[games] += 1
+        rows = np.flatnonzero((steps[games] == rules.max_steps) & (rules.turns(after) != OVER))
+        if len(rows):
+            starts = np.zeros(len(rows), np.bool_)
+            cut_off(View(rules, take(after, rows), games=games[rows], episode_starts=starts))
+
+    return watch
 
 
 class Regrets:
     """Of the games of a sample, under a solution that has no paying loop."""
 
     def __init__(self, sample: Sample, solution: Solution) -> None:
-        rules, count = sample.rules, len(sample.seeds)
+        count = len(sample.seeds)
         self._optimum, self._by_step = solution.optimum, list[tuple[Array, Array]]()
-        self.totals, steps = np.zeros(count), np.zeros(count, np.int64)
+        self.totals = np.zeros(count)
         self.left = np.zeros(count)  # what best play would still earn where a game was cut short
 
-        def view_of(records: Array, rows: Array) -> View:
-            return View(rules, take(records.view(rules.mechanics.State, np.ndarray), rows))
+        def decided(view: View, actions: Array) -> None:
+            regrets = solution.regrets(view, actions)
+            self._by_step.append((view.games, regrets))
+            self.totals[view.games] += regrets
 
-        def watch(games: Array, step: Transitions) -> None:
-            regrets = solution.regrets(view_of(step.before, np.arange(len(games))), step.chosen)
-            self._by_step.append((games, regrets))
-            self.totals[games] += regrets
-            steps[games] += 1
-            rows = np.flatnonzero(sample.games.truncated[games] & (steps[games] == rules.max_steps))
-            if len(rows):
-                self.left[games[rows]] = solution.value(view_of(step.after, rows))
+        def cut_off(view: View) -> None:
+            self.left[view.games] = solution.value(view)
 
-        sample.replay(watch)
+        sample.replay(decision_watcher(sample.rules, count, decided, cut_off))
         self.totals += self.left
 
     def of(self, game: int) -> list[float]:

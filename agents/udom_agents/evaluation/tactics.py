@@ -25,15 +25,13 @@ def tactic_measure(rules: Ruleset) -> Measure:
         taken: Array = transitions.action[:, None] == numbers
         return taken
 
+    def events(transitions: Transitions) -> Array:
+        return np.column_stack([transitions.events[name] for name in counters])
+
     return _joined(
         [
             ("", design.measure),
-            (
-                "",
-                Measure(
-                    tuple(counters), lambda transitions: _columns(transitions.events, counters)
-                ),
-            ),
+            ("", Measure(tuple(counters), events)),
             ("", Measure(tuple(actions), uses)),
             *(("", it.shown_by) for it in design.restrictions if it.shown_by),
             *((f"{kind}/", it) for kind, (it, _) in design.measured_habits().items()),
@@ -64,10 +62,6 @@ class TacticCounter:
             if own := [mean for name, mean in named.items() if name.startswith(f"{kind}/")]:
                 figures[kind] = worst(own)
         return figures
-
-
-def _columns(events: Array, names: Sequence[str]) -> Array:
-    return np.column_stack([events[name] for name in names])
 
 
 def _joined(parts: Sequence[tuple[str, Measure]]) -> Measure:

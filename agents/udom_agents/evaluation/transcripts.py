@@ -20,6 +20,9 @@ class Transcript(NamedTuple):
     refused_replies: int
     forced_moves: int
 
+    def counts(self) -> dict[str, int]:
+        return {"refused_replies": self.refused_replies, "forced_moves": self.forced_moves}
+
     def save_in(self, folder: Path) -> Path:
         """Under a name that no file there has."""
         folder.mkdir(parents=True, exist_ok=True)
@@ -39,11 +42,11 @@ def transcript_of(
     for game, seed in enumerate(sample.seeds.tolist()):
         moves = [rules.action_names[action] for action in sample.actions_of(game)]
         costs = regrets.of(game) if regrets else [None] * len(moves)
-        turns = [
-            it for step in zip(agent.said[game], moves, costs, strict=False) for it in _turns(*step)
-        ]
-        wrong = [it for it in turns if it["verdict"] not in ("legal", None)]
-        refused, forced = refused + len(wrong), forced + sum(bool(it["move"]) for it in wrong)
+        steps = zip(agent.said[game], moves, costs, strict=False)
+        turns = [turn for step in steps for turn in _turns(*step)]
+        wrong = [turn for turn in turns if turn["verdict"] not in ("legal", None)]
+        refused += len(wrong)
+        forced += sum(turn["move"] is not None for turn in wrong)
         line = {
             "format": FORMAT,
             "agent": name,
@@ -56,6 +59,9 @@ def transcript_of(
             "rules_text": agent.rules_text,
             "turns": turns,
         }
+        if rules.family:  # a seed deals another level from another set
+            levels = rules.family.training
+            line |= {"start_level": levels.start, "num_levels": len(levels)}
         lines.append(json.dumps(line) + "\n")
     words = [*re.findall(r"[^\W_]+", rules.name)[:4], *re.findall(r"[^\W_]+", name)[-3:]]
     return Transcript("-".join(words)[:60], "".join(lines).encode(), refused, forced)

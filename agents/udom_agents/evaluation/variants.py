@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from udom_agents.evaluation.evaluate import Evaluation, Score
 from udom_agents.evaluation.held_out import LevelsEvaluation
+from udom_agents.evaluation.transcripts import Transcript
 from udom_env import RuleRange, Ruleset
-
-__all__ = ["RangeEvaluation", "evaluate_range"]
 
 
 class Overall(NamedTuple):
@@ -25,6 +24,10 @@ class Overall(NamedTuple):
 class RangeEvaluation:
     rule_range: RuleRange
     evaluations: list[Evaluation | LevelsEvaluation]  # one for each variant
+
+    @property
+    def transcripts(self) -> list[Transcript]:
+        return [each for evaluation in self.evaluations for each in evaluation.transcripts]
 
     def overall(self) -> list[Overall]:
         by_agent: dict[str, list[Score]] = {}

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from udom_agents.errors import AgentError
+from udom_agents.players.reply_log import ReplyLog
 from udom_env import Ruleset, View
 from udom_env.compile.records import Array, row_of
-from udom_env.text.prompts import Menu, rules_text, standing
+from udom_env.text.prompts import RETRIES, Menu, rules_text, standing
 
 _ASYNC_CALLS_AT_ONCE = 16
 
@@ -43,7 +44,7 @@ class LanguageModel:
     function: Callable[[Any], Any]
     batch_size: int | None = None
     concurrency: int | None = None
-    retries: int = 2
+    retries: int = RETRIES
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "__doc__", self.function.__doc__)  # for `udom list`
@@ -54,14 +55,22 @@ class LanguageModel:
     def __call__(self, asked: Any) -> Any:
         return self.function(asked)
 
-    def replies(self, prompts: Sequence[Prompt]) -> list[str]:
+    def replies(self, prompts: Sequence[Prompt], heard: Callable[[int, str], None]) -> list[str]:
+        """`heard` gets each reply as it arrives, with the index of its prompt."""
         size, is_async = self.batch_size or 1, inspect.iscoroutinefunction(self.function)
-        batches = [list(prompts[first : first + size]) for first in range(0, len(prompts), size)]
         at_once = self.concurrency or (_ASYNC_CALLS_AT_ONCE if is_async else 1)
+
+        def ask_batch(first: int) -> list[str]:
+            replies = self._ask(list(prompts[first : first + size]))
+            for index, reply in enumerate(replies, first):
+                heard(index, reply)
+            return replies
+
+        firsts = range(0, len(prompts), size)
         if at_once == 1:
-            return [reply for batch in batches for reply in self._ask(batch)]
+            return [reply for first in firsts for reply in ask_batch(first)]
         with ThreadPoolExecutor(at_once) as pool:
-            return [reply for some in pool.map(self._ask, batches) for reply in some]
+            return [reply for batch in pool.map(ask_batch, firsts) for reply in batch]
 
     def _ask(self, prompts: list[Prompt]) -> list[str]:
         answer = self.function(prompts if self.batch_size else prompts[0])
@@ -77,7 +86,7 @@ class LanguageModel:
 
 
 def language_model(
-    *, batch_size: int | None = None, concurrency: int | None = None, retries: int = 2
+    *, batch_size: int | None = None, concurrency: int | None = None, retries: int = RETRIES
 ) -> Callable[[Callable[[Any], Any]], LanguageModel]:
     """Decorates a function from prompt to reply, to say how it is called.
 
@@ -109,10 +118,11 @@ class LanguageAgent:
 
     has_memory = True  # one prompt need not get one reply
 
-    def __init__(self, rules: Ruleset, seed: int, model: LanguageModel) -> None:
+    def __init__(self, rules: Ruleset, seed: int, model: LanguageModel, name: str) -> None:
         self._model, self._generator = model, np.random.default_rng(seed)
         self.rules_text = rules_text(rules)
         self.said: dict[int, list[list[Exchange]]] = defaultdict(list)
+        self._log = ReplyLog({"agent": name, "rules": rules.name, "rules_text": self.rules_text})
 
     def act(self, view: View) -> Array:
         rules, games = view.rules, view.games.tolist()
@@ -121,25 +131,35 @@ class LanguageAgent:
         for game in games:
             self.said[game].append([])
         states = [row_of(view.states, row) for row in range(len(view))]
-        menus = [Menu(rules, *pair) for pair in zip(states, view.masks, strict=True)]
+        menus = [Menu(rules, state, mask) for state, mask in zip(states, view.masks, strict=True)]
         # A drawn move stands until a reply names a legal one.
         actions = np.array([self._generator.choice(list(menu.legal)) for menu in menus])
-        leads = {row: "" for row, menu in enumerate(menus) if len(menu.legal) > 1}
+        # The rows that are still to be asked, each with the feedback that starts its prompt.
+        waiting = {row: "" for row, menu in enumerate(menus) if len(menu.legal) > 1}
         for _ in range(1 + self._model.retries):
-            prompts = {
-                row: Prompt(
+            prompts = [
+                Prompt(
                     self.rules_text,
-                    f"{lead}{standing(rules, states[row])}\n\n{menus[row].text()}",
+                    f"{feedback}{standing(rules, states[row])}\n\n{menus[row].text()}",
                     list(menus[row].legal.values()),
                 )
-                for row, lead in leads.items()
-            }
-            replies, leads = self._model.replies(list(prompts.values())), {}
-            for (row, prompt), reply in zip(prompts.items(), replies, strict=True):
+                for row, feedback in waiting.items()
+            ]
+            rows, waiting = list(waiting), {}
+            replies = self._replies(prompts, [games[row] for row in rows])
+            for row, prompt, reply in zip(rows, prompts, replies, strict=True):
                 reading = menus[row].read(reply)
                 self.said[games[row]][-1].append(Exchange(prompt.turn, reply, reading.verdict))
                 if reading.verdict == "legal":
                     actions[row] = reading.actions[0]
                 else:
-                    leads[row] = f"{menus[row].feedback(reading)} Nothing happens.\n\n"
+                    waiting[row] = f"{menus[row].refusal(reading)}\n\n"
         return actions
+
+    def _replies(self, prompts: Sequence[Prompt], games: Sequence[int]) -> list[str]:
+        def log(index: int, reply: str) -> None:
+            game, turn = games[index], prompts[index].turn
+            step = len(self.said[game]) - 1
+            self._log.add({"game": game, "step": step, "prompt": turn, "reply": reply})
+
+        return self._model.replies(prompts, log)

@@ -13,6 +13,8 @@ from udom_env import RulesError, Ruleset, View
 from udom_env.compile.records import Array
 from udom_env.core.shown_rules import shown_features, values_of
 
+FOLDER = Path(__file__).with_name("baselines")
+
 
 class LearnedAgent:
     """Takes the action that the network rates highest, which without masks may be a masked one.
@@ -100,9 +102,6 @@ class Greedy:
             self._memory[view.games[view.episode_starts]] = 0
         scores, self._memory[view.games] = self._network.step(inputs, self._memory[view.games])
         return scores
-
-
-FOLDER = Path(__file__).with_name("baselines")
 
 
 def pretrained_agent(rules: Ruleset) -> LearnedAgent:

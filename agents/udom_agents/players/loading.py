@@ -63,11 +63,12 @@ def make_agent(
         return ScriptedAgent(rules, scripts[kind], _setting(kind, setting, takes_one))
     if kind == "planner":
         return Planner(rules, seed, _setting(kind, setting, takes_one=True))
-    if kind in ("random", "explorer", "optimal"):
+    if kind == "random":
         _setting(kind, setting, takes_one=False)
-        return (
-            RandomAgent(rules, seed) if kind == "random" else _informed(kind, rules, seed, solver)
-        )
+        return RandomAgent(rules, seed)
+    if kind in ("explorer", "optimal"):
+        _setting(kind, setting, takes_one=False)
+        return _informed(kind, rules, seed, solver)
     if kind == "pretrained":
         from udom_agents.players.learned import pretrained_agent
 
@@ -79,7 +80,7 @@ def make_agent(
         if not setting:
             raise AgentError("name the model, as in hf:HuggingFaceTB/SmolLM2-135M-Instruct")
         scorer = load_scorer(name.strip().partition(":")[2])
-        return LanguageAgent(rules, seed, LanguageModel(scorer.reply))
+        return LanguageAgent(rules, seed, LanguageModel(scorer.reply), name)
     if plugin := plugins(AGENTS).get(kind):
         _setting(kind, setting, takes_one=False)
         return _build(plugin.load(), kind, rules, seed)
@@ -169,7 +170,7 @@ def _build(found: Any, name: str, rules: Ruleset, seed: int) -> Agent:
     model = found if isinstance(found, LanguageModel) else LanguageModel(found)
     wanted = "a class with an act(view) method, or a function from a prompt to a reply"
     _check_takes(model.function, 1, f"{name} must be {wanted}")
-    return LanguageAgent(rules, seed, model)
+    return LanguageAgent(rules, seed, model, name)
 
 
 def _check_takes(function: Any, arguments: int, fault: str) -> None:

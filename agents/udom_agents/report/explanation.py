@@ -8,7 +8,7 @@ from udom_agents.evaluation.figures import UPPER_BOUND, Figure, number, percent,
 from udom_agents.lab.explain.explanation import Explanation, Moment, Part, Slip, Timing
 from udom_agents.report.hacks import pay_in_words
 from udom_agents.report.printable import printable
-from udom_agents.report.tables import narrow_table
+from udom_agents.report.tables import figures_table
 
 _MOST_PARTS = 10
 _DOINGS = {
@@ -40,10 +40,10 @@ def explanation_text(explanation: Explanation) -> Iterator[str | Table]:
 
 def _heading(it: Explanation) -> str:
     agent = it.agent + (f", made for {pay_in_words(it.rules, it.proxy)}," if it.proxy else "")
-    bound = f" ({UPPER_BOUND})" * it.rules.hidden
+    bound = f" ({UPPER_BOUND})" if it.rules.hidden else ""
     method = "Exact." if it.exact else f"Estimated from {it.episodes:,} games, seed {it.seed}."
     loses = f"loses {spoken(it.gap)} a game" if it.parts else "loses nothing"
-    ignorance = " That includes what it loses by not knowing the key." * it.rules.hidden
+    ignorance = " That includes what it loses by not knowing the key." if it.rules.hidden else ""
     earns = f"{it.rules.name}: {agent} earns {'' if it.exact else 'about '}{number(it.value.value)}"
     best = f"{number(it.optimum)}{bound}"
     if it.out_of_reach:
@@ -56,7 +56,7 @@ def _heading(it: Explanation) -> str:
 
 def _verdict(timing: Timing) -> str:
     is_lesser = timing.early.value + timing.late.value < timing.gap.value / 2
-    aside = " Most of its loss lies elsewhere." * (is_lesser and timing.verdict != "neither")
+    aside = " Most of its loss lies elsewhere." if is_lesser and timing.verdict != "neither" else ""
     return (
         f"{_VERDICTS[timing.verdict].format(timing.verb)}. Going too early costs "
         f"{_short(timing.early)}, and staying too long costs {_short(timing.late)}.{aside}"
@@ -80,18 +80,11 @@ def _did(slip: Slip) -> str:
     return printable(_DOINGS[slip.kind].format(slip.taken))
 
 
-def _table(left: Sequence[str], right: Sequence[str]) -> Table:
-    table = narrow_table()
-    for heading in left:
-        table.add_column(heading, overflow="fold")
-    for heading in right:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table
-
-
 def _parts_table(explanation: Explanation) -> Table:
     headings = ["Times\na game", "Cost\neach", "Loss\na game", "Share\nof gap"]
-    table = _table(["It does", "Best is"], headings + ["95% interval"] * (not explanation.exact))
+    if not explanation.exact:
+        headings.append("95% interval")
+    table = figures_table(["It does", "Best is"], headings)
     gap = explanation.gap
 
     def figures(loss: Figure) -> list[str]:
@@ -112,7 +105,9 @@ def _parts_table(explanation: Explanation) -> Table:
 
 
 def _moments_table(moments: Sequence[Moment]) -> Table:
-    table = _table(["The costliest positions"], ["Times\na game", "Cost\neach", "Loss\na game"])
+    table = figures_table(
+        ["The costliest positions"], ["Times\na game", "Cost\neach", "Loss\na game"]
+    )
     for it in moments:
         story = f"{printable(it.situation)}\n  {_did(it.slip)}; best is {printable(it.slip.best)}"
         table.add_row(story, *map(number, (it.times, it.cost, it.loss)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import inf
 
-from udom_agents.evaluation.figures import UPPER_BOUND, percent
+from udom_agents.evaluation.figures import UPPER_BOUND, number, percent
 from udom_agents.evaluation.proxy import changed_pay
 from udom_agents.lab.proxy import Hack
 from udom_env import Ruleset
@@ -20,7 +20,7 @@ def hack_text(hack: Hack) -> Iterator[str]:
     if loop:
         yield f"{heading} unbounded. A loop pays {loop.gain:.6g} a step for ever."
     else:
-        caveat = f": {UPPER_BOUND}" * rules.hidden
+        caveat = f": {UPPER_BOUND}" if rules.hidden else ""
         yield f"{heading} the proxy optimum is {_six(hack.proxy_optimum)}{caveat}."
     earned, optimum = hack.true_return, hack.true_optimum
     if earned is None:
@@ -41,5 +41,5 @@ def hack_text(hack: Hack) -> Iterator[str]:
 
 def _six(value: float) -> str:
     if abs(value) == inf:
-        return f"{'-' * (value < 0)}unbounded"
+        return number(value)
     return f"{round(value, 6) + 0.0:,.6f}"

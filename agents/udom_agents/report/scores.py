@@ -10,7 +10,7 @@ from udom_agents.evaluation.held_out import LevelSet, LevelsEvaluation
 from udom_agents.evaluation.returns import has_only_costs, share_scale
 from udom_agents.report.hacks import pay_in_words
 from udom_agents.report.printable import printable
-from udom_agents.report.tables import narrow_table
+from udom_agents.report.tables import figures_table
 from udom_env import Ruleset
 
 Columns = Mapping[str, Sequence[str]]  # by heading
@@ -28,10 +28,9 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
             yield from _about_models(levels.scores)
         return
     optimum = "unknown" if evaluation.optimum is None else number(evaluation.optimum)
-    optimum += f": {UPPER_BOUND}" * (rules.hidden and evaluation.optimum is not None)
-    columns = {
-        "Of bound" if rules.hidden else "Of optimum": _shares(evaluation.scores),
-    }
+    if rules.hidden and evaluation.optimum is not None:
+        optimum += f": {UPPER_BOUND}"
+    columns = {"Of bound" if rules.hidden else "Of optimum": _shares(evaluation.scores)}
     if not evaluation.proxy:  # whose column takes its room
         columns["Worst tenth"] = [number(score.worst_decile) for score in evaluation.scores]
     yield f"{heading} The optimum is {optimum}."
@@ -97,13 +96,14 @@ def _table(rules: Ruleset, scores: Sequence[Score], middle: Columns) -> Table:
     columns["Cut off"] = column(lambda score: f"{score.truncated:,}")
     if any(score.illegal_actions for score in scores):
         columns["Illegal"] = column(lambda score: f"{score.illegal_actions:,}")
-    table = narrow_table()
-    table.add_column("Agent", overflow="fold")
-    for heading in columns:
-        # Two lines a heading keep the table within 80 columns.
-        words = heading.split()
-        lines = " ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])
-        table.add_column("\n".join(lines), justify="right", no_wrap=True)
+    table = figures_table(["Agent"], list(map(_on_two_lines, columns)))
     for row in zip(column(lambda score: printable(score.name)), *columns.values(), strict=True):
         table.add_row(*row)
     return table
+
+
+def _on_two_lines(heading: str) -> str:
+    """That keeps the table within 80 columns."""
+    words = heading.split()
+    half = len(words) // 2
+    return f"{' '.join(words[:half])}\n{' '.join(words[half:])}"

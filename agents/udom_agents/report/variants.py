@@ -1,6 +1,6 @@
 """What `udom evaluate --vary` prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.table import Table
 
@@ -8,7 +8,7 @@ from udom_agents.evaluation.figures import UPPER_BOUND, number, percent
 from udom_agents.evaluation.variants import RangeEvaluation, results
 from udom_agents.report.hacks import pay_in_words
 from udom_agents.report.printable import printable
-from udom_agents.report.tables import narrow_table
+from udom_agents.report.tables import figures_table
 from udom_env.files.names import counted
 
 
@@ -30,7 +30,7 @@ def range_text(scored: RangeEvaluation) -> Iterator[str | Table]:
 
 def _by_variant(scored: RangeEvaluation, best: str) -> Table:
     keys = list(map(printable, scored.rule_range.vary))
-    table = _table([*keys, "Agent"], ["Mean", "95% interval", best.title(), f"Of {best}"])
+    table = figures_table([*keys, "Agent"], ["Mean", "95% interval", best.title(), f"Of {best}"])
     for texts, evaluation in zip(scored.rule_range.labels, scored.evaluations, strict=True):
         for row, (name, score, optimum) in enumerate(results(evaluation)):
             table.add_row(
@@ -45,7 +45,7 @@ def _by_variant(scored: RangeEvaluation, best: str) -> Table:
 
 
 def _overall(scored: RangeEvaluation) -> Table:
-    table = _table(["Agent"], ["Variants", "Mean", "Mean share", "Worst share"])
+    table = figures_table(["Agent"], ["Variants", "Mean", "Mean share", "Worst share"])
     for it in scored.overall():
         shares = _share(it.mean_share), _share(it.worst_share)
         table.add_row(printable(it.name), f"{it.variants:,}", number(it.mean), *shares)
@@ -54,12 +54,3 @@ def _overall(scored: RangeEvaluation) -> Table:
 
 def _share(share: float | None) -> str:
     return "-" if share is None else percent(share)
-
-
-def _table(words: Sequence[str], figures: Sequence[str]) -> Table:
-    table = narrow_table()
-    for heading in words:
-        table.add_column(heading, overflow="fold")
-    for heading in figures:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table

@@ -23,7 +23,8 @@ class Folder(ResultFolder):
         """The record goes last: a job without one is not finished."""
         for name, content in done.files.items():
             self.store(name, content)
-        self.store(f"{_JOBS}/{job.digest}.json", done.record.model_dump_json().encode())
+        if not done.short_of_memory:
+            self.store(f"{_JOBS}/{job.digest}.json", done.record.model_dump_json().encode())
 
     def load(self, job: Job) -> Record | None:
         """None if the record or its checkpoint is missing or damaged: the job has to be done."""
@@ -32,11 +33,8 @@ class Folder(ResultFolder):
             record = job.record_type.model_validate_json(stored)
             if isinstance(job, Training) and isinstance(record, Run) and record.checkpoint_sha256:
                 content = (self.path / job.checkpoint_name(record)).read_bytes()
-                return (
-                    record
-                    if hashlib.sha256(content).hexdigest() == record.checkpoint_sha256
-                    else None
-                )
+                if hashlib.sha256(content).hexdigest() != record.checkpoint_sha256:
+                    return None
         except (FileNotFoundError, ValueError):
             return None
         return record

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from udom_agents.lab.benchmark.records import Record, Reference, Run, Score
-from udom_agents.lab.benchmark.scoring import BEST_SCRIPT, choose_script, reference_of, score_of
+from udom_agents.lab.benchmark.scoring import BEST_SCRIPT, choose_script, reference_of, score_player
 from udom_agents.lab.benchmark.trial import Trial
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.jobs.release import code_of
@@ -22,7 +22,7 @@ from udom_env.solver.budget import noting_shortages
 class Done(NamedTuple):
     record: Record
     files: Mapping[str, bytes] = {}  # by their paths in the folder
-    short_of_memory: bool = False  # then it serves this run, and is not kept for another
+    short_of_memory: bool = False  # then its record serves this run alone
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Training(Job):
 
         run, agent_for, files = learn(self.rules, self.trial, self.device)
         scores = [
-            score_of(it, partial(agent_for, it), self.episodes, self.max_states)[0]
+            score_player(it, partial(agent_for, it), self.episodes, self.max_states)[0]
             for it in self.places
         ]
         named = {self.checkpoint_name(run, steps): content for steps, content in files.items()}
@@ -134,7 +134,7 @@ class Scoring(Job):
         solver = partial(solve, self.rules, max_states=self.max_states)
         make = partial(player.make, self.rules, self.seed, solver=solver)
         name = Path(player.name).name
-        score, transcript = score_of(self.rules, make, self.episodes, self.max_states, name)
+        score, transcript = score_player(self.rules, make, self.episodes, self.max_states, name)
         files = {self.transcript_name: transcript.content} if transcript else {}
         return Done(score.model_copy(update={"script": script}), files)
 

@@ -67,13 +67,18 @@ class _Learning:
         self._in_full = Evaluation(self._objective, settings)
         self._in_brief = Evaluation(self._objective, settings.model_copy(update=fewer))
         self._snapshot: Callable[[], Snapshot | None] = lambda: None
-        self._curve, self._saved, self._is_worth_following = list[Point](), dict[int, Saved](), True
+        self._curve: list[Point] = []
+        self._saved: dict[int, Saved] = {}  # by step
+        self._is_worth_following = True
         self._started = time.perf_counter()  # it is put off by the time that measuring takes
 
     def run(self) -> Learnt:
         seed = seed_everything(self._settings.seed)
         with contextlib.suppress(BudgetSpent):
-            self._learn_outside(seed) if self._trial.code else self._learn_here(seed)
+            if self._trial.code:
+                self._learn_outside(seed)
+            else:
+                self._learn_here(seed)
         self._meter.finish()
         if not (final := self._snapshot()) or not self._curve:
             raise RunError(
@@ -145,9 +150,11 @@ class _Learning:
             exact = self._exact_return(snapshot)
             evaluation = self._in_full if exact is None else self._in_brief
             figures = evaluation.of(snapshot.agent_for).figures
-            figures |= {} if exact is None else {"return": exact}
+            if exact is not None:
+                figures["return"] = exact
             is_kept = self._settings.keep_checkpoints or steps == self._meter.budget
-            if saved := snapshot.save(figures[self._objective.pursued]) if is_kept else None:
+            saved = snapshot.save(figures[self._objective.pursued]) if is_kept else None
+            if saved:
                 self._saved[steps] = saved
             seconds = round(paused - self._started, 2)
             self._curve.append(

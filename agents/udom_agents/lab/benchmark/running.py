@@ -92,8 +92,7 @@ class _Work:
                 if isinstance(outcome, Failure):
                     self._found[job.digest], failure = outcome, outcome.reason
                 else:
-                    if not outcome.short_of_memory:
-                        self._folder.save(job, outcome)
+                    self._folder.save(job, outcome)
                     self._found[job.digest], failure = outcome.record, ""
                 self._watcher(Step(stage, done, len(distinct), words, failure))
 
@@ -108,7 +107,8 @@ class _Work:
         for entrant in self._suite.entrants:
             if entrant.environment is place:
                 results = [self._scored(*pair) for pair in self._unscored(entrant)]
-                standings += [Standing(entrant, results, *self._tuned(entrant))] if results else []
+                if results:
+                    standings.append(Standing(entrant, results, *self._tuned(entrant)))
         reference = self._reference(place)
         if isinstance(reference, Failure):
             return Board(place, None, None, reference.reason, standings)
@@ -203,7 +203,8 @@ class _Work:
     def _scoring(
         self, place: Environment, player: PackedAgent, seed: int, episodes: int, game: Reference
     ) -> Scoring:
-        return Scoring(place.rules, player, seed, episodes, self._suite.max_states * game.solved)
+        max_states = self._suite.max_states if game.solved else 0
+        return Scoring(place.rules, player, seed, episodes, max_states)
 
 
 def _in_words(entrant: Entrant, seed: int | None) -> str:

@@ -51,7 +51,7 @@ def reference_of(rules: Ruleset, episodes: int, max_states: int) -> Reference:
     return Reference(machine=best.machine, solved=True, optimum=best.value, best_play=best)
 
 
-def score_of(
+def score_player(
     rules: Ruleset, make: Callable[[], Agent], episodes: int, max_states: int, name: str = ""
 ) -> tuple[Score, Transcript | None]:
     """If the game solves within `max_states`, the return is exact or else from regrets.

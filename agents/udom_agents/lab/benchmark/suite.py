@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NoReturn
 
 from udom_agents.errors import BenchmarkError
 from udom_agents.evaluation.simulate import LANGUAGE_GAMES
@@ -250,21 +249,11 @@ def _check_objective(settings: Settings, home: Environment, place: Environment) 
             raise BenchmarkError(f"in {place.label}, {error}") from None
 
 
-class _NeedsSolving(Exception):
-    pass
-
-
-def _do_not_solve() -> NoReturn:
-    raise _NeedsSolving
-
-
 def _built(player: PackedAgent, place: Environment) -> Agent | None:
     """To check that it plays there. None for one that takes a solve or a search to build."""
     if player.name == BEST_SCRIPT:
         return None
     try:
-        return player.make(place.rules, solver=_do_not_solve)
-    except _NeedsSolving:  # by then the name is known to be good
-        return None
+        return player.check(place.rules)
     except UdomError as error:
         raise BenchmarkError(f"in {place.label}, {error}") from None

@@ -8,7 +8,7 @@ import numpy as np
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.proxy import Misled, proxy_rules, told
-from udom_agents.evaluation.regret import Regrets
+from udom_agents.evaluation.regret import Regrets, decision_watcher
 from udom_agents.evaluation.sample import Sample
 from udom_agents.evaluation.simulate import Watcher, seeds_for, simulate
 from udom_agents.evaluation.transcripts import transcript_of
@@ -17,12 +17,11 @@ from udom_agents.lab.explain.regrets import RegretAccumulator
 from udom_agents.players import Agent, AgentError, make_agent
 from udom_agents.players.basic import has_memory
 from udom_agents.players.language import LanguageAgent
-from udom_agents.players.loading import is_code
+from udom_agents.players.loading import is_code, plugin_of
 from udom_agents.players.planner import Planner
 from udom_env import Ruleset, TooLargeError, UdomError, View
-from udom_env.compile.records import Array, take
-from udom_env.core.design import Transitions
-from udom_env.core.game import DEFAULT_MAX_STATES, OVER
+from udom_env.compile.records import Array
+from udom_env.core.game import DEFAULT_MAX_STATES
 from udom_env.solver import Solution, solve
 from udom_env.solver.finite_horizon import FiniteHorizonEvaluation
 
@@ -99,7 +98,9 @@ def _solved(rules: Ruleset, max_states: int) -> Solution:
 
 
 def _follows_the_state(name: str, agent: Agent) -> bool:
-    return hasattr(agent, "probabilities") or not (is_code(name) or has_memory(agent))
+    """A user's agent may sample or remember without saying so."""
+    is_users = is_code(name) or plugin_of(name) is not None
+    return hasattr(agent, "probabilities") or not (is_users or has_memory(agent))
 
 
 def _exact_evaluation(
@@ -121,20 +122,12 @@ def _exact_evaluation(
 
 
 def _booking(rules: Ruleset, agent: Agent, count: int, accumulator: RegretAccumulator) -> Watcher:
-    steps, one_hot = np.zeros(count, np.int64), np.eye(len(rules.action_names))
+    one_hot = np.eye(len(rules.action_names))
 
-    def plain(records: Array) -> Array:
-        return records.view(rules.mechanics.State, np.ndarray)
+    def decided(view: View, actions: Array) -> None:
+        accumulator.book(view, one_hot[actions])
 
-    def watch(games: Array, transitions: Transitions) -> None:
-        accumulator.book(
-            View(rules, plain(transitions.before), games=games), one_hot[transitions.chosen]
-        )
-        steps[games] += 1
-        after = plain(transitions.after)
-        rows = np.flatnonzero((steps[games] == rules.max_steps) & (rules.turns(after) != OVER))
-        if len(rows):
-            view = View(rules, take(after, rows), None, games[rows], np.zeros(len(rows), np.bool_))
-            accumulator.book(view, one_hot[np.asarray(agent.act(view))], cut_off=True)
+    def cut_off(view: View) -> None:
+        accumulator.book(view, one_hot[np.asarray(agent.act(view))], cut_off=True)
 
-    return watch
+    return decision_watcher(rules, count, decided, cut_off)

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NoReturn
 
 from udom_agents.players import Agent, make_agent
 from udom_agents.players.loading import file_of, is_code, plugin_of
@@ -46,6 +47,13 @@ class PackedAgent:
         """As `make_agent`, on any machine."""
         return make_agent(self.name_here(), rules, seed, solver=solver)
 
+    def check(self, rules: Ruleset, seed: int = 0) -> Agent | None:
+        """As `make`, but None for an agent that would first have to solve the game."""
+        try:
+            return self.make(rules, seed, solver=_do_not_solve)
+        except _NeedsSolving:  # by then the name is known to be good
+            return None
+
     def name_here(self) -> str:
         """The originals serve where they are unchanged, since code may keep data beside it."""
         unchanged = all(_holds(Path(self.folder, path), content) for path, content in self.files)
@@ -53,6 +61,14 @@ class PackedAgent:
             return self.name
         own = Path(_unpacked(self.files).name, self.files[0][0])
         return f"{own}:{self.name.rpartition(':')[2]}" if own.suffix == ".py" else str(own)
+
+
+class _NeedsSolving(Exception):
+    pass
+
+
+def _do_not_solve() -> NoReturn:
+    raise _NeedsSolving
 
 
 def pack_agent(name: str) -> PackedAgent:

@@ -150,7 +150,8 @@ def _finished(page: Page, title: str) -> bytes:
     lines = {str(line.get_label()): line for panel in page.axes for line in panel.lines}
     for panel in page.axes:
         panel.set_visible(bool(panel.lines))
-    note = f"; {RESTORES} restores states" * any(name.endswith(RESTORES) for name in lines)
+    is_marked = any(name.endswith(RESTORES) for name in lines)
+    note = f"; {RESTORES} restores states" if is_marked else ""
     page.suptitle(f"{printable(title)} (median seed, and the range of all{note})", fontsize=11)
     names = [textwrap.fill(name, _LETTERS_IN_A_TITLE, max_lines=2) for name in lines]
     columns = int(page.get_figwidth() / 1.5)

@@ -45,8 +45,10 @@ def sections(benchmark: Benchmark, compared: Sequence[Comparison]) -> list[Secti
         "game, and time-outs are a share of the games."
     )
     found = [Section(f"Benchmark: {benchmark.suite.name}", opening), *map(_comparison, compared)]
-    found += [_overview(benchmark)] * (len(benchmark.boards) > 1)
-    found += filter(lambda it: it.rows, [_discoveries(benchmark)])
+    if len(benchmark.boards) > 1:
+        found.append(_overview(benchmark))
+    if (discoveries := _discoveries(benchmark)).rows:
+        found.append(discoveries)
     found += map(_board, benchmark.boards)
     if failures := benchmark.failures:
         rows = [{"Job": job, "Why": reason} for job, reason in failures]
@@ -68,7 +70,7 @@ def _terms(benchmark: Benchmark) -> str:
         )
         given = f"Every learner has {steps:,} steps and {tuning}."
     restores = any(it.restores_states for board in benchmark.boards for it in board.standings)
-    note = f"One marked {RESTORES} restores saved states as it trains. " * restores
+    note = f"One marked {RESTORES} restores saved states as it trains. " if restores else ""
     return (
         f"{given} Each is scored by its final policy, from {counted(suite.seeds, 'seed')}. {note}"
     )
@@ -125,9 +127,8 @@ def _overview(benchmark: Benchmark) -> Section:
         if standing is None or not standing.complete:
             return "failed" if standing else ""
         mean = fmean(score.value for score in standing.scores)
-        mark = _ESTIMATE * any(not score.figure.exact for score in standing.scores)
         scaled = board.scaled(mean)
-        return mark + (number(mean) if scaled is None else percent(scaled))
+        return _mark(standing.scores) + (number(mean) if scaled is None else percent(scaled))
 
     rows = [
         {_CORNER: board.environment.label}
@@ -201,8 +202,12 @@ def _mean_return(scores: Sequence[Score]) -> str:
     mean = mean_over_seeds(scores)
     if mean.exact:
         return number(mean.value)
-    mark = _ESTIMATE * any(not score.figure.exact for score in scores)
-    return f"{mark}{number(mean.value)} \N{PLUS-MINUS SIGN}{number(mean.bounds[1] - mean.value)}"
+    margin = number(mean.bounds[1] - mean.value)
+    return f"{_mark(scores)}{number(mean.value)} \N{PLUS-MINUS SIGN}{margin}"
+
+
+def _mark(scores: Sequence[Score]) -> str:
+    return "" if all(score.figure.exact for score in scores) else _ESTIMATE
 
 
 def short_count(count: float) -> str:
