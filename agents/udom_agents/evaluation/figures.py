@@ -36,6 +36,12 @@ class Figure:
     def bounds(self) -> tuple[float, float]:
         return self.interval or (self.value, self.value)
 
+    @property
+    def margin(self) -> float:
+        """What goes after ±. An interval may be lopsided, and this covers its longer side."""
+        low, high = self.bounds
+        return max(self.value - low, high - self.value)
+
     def share_of(self, whole: "Figure", floor: float = 0) -> "Figure":
         """The ratio above the floor, by the delta method. Samples of the same games are paired."""
         share = (self.value - floor) / (whole.value - floor)
