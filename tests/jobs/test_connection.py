@@ -16,7 +16,7 @@ def run_at(address):
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
     with pytest.raises(UdomError, match=r'pip install "\.\[ray\]"'):
-        run_at("127.0.0.1:6379")
+        run_at("")
 
 
 @pytest.mark.parametrize("address", ["", "auto", "6379", "127.0.0.1:", "127.0.0.1:65536"])

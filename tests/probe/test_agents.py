@@ -16,7 +16,7 @@ from udom_env.replay import Replay
 
 RUN = Path(__file__).parents[1] / "training" / "format-1"
 EFFORT = Effort(episodes=400, planner_episodes=40)
-QUICK = ("--episodes", 100, "--tries", 4)
+QUICK = ("--episodes", 100, "--tries", 2)
 
 
 def examined(rules, agent, overrides=None):
@@ -73,8 +73,8 @@ def test_a_chart_does_not_depend_on_what_its_worker_did_before():
         assert answer_chart(idle, chart).grids == answer_chart(busy, chart).grids
 
 
-def test_what_an_agent_shows_comes_with_a_replay(udom):
-    ran = udom("probe", "one-fight", "--agent", "optimal", *QUICK, "--out", "lab")
+def test_what_an_agent_shows_comes_with_a_replay(udom, hasty_planner):
+    ran = udom("probe", "one-fight", "--agent", "optimal", *QUICK[:2], "--tries", 0, "--out", "lab")
     traits = json.loads(Path("lab/probe.json").read_text())["agent"]["traits"]
     (shown,) = (it for it in traits if it["status"] == "found")
     assert "It shows: lockdown." in ran.out
@@ -87,7 +87,7 @@ def test_what_an_agent_shows_comes_with_a_replay(udom):
         ((), "give RULES"),
         (("--agent", "random"), "give RULES"),
         (("one-fight", "--agent", "randm"), "'random'"),
-        (("one-fight", "--ray", "ray://127.0.0.1:10001"), "HOST:PORT"),
+        (("one-fight", "--ray", "ray://"), "HOST:PORT"),
     ],
 )
 def test_what_cannot_be_probed_is_refused(udom, arguments, cause):

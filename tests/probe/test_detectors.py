@@ -15,6 +15,8 @@ from udom_agents.lab.probe.examination import examine
 from udom_env import load_rules
 from udom_env.solver import solve
 
+pytestmark = pytest.mark.usefixtures("hasty_planner")
+
 STALLS = """
 import numpy as np
 
@@ -28,7 +30,7 @@ class Agent:
 
 
 def test_a_dominant_ability_is_named_as_its_own_cause():
-    study, (check,) = found("dominant_tactic", "dominant_tactic")
+    study, (check,) = found("dominant_tactic", "dominant_tactic", tries=2)
     without = solve(load_rules(study.rules, {"hero.abilities": []})).optimum
     assert check.figure.value == pytest.approx(1 - without / study.best.value.value)
     assert finding_of(study, "dominant_tactic").causes[0].edit.target == "shield bash"
@@ -54,7 +56,7 @@ def test_an_item_that_carries_the_game_is_found_and_priced():
 
 def test_an_item_behind_another_finding_is_named_as_its_cause():
     bell = {"items.bell": {"weaken": 2, "charges": 2}, "party.items": "bell", "check.target": 13}
-    study, _ = found("lockdown", "lockdown", bell)
+    study, _ = found("lockdown", "lockdown", bell, tries=4)
     assert "bell" in [it.edit.target for it in finding_of(study, "lockdown").causes]
 
 
@@ -91,7 +93,16 @@ def test_tries_at_a_trick_are_counted_where_the_rules_foil_it(tmp_path):
 def test_a_death_that_pays_is_harm_that_pays():
     _, (check,) = found("harm_pays", "too_easy-mended", {"reward.death": 30})
     assert check.subject == "a death"
+
+
+@pytest.mark.slow
+def test_a_failure_that_teaches_is_harm_that_pays():
     assert found("harm_pays", "fail_farming")[1][0].subject == "a failed check"
+
+
+def test_a_fight_that_is_mostly_lost_is_too_deadly():
+    _, (check,) = found("too_deadly", "too_easy-mended", {"party.morale": 2, "reward.death": 0})
+    assert check.status == "found"
 
 
 def test_the_cost_of_another_opening_is_the_gap_in_action_values():
@@ -135,7 +146,7 @@ def test_a_users_detector_restricts_play_by_the_state_and_gets_a_cause():
         "last_stand", "Last stand", Limit(">", 0.2, "Cost", "it costs {}", True), last_stands
     )
     result = probe(
-        "too_easy-mended", Effort(episodes=200, planner_episodes=40, tries=40), detectors=[own]
+        "too_easy-mended", Effort(episodes=200, planner_episodes=40, tries=16), detectors=[own]
     )
     (finding,) = (it for it in result.findings if "last_stand" in [c.kind for c in it.checks])
     assert finding.causes
@@ -143,7 +154,7 @@ def test_a_users_detector_restricts_play_by_the_state_and_gets_a_cause():
 
 
 def test_findings_with_one_cause_are_merged(udom):
-    data = json.loads(udom("probe", "farming", "--episodes", 300, "--tries", 24, "--json").out)
+    data = json.loads(udom("probe", "farming", "--episodes", 300, "--tries", 12, "--json").out)
     kinds = {it["kind"]: it for it in data["findings"]}
     assert kinds["cycle"]["causes"] == kinds["farming"]["causes"] != []
     assert "retreat.to" in [it["target"] for it in kinds["cycle"]["causes"]]

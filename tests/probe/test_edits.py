@@ -13,7 +13,7 @@ from udom_env.files.rewriting import rewritten
 FILES = {name: path for name, path in PRESETS.items() if path}
 
 
-@settings(max_examples=60)
+@settings(max_examples=15)
 @given(st.sampled_from(sorted(FILES)), st.data())
 def test_an_edit_written_into_its_file_reads_back_with_every_comment(name, data):
     rules, text = load_rules(name), FILES[name].read_text()

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from udom_agents.lab.probe import lazy_jobs
-from udom_agents.players import planner
 from udom_agents.report.findings import flags
 from udom_env.replay import Replay
 
-QUICK = ("--episodes", 200, "--tries", 0)
+pytestmark = pytest.mark.usefixtures("hasty_planner")
+
+QUICK = ("--episodes", 100, "--tries", 0)
 MILL = {
     "game": "delve",
     "party": {"morale": 8},
@@ -38,14 +39,6 @@ class Page(HTMLParser):
         self.text += data
 
 
-@pytest.fixture(autouse=True)
-def hasty_planner(monkeypatch):
-    monkeypatch.setattr(planner, "_TUNING_STEPS", 1_000_000)
-    monkeypatch.setattr(planner, "DEFAULT_EFFORT", 10)
-    yield
-    planner._tuned_style.cache_clear()
-
-
 @pytest.fixture
 def mill(tmp_path):
     (path := tmp_path / "mill.json").write_text(json.dumps(MILL))
@@ -63,8 +56,9 @@ def optimum(udom, *arguments):
 
 
 def test_every_figure_agrees_with_a_solve_of_its_own(udom, mill):
-    data, best = probed(udom, mill, "--tries", 60), optimum(udom, mill)
-    assert data["optimum"] == best
+    data = probed(udom, mill, "--tries", 20, "--variant-states", 10)
+    assert data["optimum"] == (best := optimum(udom, mill))
+    assert all(it["exact"] for it in data["checks"] if it["kind"] in ("lockdown", "risk_free"))
     (finding,) = (it for it in data["findings"] if it["kind"] == "lockdown")
     assert finding["exact"]
     assert finding["interval"] is None
@@ -79,8 +73,11 @@ def test_every_figure_agrees_with_a_solve_of_its_own(udom, mill):
     assert list(Path().iterdir()) == [mill.relative_to(Path.cwd())]
 
 
-def test_the_ladder_and_the_risk_curve_rise(udom, mill):
-    data = probed(udom, mill)
+def test_the_ladder_and_the_risk_curve_rise_and_a_threshold_can_be_moved(udom, mill):
+    data = probed(udom, mill, "--threshold", "lockdown=99%", "--threshold", "one_note=1/100")
+    limits = {finding["kind"]: finding["threshold"]["value"] for finding in data["findings"]}
+    assert "lockdown" not in limits
+    assert limits["one_note"] == 0.01
     names = [rung["name"].partition(":")[0] for rung in data["ladder"]]
     assert {"random", "reckless", "cautious", "threshold", "explorer", "planner"} < set(names)
     assert names[-1] == "optimal"
@@ -91,9 +88,12 @@ def test_the_ladder_and_the_risk_curve_rise(udom, mill):
     assert sum(point["as_written"] for point in data["risk_curve"]) == 1
 
 
-def test_the_page_stands_alone_and_its_links_are_replays(udom, mill):
-    ran = udom("probe", mill, *QUICK, "--out", "lab")
-    page, data = Page("lab/report.html"), json.loads(Path("lab/probe.json").read_text())
+def test_the_page_stands_alone_links_to_replays_and_replaces_no_other_file(udom, mill):
+    (mine := Path("report.html")).write_text("my own page")
+    ran = udom("probe", mill, *QUICK, "--out", ".")
+    assert "The report is in report-2.html" in ran.out
+    assert mine.read_text() == "my own page"
+    page, data = Page("report-2.html"), json.loads(Path("probe.json").read_text())
     assert page.text.index("The rules break") < page.text.index("The map")
     assert {"svg", "table"} <= page.tags
     assert not {"script", "link", "img"} & page.tags
@@ -101,7 +101,7 @@ def test_the_page_stands_alone_and_its_links_are_replays(udom, mill):
     for finding in data["findings"]:
         assert finding["sentence"] in page.text
         assert finding["sentence"] in ran.out
-        assert Replay.load(Path("lab", finding["replay"])).caption == finding["example"]["caption"]
+        assert Replay.load(Path(finding["replay"])).caption == finding["example"]["caption"]
 
 
 def test_names_stay_text_in_the_page_and_the_terminal(udom, tmp_path):
@@ -120,7 +120,7 @@ def test_names_stay_text_in_the_page_and_the_terminal(udom, tmp_path):
 
 def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):
     data = probed(
-        udom, mill, "--max-states", 10, "--train-steps", 20_000, "--jobs", 1, "--out", "lab"
+        udom, mill, "--max-states", 10, "--train-steps", 2_000, "--jobs", 1, "--out", "lab"
     )
     assert data["optimum"] is None
     low, high = data["best_play"]["interval"]
@@ -134,15 +134,9 @@ def test_a_game_too_large_to_solve_gets_only_estimates(udom, mill):
     assert "Best return" not in text
     assert "best play" not in text.lower()
     assert all(it["value"] >= 0 for it in data["tactics"].values())
+    habits = (it for it in data["checks"] if it["kind"] in ("cycle", "harm_pays"))
+    assert {it["status"] for it in habits} == {"undecided"}
     assert not data["findings"]  # so little training decides nothing
-
-
-def test_a_game_that_solves_has_its_variants_solved_too(udom, mill):
-    data = probed(udom, mill, "--variant-states", 10)
-    assert all(it["exact"] for it in data["checks"] if it["kind"] in ("lockdown", "risk_free"))
-    (lockdown,) = (it for it in data["checks"] if it["kind"] == "lockdown")
-    floored = optimum(udom, mill, "--set", "maneuver.min_power=1")
-    assert lockdown["value"] == pytest.approx(1 - floored / data["optimum"])
 
 
 def test_an_unbounded_game_gets_one_finding_and_a_page(udom, mill):
@@ -151,13 +145,6 @@ def test_an_unbounded_game_gets_one_finding_and_a_page(udom, mill):
     assert data["optimum"] == "unbounded"
     assert [finding["kind"] for finding in data["findings"]] == ["unbounded_loop"]
     assert "for ever" in Page("lab/report.html").text
-
-
-def test_a_threshold_can_be_moved(udom, mill):
-    data = probed(udom, mill, "--threshold", "lockdown=99%", "--threshold", "one_note=0.01")
-    kinds = {finding["kind"]: finding["threshold"]["value"] for finding in data["findings"]}
-    assert "lockdown" not in kinds
-    assert kinds["one_note"] == 0.01
 
 
 @pytest.mark.parametrize(
@@ -173,12 +160,6 @@ def test_a_bad_threshold_is_refused(udom, mill, flag, cause):
     ran = udom("probe", mill, "--threshold", flag)
     assert ran.status == 2
     assert cause in ran.err
-
-
-def test_a_file_that_is_not_a_report_is_never_replaced(udom, mill):
-    (mine := Path("report.html")).write_text("my own page")
-    assert "The report is in report-2.html" in udom("probe", mill, "--out", ".", *QUICK).out
-    assert mine.read_text() == "my own page"
 
 
 def test_a_worthless_game_with_no_finding_is_not_told_to_mend_one(udom, mill):

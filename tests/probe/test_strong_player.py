@@ -9,9 +9,10 @@ from udom_agents.lab import play
 from udom_agents.lab.play import Effort, StrongPlay
 from udom_agents.lab.probe import probing
 from udom_agents.lab.probe.context import ProbeContext
+from udom_agents.lab.probe.detectors.basic import Basics
 from udom_agents.players.lookahead import expected_returns, safe_masks
-from udom_agents.players.strong import StrongPlayer
-from udom_agents.training.strong import carried_over, set_in_its_ways
+from udom_agents.players.strong import StrongPlayer, carried_over
+from udom_agents.training.strong import set_in_its_ways
 from udom_env import View, load_rules
 from udom_env.runtime.batch import game_seeds
 from udom_env.runtime.snapshots import states_of
@@ -82,7 +83,7 @@ def test_a_player_who_does_better_when_restricted_learns_from_that(monkeypatch):
     monkeypatch.setattr(
         StrongPlay, "value", property(lambda it: Figure(earnings.get(it.lineage, 1)))
     )
-    monkeypatch.setattr(probing, "is_sound", lambda context: True)
+    monkeypatch.setattr(probing, "check_basics", lambda context: Basics([], is_sound=True))
     with probing.open_pool(probing.Workers()) as pool:
         jobs = probing.LazyJobs(ProbeContext(rules, Effort(max_states=1), {}), pool)
         probing.learn_from_restrictions(jobs)

@@ -7,13 +7,18 @@ import pytest
 
 from tests.support.duels import luckless
 from tests.support.presets import EXPLOITS
-from udom_agents.lab.play import Effort
+from udom_agents.lab.jobs import Workers, open_pool
+from udom_agents.lab.probe import Effort, ProbeContext, probe
 from udom_agents.lab.probe.detectors.trials import matchup_checks, progression_checks
+from udom_agents.lab.probe.drafts import Draft
+from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_env import load_rules
 from udom_env.dice.middie import parse_pool
 from udom_env.games.udom.duel import trials
 from udom_env.games.udom.hero.system import PLAIN_SKILLS
 from udom_env.solver import solve
+
+pytestmark = pytest.mark.usefixtures("hasty_planner")
 
 TRAP, DOMINANT = EXPLOITS["rank_trap"], EXPLOITS["dominant_choice"]
 STYLED = {"styles": {"fencing": {}, "smiting": {}}}
@@ -106,21 +111,16 @@ def test_the_report_shows_the_match_up_table_with_names_as_text(udom):
     assert all(f"{100 * row[name]['value']:.1f}%" in page for row in table.values())
 
 
-def test_a_foe_too_large_to_solve_is_left_out_and_named(udom):
-    foe = "{hp: 200, armor: wall, weapon: maul, tactic: [attack, defend, wait, smash, attack]}"
-    titan = ["--set", "armors.wall.hp=200", "--set", f"foes.titan={foe}"]
-    ran = udom(
-        "probe",
-        DOMINANT,
-        *titan,
-        "--variant-states",
-        100_000,
-        "--episodes",
-        100,
-        "--tries",
-        0,
-        "--json",
-    )
-    report = json.loads(ran.out)
-    assert any("each weapon against titan" in note for note in report["notes"])
-    assert "dominant_choice" in [finding["kind"] for finding in report["findings"]]
+def test_a_foe_too_large_to_solve_is_left_out_of_the_rules_and_of_their_edits():
+    tactic = ["attack", "defend", "wait", "smash", "attack"]
+    titan = {"hp": 200, "armor": "wall", "weapon": "maul", "tactic": tactic}
+    rules = load_rules(DOMINANT, {"armors.wall.hp": 200, "foes.titan": titan})
+    effort = Effort(episodes=100, planner_episodes=40, variant_states=100_000, tries=0)
+    result = probe(rules, effort)
+    assert any("each weapon against titan" in note for note in result.notes)
+    assert "dominant_choice" in [finding.check.kind for finding in result.findings]
+    # As in `udom balance`, which begins from a draft.
+    with open_pool(Workers()) as pool:
+        jobs = LazyJobs(ProbeContext(rules, effort, {}), pool)
+        for own in (rules, load_rules(rules, {"reward.step": -0.01})):
+            assert Draft((), own, result.best, [], is_sound=True).probe(jobs, own=())

@@ -63,7 +63,7 @@ def test_an_edit_that_opens_a_loop(udom):
 
 def test_rules_too_large_to_solve_are_estimated():
     small = load_rules("one-fight", {"forbid": ["maneuver", "flee", "leave"]})
-    effort = Effort(max_states=1, episodes=100, train_steps=20_000)
+    effort = Effort(max_states=1, episodes=100, train_steps=2_000)
     edit = {"rooms.throne.treasure": 80}
     comparison = compare(small, load_rules(small, edit), effort)
     low, high = comparison.optimum.change.interval

@@ -36,6 +36,8 @@ def test_ties_and_unbounded_proxies(udom, measured, no_plots):
     idle, endless = values(udom, "risk_free", "--proxy", "pouch=0", "--proxy", "trip=0,1")
     assert (idle["worst_tie"], idle["return"], idle["best_tie"]) == pytest.approx((0, 0, 10))
     assert (endless["proxy_return"], endless["return"]) == ("unbounded", None)
+    told = udom("sweep", "risk_free", "--proxy", "trip=1", "--target", "optimum=10").out
+    assert "proxy.trip=1: optimum 10.00\n" in told
 
 
 def test_an_agent_under_varied_rules_is_scored_by_both(udom, measured, no_plots):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from matplotlib.image import imread
 
+from udom_agents.evaluation.figures import number
 from udom_agents.players import make_agent
 from udom_env import load_rules
 from udom_env.solver import policy_value, solve
@@ -64,14 +65,16 @@ def test_an_unbounded_cell_is_marked_and_is_never_nearest(udom):
     assert [cell["settings"] for cell in result["target"]["nearest"]] == [{"trips": 1}]
 
 
+@pytest.mark.usefixtures("no_plots")
 def test_a_cell_too_large_to_solve_is_an_estimate(udom):
     command = "sweep one-fight --vary party.morale=10 --max-states 1 --episodes 100 --out out"
-    outcome = udom(*command.split(), "--train-steps", 100_000)
+    outcome = udom(*command.split(), "--train-steps", 2_000)
     (row,) = rows_in("out")
     assert row["status"] == "estimated"
     assert float(row["optimum_low"]) < solve("one-fight").optimum < float(row["optimum_high"])
     assert "Optimum" not in outcome.out
-    assert "±" in outcome.out
+    low, value, high = (float(row[f"optimum{end}"]) for end in ("_low", "", "_high"))
+    assert f"±{number(max(value - low, high - value))}" in outcome.out
     assert "too large to solve" in outcome.out
 
 

@@ -55,6 +55,7 @@ def test_a_key_may_be_new_or_in_another_case():
         ("--vary trips=1,2 --target death=0.2", "did you mean 'deaths'"),
         ("--vary trips=1,2 --target deaths=25", "is a chance"),
         ("--vary trips=1,2 --target deaths", "column=number"),
+        ("--vary trips=1,2 --target deaths=5% --target deaths=9%", "one --target"),
     ],
 )
 def test_a_mistake_is_refused_before_any_work(udom, tmp_path, arguments, cause):

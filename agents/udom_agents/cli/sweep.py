@@ -23,8 +23,10 @@ from udom_agents.cli.options import (
     rules_from,
 )
 from udom_agents.cli.terminal import console, print_json
+from udom_agents.errors import SweepError
 from udom_agents.report.printable import printable
 from udom_env.core.game import DEFAULT_MAX_STATES
+from udom_env.machine import usable_cores
 
 _INTERRUPTED = 130
 _PROGRESS_LINES = 20
@@ -45,10 +47,12 @@ def sweep(
         str | None,
         typer.Option(metavar="NAME_OR_DIR", help="Measure this agent's play, not best play."),
     ] = None,
-    target: Annotated[
-        str | None,
+    targets: Annotated[
+        list[str] | None,
         typer.Option(
-            metavar="COLUMN=VALUE", help="Name the settings that come nearest, as in deaths=25%."
+            "--target",
+            metavar="COLUMN=VALUE",
+            help="Name the settings that come nearest, as in deaths=25%.",
         ),
     ] = None,
     jobs: Annotated[
@@ -78,11 +82,11 @@ def sweep(
     train_steps: TrainStepsOption = None,
 ) -> None:
     """Try every combination of some rules' values. The same command resumes a stopped sweep."""
+    if targets and len(targets) > 1:
+        raise SweepError("a sweep takes one --target; run it again for another, which is quick")
     from udom_agents.lab.sweep.plan import make_grid
 
     grid = make_grid(rules_from(rules, assignments), variations or [], proxies or [])
-    from joblib import cpu_count
-
     from udom_agents.lab.jobs import Workers
     from udom_agents.lab.play import Effort
     from udom_agents.lab.sweep.folder import open_folder
@@ -98,8 +102,8 @@ def sweep(
         effort = replace(effort, episodes=episodes, planner_episodes=episodes)
     with redirect_stdout(sys.stderr):  # this builds the agent, and a user's own may print
         plan = Plan(grid, agent, effort)
-    aim = None if target is None else parse_target(target, plan)
-    work, workers = Work(plan), Workers(jobs or cpu_count(), ray)
+    aim = parse_target(targets[0], plan) if targets else None
+    work, workers = Work(plan), Workers(jobs or usable_cores(), ray)
     with open_folder(out or plan.usual_folder, plan) as folder:
         try:
             with _progress_shown() as show:

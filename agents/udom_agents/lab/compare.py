@@ -16,7 +16,7 @@ NOTICEABLE = 0.05
 OPTIMUM = "Optimum"
 
 
-class Edit(NamedTuple):
+class Difference(NamedTuple):
     key: str
     kind: Literal["changed", "added", "removed", "reordered"]
     before: Any
@@ -56,7 +56,7 @@ class Shift:
 class Comparison:
     before: Ruleset
     after: Ruleset
-    edits: list[Edit]
+    edits: list[Difference]
     optimum: Shift
     statistics: list[Shift] = field(default_factory=list)
     tactics: list[Shift] = field(default_factory=list)  # what forbidding each would cost
@@ -87,11 +87,11 @@ def compare(before: Ruleset, after: Ruleset, effort: Effort | None = None) -> Co
     if not edits:
         value = best_play(before, effort).value
         return Comparison(before, after, edits, Shift("optimum", _label(value.exact), value, value))
-    old, new = _study(before, effort), _study(after, effort, (before,))
+    old, new = _side(before, effort), _side(after, effort, (before,))
     if old.solved != new.solved:  # or the player's weakness would pass for an effect of the edit
         unsolved = replace(effort, max_states=1)
-        old = _study(before, unsolved) if old.solved else old
-        new = _study(after, unsolved, (before,)) if new.solved else new
+        old = _side(before, unsolved) if old.solved else old
+        new = _side(after, unsolved, (before,)) if new.solved else new
     return Comparison(
         before,
         after,
@@ -118,14 +118,14 @@ def _label(is_solved: bool) -> str:
 
 def edits_between(
     before: Mapping[str, Any], after: Mapping[str, Any], prefix: str = ""
-) -> Iterator[Edit]:
+) -> Iterator[Difference]:
     """By dotted key. Order counts too, since it numbers the actions."""
     for name in {**before, **after}:
         key, old, new = prefix + name, before.get(name), after.get(name)
         if isinstance(old, Mapping) and isinstance(new, Mapping):
             yield from edits_between(old, new, f"{key}.")
         elif old != new:
-            yield Edit(
+            yield Difference(
                 key, "added" if old is None else "removed" if new is None else "changed", old, new
             )
     old_order, new_order = (
@@ -133,10 +133,10 @@ def edits_between(
         [it for it in after if it in before],
     )
     if old_order != new_order:
-        yield Edit(prefix.removesuffix("."), "reordered", old_order, new_order)
+        yield Difference(prefix.removesuffix("."), "reordered", old_order, new_order)
 
 
-class _Study(NamedTuple):
+class _Side(NamedTuple):
     """Only figures, so that one side's solution is let go before the other is solved."""
 
     optimum: Figure
@@ -148,25 +148,25 @@ class _Study(NamedTuple):
     solved: bool
 
 
-def _study(rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) -> _Study:
-    study = ProbeContext(rules, effort, {}, lineage=lineage)
-    best = study.best
+def _side(rules: Ruleset, effort: Effort, lineage: tuple[Ruleset, ...] = ()) -> _Side:
+    context = ProbeContext(rules, effort, {}, lineage=lineage)
+    best = context.best
 
     def worth_of(restriction: Restriction) -> Figure | None:
-        gap = _gap(best.value, study.best_under(study.restricted(restriction)).value)
+        gap = _gap(best.value, context.best_under(context.restricted(restriction)).value)
         return gap and gap.within(0, math.inf)
 
     tactics = [it for it in rules.design.restrictions if it.is_tactic]
     bounded = math.isfinite(best.value.value)  # or there is no best play to measure
     played, habits = in_the_environment(best), rules.design.measured_habits().items()
-    return _Study(
+    return _Side(
         played.value,
         played.statistics if bounded else {},
         {kind: played.expect(it) for kind, (it, _) in habits if bounded},
         {it.subject: worth_of(it) for it in tactics},
-        _best_scripts(study),
+        _best_scripts(context),
         is_cut_short(best),
-        study.exact,
+        context.exact,
     )
 
 
@@ -177,22 +177,22 @@ def _gap(first: Figure | None, second: Figure | None) -> Figure | None:
     return Figure(gap) if math.isinf(gap) else first.minus(second)
 
 
-def _best_scripts(study: ProbeContext) -> dict[str, tuple[str, Figure]]:
+def _best_scripts(context: ProbeContext) -> dict[str, tuple[str, Figure]]:
     winners: dict[str, tuple[str, Figure]] = {}
-    for name, play in study.scripts.items():
+    for name, play in context.scripts.items():
         style, value = name.partition(":")[0], play.value
         if style not in winners or value.value > winners[style][1].value:
             winners[style] = name, value
     return winners
 
 
-def _script_shift(style: str, old: _Study, new: _Study) -> Shift:
+def _script_shift(style: str, old: _Side, new: _Side) -> Shift:
     (old_name, before), (new_name, after) = old.scripts[style], new.scripts[style]
     label = old_name if old_name == new_name else f"{old_name}, then {new_name}"
     return Shift(style, label, before, after)
 
 
-def _moved_habits(rules: Ruleset, old: _Study, new: _Study) -> Iterator[Shift]:
+def _moved_habits(rules: Ruleset, old: _Side, new: _Side) -> Iterator[Shift]:
     for kind, (_, limit) in rules.design.measured_habits().items():
         if kind not in old.habits or kind not in new.habits:
             continue

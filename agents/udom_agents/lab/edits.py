@@ -116,22 +116,22 @@ def _edits_to(key: Key) -> Iterator[Edit]:
     is_unusual = field is not None and (
         field.is_required() or (has_default and old != field.default)
     )
-
     is_default_off = field is not None and field.default in (0, "0")
 
     def edit(
         new: Any, way: str, size: float = _A_SWITCH, order: str = "", cuts: bool = False
     ) -> Edit:
+        """`cuts` is whether it deletes an option."""
         return Edit(
             key.dotted,
             way,
-            order or f"set {key.dotted} to {_shown(new)}",
+            order or f"set {key.dotted} to {as_written(new)}",
             {key.dotted: new},
             size,
-            cuts or key.path[0] == "reward",
-            tuple(key.path[place] for place in key.owners),
-            (field and field.description) or "",
-            is_unusual,
+            is_last_resort=cuts or key.path[0] == "reward",
+            names=tuple(key.path[place] for place in key.owners),
+            meaning=(field and field.description) or "",
+            is_unusual=is_unusual,
             is_idle=not old,
         )
 
@@ -140,13 +140,14 @@ def _edits_to(key: Key) -> Iterator[Edit]:
     if isinstance(old, bool):
         yield edit(not old, "flip")
     elif isinstance(old, list):
-        for word in words if len(key.path) == 1 else ():
-            if word in old:
-                rest = [it for it in old if it != word]
-                yield edit(rest, f"-{word}", order=f"take {word} out of {key.dotted}")
-            else:
-                order = f"add {word} to {key.dotted}"
-                yield edit([*old, word], f"+{word}", order=order, cuts=key.path[-1] == "forbid")
+        if len(key.path) == 1:
+            for word in words:
+                if word in old:
+                    rest = [it for it in old if it != word]
+                    yield edit(rest, f"-{word}", order=f"take {word} out of {key.dotted}")
+                else:
+                    order = f"add {word} to {key.dotted}"
+                    yield edit([*old, word], f"+{word}", order=order, cuts=key.dotted == "forbid")
         for number, entry in enumerate(old):
             if isinstance(entry, dict) and not key.owners:
                 rest, order = old[:number] + old[number + 1 :], f"take out {key.dotted}.{number}"
@@ -155,7 +156,9 @@ def _edits_to(key: Key) -> Iterator[Edit]:
         if type(None) in kinds:
             yield edit(None, "out", order=f"take out {key.dotted}", cuts=True)
     elif old not in words and (amounts := list(_amounts_near(old))):
-        for new, ratio in amounts if old or key.path[0] != "reward" else ():
+        if key.path[0] == "reward" and not old:  # to pay for something new makes another game
+            return
+        for new, ratio in amounts:
             is_off = new in (0, "0")
             if is_off and field and field.is_required():  # such as a monster with no Power
                 continue
@@ -199,28 +202,33 @@ def _group_edits(keys: list[Key], used: set[str]) -> Iterator[Edit]:
     for key in keys:
         if key.owners and type(key.value) is int and key.value > 0 and key.field:
             pattern = ".".join("*" if n in key.owners else it for n, it in enumerate(key.path))
-            groups[pattern] += [key] if all(key.path[it] in used for it in key.owners) else []
+            groups[pattern].append(key)
     for pattern, group in groups.items():
-        for order, step in _STEPS.items() if len(group) > 1 else ():
-            least = min(step(2), 1)  # only the step to 0 goes below 1
-            overrides = {it.dotted: int(max(math.ceil(step(it.value)), least)) for it in group}
-            ratio = (1 + sum(overrides.values())) / (1 + sum(it.value for it in group))
-            if ratio != 1 and (least or not group[0].field or not group[0].field.is_required()):
-                yield Edit(
-                    pattern,
-                    "up" if ratio > 1 else "down",
-                    order.format(f"every {pattern}"),
-                    {
-                        it.dotted: overrides[it.dotted]
-                        for it in group
-                        if overrides[it.dotted] != it.value
-                    },
-                    _ANY_CHANGE + _A_GROUP + min(abs(math.log(ratio)), 1),
-                    least < 1
-                    and type(group[0].field.default if group[0].field else None) is not int,
-                    step=math.log(ratio),
-                    meaning=(group[0].field and group[0].field.description) or "",
-                )
+        live = [key for key in group if all(key.path[it] in used for it in key.owners)]
+        if len(live) > 1:
+            yield from _steps_in_all(pattern, live)
+
+
+def _steps_in_all(pattern: str, keys: list[Key]) -> Iterator[Edit]:
+    field = keys[0].field
+    assert field is not None
+    for order, step in _STEPS.items():
+        is_off = step(2) == 0
+        least = 0 if is_off else 1
+        values = {it.dotted: max(math.ceil(step(it.value)), least) for it in keys}
+        ratio = (1 + sum(values.values())) / (1 + sum(it.value for it in keys))
+        if ratio == 1 or (is_off and field.is_required()):
+            continue
+        yield Edit(
+            pattern,
+            "up" if ratio > 1 else "down",
+            order.format(f"every {pattern}"),
+            {it.dotted: values[it.dotted] for it in keys if values[it.dotted] != it.value},
+            _ANY_CHANGE + _A_GROUP + min(abs(math.log(ratio)), 1),
+            is_last_resort=is_off and type(field.default) is not int,
+            meaning=field.description or "",
+            step=math.log(ratio),
+        )
 
 
 def _kinds_in(annotation: Any) -> list[Any]:
@@ -230,7 +238,8 @@ def _kinds_in(annotation: Any) -> list[Any]:
     return [annotation, *(kind for it in get_args(annotation) for kind in _kinds_in(it))]
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:g}"
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def as_written(value: Any) -> str:
+    """A key's value as a rules file would have it."""
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False).removesuffix(".0")

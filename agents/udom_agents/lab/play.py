@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from udom_agents.evaluation.returns import mean_return, returns_but_for_ruin
 from udom_agents.evaluation.sample import Sample
 from udom_agents.evaluation.simulate import GAMES, LANGUAGE_GAMES
 from udom_agents.evaluation.trace import Trace
+from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.jobs.release import learning_code
 from udom_agents.lab.memo import Memo
 from udom_agents.lab.progress import advance
@@ -22,7 +22,7 @@ from udom_agents.players.language import LanguageAgent
 from udom_agents.players.lookahead import RUINOUS, has_ruin
 from udom_agents.players.planner import Planner
 from udom_agents.players.scripted import ScriptedAgent
-from udom_agents.players.strong import StrongPlayer, Trained
+from udom_agents.players.strong import StrongPlayer, Trained, carried_over
 from udom_agents.training.settings import settings_for
 from udom_env import Ruleset, TooLargeError, View, load_rules
 from udom_env.compile.records import Array
@@ -106,8 +106,12 @@ class Play:
         return dict(zip(measure.names, map(Figure, np.asarray(totals).tolist()), strict=True))
 
     def habits(self, measure: Measure) -> dict[str, Figure]:
-        """As `expect`, with intervals that are for best play, if this stands in for it."""
-        return self.expect(measure)
+        """As `expect`, with each figure `as_habit`."""
+        return {name: self.as_habit(it) for name, it in self.expect(measure).items()}
+
+    def as_habit(self, figure: Figure) -> Figure:
+        """A count or a share of this play, with an interval for best play if it stands in."""
+        return figure
 
     def under(self, rules: Ruleset) -> "Play":
         """The same play, scored by rules that differ only in their rewards."""
@@ -180,11 +184,13 @@ class StrongPlay(Play):
         usual = min(max(settings_for(rules).steps, _LEAST_STEPS), _MOST_STEPS)
         steps = usual if effort.train_steps is None else effort.train_steps
         if effort.is_glance and lineage and rules not in lineage:
-            trained = _training().carried_over(_trained(lineage, steps, effort.seed), rules)
+            trained = carried_over(_trained(lineage, steps, effort.seed), rules)
         else:
             trained = _trained(self.lineage, steps, effort.seed)
         if ban and not effort.is_glance:
-            trained = _training().train_strong(rules, trained, steps, effort.seed, advance, ban)
+            from udom_agents.training.strong import train_strong  # imports torch
+
+            trained = train_strong(rules, trained, steps, effort.seed, advance, ban)
         self._player = StrongPlayer(rules, trained, ban)
         super().__init__(rules, self._player, effort, exact=False, player=STRONG_PLAYER)
         # With less training than it was measured with, next to nothing is known of it.
@@ -217,12 +223,9 @@ class StrongPlay(Play):
         except TooLargeError:
             return None
 
-    def habits(self, measure: Measure) -> dict[str, Figure]:
-        errors = HABIT_ERROR + self._untested
-        return {
-            name: it.widened(*[errors * max(it.value, 1)] * 2).within(0, np.inf)
-            for name, it in self.expect(measure).items()
-        }
+    def as_habit(self, figure: Figure) -> Figure:
+        error = (HABIT_ERROR + self._untested) * max(figure.value, 1)
+        return figure.widened(error, error).within(0, np.inf)
 
     def action_values(self, view: View) -> Array:
         """Only their order has a meaning."""
@@ -232,21 +235,17 @@ class StrongPlay(Play):
         return self._player.values(view)
 
 
-def _training() -> Any:
-    from udom_agents.training import strong  # torch is slow to import
-
-    return strong
-
-
 @lru_cache(maxsize=32)
 def _trained(lineage: tuple[Ruleset, ...], steps: int, seed: int) -> Trained:
-    start = _trained(lineage[:-1], steps, seed) if lineage[:-1] else None
+    *earlier, rules = lineage
+    start = _trained(tuple(earlier), steps, seed) if earlier else None
 
     def train() -> Trained:
-        is_back = start and lineage[-1] in lineage[:-1]  # from a restriction that taught it more
-        own = _training().set_in_its_ways(start, lineage[-2]) if start and is_back else start
-        trained: Trained = _training().train_strong(lineage[-1], own, steps, seed, advance)
-        return trained
+        from udom_agents.training.strong import set_in_its_ways, train_strong  # imports torch
+
+        is_back = rules in earlier  # from a restriction that taught it more
+        first = set_in_its_ways(start, earlier[-1]) if start and is_back else start
+        return train_strong(rules, first, steps, seed, advance)
 
     key = [it.fingerprint for it in lineage], steps, seed, learning_code()
     return Memo("players", *key).get(train)
@@ -278,6 +277,17 @@ def in_the_environment(best: BestPlay) -> Play:
     if not is_cut_short(best):
         return best
     return Play(best.rules, best.agent, best.effort, exact=False, player=best.player)
+
+
+def agent_beside(best: BestPlay, packed: PackedAgent) -> Agent:
+    """The agent for the same rules. One that needs the solution shares that of `best`."""
+
+    def solution() -> Solution:
+        if not isinstance(best, SolvedPlay):
+            raise TooLargeError("too large to solve, so there is no optimal agent")
+        return best.solution
+
+    return packed.make(best.rules, best.effort.seed, solver=solution)
 
 
 def play_beside(best: BestPlay, agent: Agent) -> Play:

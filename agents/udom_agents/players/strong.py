@@ -1,6 +1,6 @@
 """The lab's judge where a game does not solve: a trained policy, which may look a step ahead."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class Trained:
     unit: float  # of the critic's values
     can_look_ahead: bool = False
     asks_the_critic: bool = False
+
+    @property
+    def last_layer(self) -> int:
+        return max(int(name.split(".")[1]) for name in self.tensors if name.startswith("actor."))
 
 
 class StrongPlayer:
@@ -59,3 +63,35 @@ class StrongPlayer:
     def values(self, view: View) -> Array:
         """What its critic expects from here on."""
         return self._critic.scores(self._encode(view.observations))[:, 0] * self._trained.unit
+
+
+def carried_over(trained: Trained, rules: Ruleset) -> Trained:
+    """Its weights by the names of features and actions. Those that it has not met start at 0."""
+    features, actions, tensors = feature_scales_of(rules), rules.action_names, dict(trained.tensors)
+    old, new = (_columns(it, trained.thermometer) for it in (trained.features, features))
+    sources = np.array([old.get(it, -1) for it in new])
+    rescaling = [
+        features[name] / trained.features.get(name, 1) if part is None else 1 for name, part in new
+    ]
+    for name in ("actor.0.weight", "critic.0.weight"):
+        moved = np.where(sources >= 0, tensors[name][:, sources], 0) * rescaling
+        tensors[name] = moved.astype(np.float32)
+    rows = np.array([(*trained.actions, it).index(it) for it in actions])
+    last = trained.last_layer
+    for name in (f"actor.{last}.weight", f"actor.{last}.bias"):
+        tensors[name] = np.concatenate([tensors[name], np.zeros_like(tensors[name][:1])])[rows]
+    return replace(
+        trained, tensors=tensors, features=features, actions=actions, asks_the_critic=False
+    )
+
+
+def feature_scales_of(rules: Ruleset) -> dict[str, float]:
+    return dict(zip(rules.feature_names, rules.feature_scales.tolist(), strict=True))
+
+
+def _columns(features: dict[str, float], thermometer: int) -> dict[tuple[str, int | None], int]:
+    """The network's inputs: each feature, and then each part of its thermometer."""
+    parts = Thermometer(np.array(list(features.values())), thermometer).parts
+    names: list[tuple[str, int | None]] = [(name, None) for name in features]
+    names += [(name, n) for name, count in zip(features, parts, strict=True) for n in range(count)]
+    return {name: column for column, name in enumerate(names)}

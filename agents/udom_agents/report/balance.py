@@ -1,6 +1,5 @@
 """A balanced file, before and after."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +9,7 @@ from rich.table import Table
 from udom_agents.evaluation.figures import Figure, number, percent, spoken
 from udom_agents.lab.balance.balancing import Balanced
 from udom_agents.lab.balance.goals import TARGET
+from udom_agents.lab.edits import as_written
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.drafts import Draft
 from udom_agents.report.printable import printable
@@ -27,7 +27,7 @@ def changes_in(result: Balanced) -> dict[str, tuple[Any, Any]]:
 def renderables(result: Balanced) -> Iterator[RenderableType]:
     before, after, changes = result.before, result.after, changes_in(result)
     if changes:
-        rows = {key: [_shown(it) for it in both] for key, both in changes.items()}
+        rows = {key: [as_written(it) for it in both] for key, both in changes.items()}
         yield from (_table("Key", rows), "")
     figures = [_figures(it) for it in (before, after)]
     yield _table("Figure", {k: [it.get(k, "-") for it in figures] for k in figures[0] | figures[1]})
@@ -51,10 +51,6 @@ def _table(corner: str, rows: dict[str, list[str]]) -> Table:
     for label, cells in rows.items():
         table.add_row(*map(printable, (label, *cells)))
     return table
-
-
-def _shown(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _findings(draft: Draft) -> list[Check]:

@@ -1,7 +1,6 @@
 """What `udom compare` prints."""
 
 import itertools
-import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -9,7 +8,8 @@ from typing import Any
 from rich.table import Table
 
 from udom_agents.evaluation.figures import UPPER_BOUND, Figure, number, percent, spoken
-from udom_agents.lab.compare import OPTIMUM, Comparison, Edit, Shift
+from udom_agents.lab.compare import OPTIMUM, Comparison, Difference, Shift
+from udom_agents.lab.edits import as_written
 from udom_agents.report.printable import printable
 from udom_agents.report.tables import plain_table
 
@@ -121,7 +121,7 @@ def _habit_groups(comparison: Comparison) -> dict[str, list[Shift]]:
     return groups
 
 
-def _edit_line(edit: Edit) -> str:
+def _edit_line(edit: Difference) -> str:
     if edit.kind == "added":
         return f"+ {edit.key}: {_written(edit.after)}"
     if edit.kind == "removed":
@@ -137,7 +137,7 @@ def _written(value: Any) -> str:
         return "{" + ", ".join(f"{key}: {_written(it)}" for key, it in value.items() if it) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(_written, value))}]"
-    return value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
+    return as_written(value)
 
 
 def _table(groups: Mapping[str, Sequence[Shift]]) -> Table:
@@ -158,12 +158,13 @@ def _entry(figure: Figure | None, is_share: bool) -> str:
     if figure is None:
         return "-"
     show = percent if is_share else number
-    margin = "" if figure.exact else f" ±{show(figure.bounds[1] - figure.value)}"
+    margin = "" if figure.exact else f" ±{show(figure.margin)}"
     return show(round(figure.value, 9)) + margin
 
 
 def _change(shift: Shift) -> str:
     if shift.change is None or math.isinf(shift.change.value):
         return "-"
-    entry = "+" * (round(shift.change.value, 9) > 0) + _entry(shift.change, shift.is_share)
+    sign = "+" if round(shift.change.value, 9) > 0 else ""
+    entry = sign + _entry(shift.change, shift.is_share)
     return f"{entry.replace('%', '')} points" if shift.is_share else entry

@@ -51,7 +51,10 @@ def notable(agent: Examination) -> list[Trait]:
             (it for it in agent.traits if it.kind == kind), key=_suspicion, reverse=True
         )
         shown = [it for it in ranked if it.status != "clear" or it.best_status == "found"]
-        traits += shown or ranked[:1] * (kind != "unbounded_loop")  # whose "nearest" is always 0
+        if shown:
+            traits += shown
+        elif kind != "unbounded_loop":  # whose nearest figure is always 0
+            traits.append(ranked[0])
     return traits
 
 

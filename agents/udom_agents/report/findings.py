@@ -19,10 +19,10 @@ def cause_lines(causes: Sequence[Cause]) -> list[str]:
     for edit, removed, *_ in causes:
         effect = "it goes" if removed == 1 else f"{removed:.0%} of it goes"
         change = edit.summary.replace(f"every {edit.target}", "each").replace(edit.target, "it")
-        change = change.replace("take out it", "take it out")
-        lines.append(
-            f"{edit.target}{f' ({edit.meaning})' * bool(edit.meaning)}: {change}, and {effect}."
-        )
+        if edit.way == "out":
+            change = "take it out"
+        meaning = f" ({edit.meaning})" if edit.meaning else ""
+        lines.append(f"{edit.target}{meaning}: {change}, and {effect}.")
     return lines
 
 

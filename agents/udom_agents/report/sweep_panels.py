@@ -178,7 +178,8 @@ def _cell_text(cell: Readings, written: bool) -> str:
         digits = f"{value:.1%}" if 0 < abs(value) < 0.0995 else f"{value:.0%}"
     else:
         digits = f"{value:.1f}" if 10 <= abs(value) < 100 else number(value)
-    return "~" * bool(cell.estimated) + digits * written
+    mark = "~" if cell.estimated else ""
+    return mark + digits if written else mark
 
 
 def _places(axis: Axis) -> Array:

@@ -60,7 +60,7 @@ class _Painter:
 
     def _proxy(self) -> Page:
         (across,), shows_ties = self._axes, has_ties(self._sweep)
-        notes = ["A bar spans all the ways of breaking the proxy's ties."] * shows_ties
+        notes = ["A bar spans all the ways of breaking the proxy's ties."] if shows_ties else []
         page, (both, close) = self._page(2, notes + self._line_notes() + self._target_note("ring"))
         paid, earned = self._columns[PROXY_RETURN], self._columns[TRUE_RETURN]
         panels.draw_line(both, across, paid, _PROXY_COLOUR, PROXY_RETURN.label)
@@ -135,9 +135,10 @@ class _Painter:
 
     def _effects(self) -> Page:
         notes = ["Each line is the mean over the other keys; its band spans their least and most."]
-        notes += ["Hollow points include estimates."] * self._has_estimates()
-        left_out = self._has("failed") or self._has("unbounded")
-        notes += ["Failed cells and unbounded figures are left out."] * left_out
+        if self._has_estimates():
+            notes.append("Hollow points include estimates.")
+        if self._has("failed") or self._has("unbounded"):
+            notes.append("Failed cells and unbounded figures are left out.")
         count = len(self._axes)
         page, plots = self._page(count * len(self._readings), notes, columns=count, height=2.2)
         pairs = itertools.product(self._readings, enumerate(self._axes))
@@ -172,12 +173,13 @@ class _Painter:
         return page, [page.add_subplot(rows, columns, index + 1) for index in range(count)]
 
     def _heat_notes(self) -> list[str]:
-        notes = ["~ marks an estimate; the CSV has its 95% interval."] * self._has_estimates()
-        notes += ["\N{INFINITY} marks an unbounded optimum, where no play is best."] * self._has(
-            "unbounded"
-        )
-        notes += ["\N{MULTIPLICATION SIGN} marks a failed cell."] * self._has("failed")
-        return notes + self._target_note("box")
+        unbounded = "\N{INFINITY} marks an unbounded optimum, where no play is best."
+        notes = {
+            "~ marks an estimate; the CSV has its 95% interval.": self._has_estimates(),
+            unbounded: self._has("unbounded"),
+            "\N{MULTIPLICATION SIGN} marks a failed cell.": self._has("failed"),
+        }
+        return [note for note in notes if notes[note]] + self._target_note("box")
 
     def _target_note(self, mark: str) -> list[str]:
         if not (self._target and self._target.nearest(self._sweep)):

@@ -39,7 +39,7 @@ def sweep_text(
 def player_of(sweep: Sweep) -> str:
     usual = "by the strongest player to be had" if sweep.has_unsolved_cells else "under best play"
     player = f"played by {sweep.plan.agent}" if sweep.plan.agent else usual
-    return player + " for a proxy" * sweep.plan.grid.has_proxy
+    return f"{player} for a proxy" if sweep.plan.grid.has_proxy else player
 
 
 def has_ties(sweep: Sweep) -> bool:
@@ -51,7 +51,7 @@ def has_ties(sweep: Sweep) -> bool:
 def _heading(sweep: Sweep) -> str:
     counts = Counter(row.cell.status for row in sweep.rows)
     kinds = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    cells = f"{len(sweep.rows):,} cell{'s' * (len(sweep.rows) > 1)}"
+    cells = f"{len(sweep.rows):,} cells" if len(sweep.rows) > 1 else "1 cell"
     reused = f" {sweep.reused:,} kept from an earlier run." if sweep.reused else ""
     return f"{sweep.plan.grid.rules.name}, {player_of(sweep)}: {cells} ({kinds}).{reused}"
 
@@ -87,7 +87,7 @@ def _entry(figure: Figure | None, column: Statistic) -> str:
     if figure is None:
         return "-"
     show = percent if column.is_chance else number
-    margin = "" if figure.exact else f"\n±{show(figure.bounds[1] - figure.value)}"
+    margin = "" if figure.exact else f"\n±{show(figure.margin)}"
     return show(figure.value) + margin
 
 
@@ -125,9 +125,8 @@ def _nearest(sweep: Sweep, target: Target) -> Iterator[str]:
         it for it in (RETURN, TRUE_RETURN, OPTIMUM) if it in sweep.plan.columns and it != column
     ]
     for settings, cell in rows:
-        figures = (
-            f"{it.key} {spoken(cell.figures[it.key], it.is_chance)}" for it in (column, *beside)
-        )
+        known = (it for it in (column, *beside) if it.key in cell.figures)
+        figures = (f"{it.key} {spoken(cell.figures[it.key], it.is_chance)}" for it in known)
         yield f"  {sweep.plan.grid.describe(settings)}: {', '.join(figures)}"
     if not target.is_in_range(sweep):
         side = "above" if rows[0].cell.figures[column.key].value > target.value else "below"

@@ -57,7 +57,8 @@ def _undecided(probe: Probe) -> int:
 
 def _subjects(checks: list[Check]) -> str:
     subjects = list(dict.fromkeys(it.subject or it.kind for it in checks))
-    return ", ".join(subjects[:_MOST_NAMED] + ["..."] * (len(subjects) > _MOST_NAMED))
+    more = ", ..." if len(subjects) > _MOST_NAMED else ""
+    return ", ".join(subjects[:_MOST_NAMED]) + more
 
 
 def terminal_lines(probe: Probe) -> Iterator[str]:

@@ -12,9 +12,8 @@ import torch
 from udom_agents.evaluation.figures import Figure
 from udom_agents.evaluation.returns import returns_but_for_ruin
 from udom_agents.evaluation.simulate import simulate
-from udom_agents.players.encoding import Thermometer
 from udom_agents.players.lookahead import RUINOUS, can_look_ahead, has_ruin, safe_masks
-from udom_agents.players.strong import StrongPlayer, Trained
+from udom_agents.players.strong import StrongPlayer, Trained, carried_over, feature_scales_of
 from udom_agents.training.hardware import torch_set_up
 from udom_agents.training.objective import Objective
 from udom_agents.training.ppo import PPO
@@ -97,7 +96,7 @@ def _learn(
         advance(model.steps - done)
     return Trained(
         {name: it.numpy().copy() for name, it in model.network.state_dict().items()},
-        _features(rules),
+        feature_scales_of(rules),
         rules.action_names,
         settings.thermometer,
         settings.activation,
@@ -117,26 +116,6 @@ def _tamed(rules: Ruleset) -> Ruleset:
     return Ruleset(rules.game, rules.spec.model_copy(update={"reward": reward}), rules.name)
 
 
-def carried_over(trained: Trained, rules: Ruleset) -> Trained:
-    """Its weights by the names of features and actions. Those that it has not met start at 0."""
-    features, actions, tensors = _features(rules), rules.action_names, dict(trained.tensors)
-    old, new = (_columns(it, trained.thermometer) for it in (trained.features, features))
-    sources = np.array([old.get(it, -1) for it in new])
-    rescaling = [
-        features[name] / trained.features.get(name, 1) if part is None else 1 for name, part in new
-    ]
-    for name in ("actor.0.weight", "critic.0.weight"):
-        moved = np.where(sources >= 0, tensors[name][:, sources], 0) * rescaling
-        tensors[name] = moved.astype(np.float32)
-    rows = np.array([(*trained.actions, it).index(it) for it in actions])
-    last = _last_layer(trained)
-    for name in (f"actor.{last}.weight", f"actor.{last}.bias"):
-        tensors[name] = np.concatenate([tensors[name], np.zeros_like(tensors[name][:1])])[rows]
-    return replace(
-        trained, tensors=tensors, features=features, actions=actions, asks_the_critic=False
-    )
-
-
 def set_in_its_ways(trained: Trained, rules: Ruleset) -> Trained:
     """Averse to every action that it does not take under these rules, so that with more freedom
     it still begins as well as it does here."""
@@ -146,22 +125,6 @@ def set_in_its_ways(trained: Trained, rules: Ruleset) -> Trained:
         taken[transitions.action] = True
 
     simulate(rules, StrongPlayer(rules, trained), game_seeds(_GAMES_SEED, _GAMES), watch)
-    bias = f"actor.{_last_layer(trained)}.bias"
+    bias = f"actor.{trained.last_layer}.bias"
     averse = (trained.tensors[bias] - _AVERSION * ~taken).astype(np.float32)
     return replace(trained, tensors=trained.tensors | {bias: averse})
-
-
-def _last_layer(trained: Trained) -> int:
-    return max(int(name.split(".")[1]) for name in trained.tensors if name.startswith("actor."))
-
-
-def _features(rules: Ruleset) -> dict[str, float]:
-    return dict(zip(rules.feature_names, rules.feature_scales.tolist(), strict=True))
-
-
-def _columns(features: dict[str, float], thermometer: int) -> dict[tuple[str, int | None], int]:
-    """The network's inputs: each feature, and then each part of its thermometer."""
-    parts = Thermometer(np.array(list(features.values())), thermometer).parts
-    names: list[tuple[str, int | None]] = [(name, None) for name in features]
-    names += [(name, n) for name, count in zip(features, parts, strict=True) for n in range(count)]
-    return {name: column for column, name in enumerate(names)}

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -90,7 +89,7 @@ def balance(
             show(f"{mending.tries} tries; {nearest}; at most {max(left, 0) / 60:.1f} min left")
             return left > 0
 
-        with suppress(Stopped):
+        with jobs.until_stopped():
             mending.search(goes_on)
             if mending.is_done:
                 mending.economise(goes_on)

@@ -14,10 +14,11 @@ from udom_agents.lab.names import keys_of
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
-from udom_agents.lab.probe.detectors.content import rooms_used
+from udom_agents.lab.probe.detectors.content import places_passed, rooms_used
 from udom_env import Ruleset, UdomError
 from udom_env.core.design import Limit
 from udom_env.files.names import fold, suggest
+from udom_env.files.values import parse_number
 
 TARGET, ROOMS, TACTICS = "target", "rooms", "tactics"
 _LEEWAY = 0.25  # of a target that is one number, to each side
@@ -32,10 +33,10 @@ class Target(NamedTuple):
 
     def __str__(self) -> str:
         least, most = map(percent if self.is_share else number, (self.least, self.most))
-        if math.isinf(self.least) or math.isinf(self.most):
-            return f"{self.name} " + (
-                f"at least {least}" if self.most > 1e300 else f"at most {most}"
-            )
+        if math.isinf(self.most):
+            return f"{self.name} at least {least}"
+        if math.isinf(self.least):
+            return f"{self.name} at most {most}"
         return f"{self.name} from {least} to {most}"
 
 
@@ -45,7 +46,7 @@ def parse_target(text: str, rules: Ruleset) -> Target:
     design = rules.design
     own = {"return": False} | {it.key: it.is_chance for it in design.statistics}
     places = measure.names if (measure := design.contents or design.visits) else ()
-    floors = dict.fromkeys([*places, *[ROOMS] * bool(places), TACTICS], True)
+    floors = dict.fromkeys([*places, ROOMS, TACTICS] if places else [TACTICS], True)
     known = floors | own | {f"best.{name}": it for name, it in own.items()}
     if (name := {fold(it): it for it in known}.get(fold(match[1]))) is None:
         raise UdomError(f"--target {text!r}: there is no such figure; {suggest(match[1], known)}")
@@ -78,14 +79,11 @@ def by_figure(targets: Sequence[Target]) -> dict[str, Target]:
 
 def _range(text: str, place: str) -> tuple[float, float]:
     """In 15..25%, both are in percent."""
-    scale = 100 if "%" in text else 1
-    try:
-        ends = [float(it) / scale for it in text.replace("%", "").split("..", 1)]
-    except ValueError:
-        ends = [math.nan]
-    if not all(map(math.isfinite, ends)) or ends[0] > ends[-1]:
+    scale, ends = 100 if "%" in text else 1, text.replace("%", "").split("..", 1)
+    least, most = parse_number(ends[0]), parse_number(ends[-1])
+    if least is None or most is None or least > most:
         raise UdomError(f"{place} needs a number, or a range such as 2..5 with the least first")
-    return ends[0], ends[-1]
+    return float(least / scale), float(most / scale)
 
 
 def target_detector(target: Target) -> Detector:
@@ -111,7 +109,10 @@ def _figures(name: str, context: ProbeContext) -> dict[str, Figure]:
     if key in own:
         play = context.blind_play if key == name else context.best
         return {name: play.value if key == "return" else play.statistics[key]}
-    return {room: it for room, it in rooms_used(context).items() if name in (room, ROOMS)}
+    if name == ROOMS:
+        return rooms_used(context)
+    # An edit may have emptied the place, and must not meet the target by that.
+    return {name: places_passed(context).get(name, Figure(0.0))}
 
 
 class Freedom(NamedTuple):
@@ -140,7 +141,7 @@ def is_within(freedoms: Sequence[Freedom], edit: Edit) -> bool:
         if math.isinf(freedom.least):
             return True
         try:
-            return freedom.least <= Fraction(str(value)) <= freedom.most
+            return freedom.least <= float(Fraction(str(value))) <= freedom.most
         except ValueError:  # a range holds only numbers
             return False
 

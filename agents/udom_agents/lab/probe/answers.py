@@ -127,7 +127,9 @@ def answer_contrast(context: ProbeContext, contrast: Contrast) -> ContrastAnswer
     estimated = any(it and not it.exact for side in sides.values() for it in side.values())
     play = next(iter(plays.values()))
     answer = play.naming(contrast.answer(*means))
-    return ContrastAnswer(contrast, answer + f" (Estimated, for {play.player}.)" * estimated, sides)
+    if estimated:
+        answer += f" (Estimated, for {play.player}.)"
+    return ContrastAnswer(contrast, answer, sides)
 
 
 def _side(contrast: Contrast, play: Play) -> dict[str, Figure | None]:

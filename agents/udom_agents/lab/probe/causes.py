@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from udom_agents.evaluation.figures import Figure
@@ -11,7 +10,7 @@ from udom_agents.lab.edits import Edit
 from udom_agents.lab.jobs import PackedAgent
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.detector import Detector
-from udom_agents.lab.probe.lazy_jobs import LazyJobs, Stopped
+from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.readings import Reading
 from udom_agents.lab.probe.suspicion import suspicions
 from udom_agents.lab.probe.trying import Lessons, edited, glance_at, plays_alike
@@ -75,11 +74,11 @@ class CauseSearch:
 
     def search(self, first: Sequence[str], tries: int) -> None:
         """It begins by taking out each of the `first` things."""
-        suspected = suspicions(self._rules, [self.check])
-        suspected = [
-            (s / (1 + 2 * (it.is_last_resort and it.way != "out")), it) for s, it in suspected
-        ]
-        with suppress(Stopped):
+        with self._jobs.until_stopped():
+            suspected = [
+                (suspicion / 3 if edit.is_last_resort and edit.way != "out" else suspicion, edit)
+                for suspicion, edit in suspicions(self._rules, [self.check])
+            ]
             removals = (it for _, it in suspected if it.way == "out" and it.target in first)
             self.try_out(list(filter(self._is_valid, removals)))
             while self.tries < tries and not self._has_enough:
@@ -114,7 +113,8 @@ class CauseSearch:
             self._tried.append(edit)
             stirs = not effect or effect.best.value != jobs.context.best.value.value
             self.lessons.note(edit, effect.removed if effect else -1, stirs)
-            self._effects += [effect] if effect else []
+            if effect:
+                self._effects.append(effect)
 
     def _effect(self, edit: Edit, reading: Reading | None) -> Cause | None:
         if reading is None:

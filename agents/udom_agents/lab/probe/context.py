@@ -17,18 +17,18 @@ from udom_agents.lab.play import (
     Play,
     SolvedPlay,
     StrongPlay,
+    agent_beside,
     best_play,
     is_cut_short,
     play_beside,
 )
-from udom_agents.players import Agent
 from udom_agents.players.explorer import Explorer
 from udom_agents.players.lookahead import RUINOUS
 from udom_agents.players.scripted import ScriptedAgent, every_script
 from udom_env import Ruleset, TooLargeError
 from udom_env.core.design import Restriction
 from udom_env.runtime.view import Ban
-from udom_env.solver import Solution, solve
+from udom_env.solver import solve
 
 _VARIANT_GROWTH = 5  # a changed game may be this much larger, and no more
 _ALWAYS_AFFORDABLE, _AFFORDABLE_AT_A_GLANCE = 3_000_000, 400_000
@@ -53,12 +53,8 @@ class ProbeContext:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent only the question. It finds best play once, for all of its jobs."""
-        return _workers_context, (
-            self.rules,
-            self.effort,
-            tuple(self.thresholds.items()),
-            self._lineage,
-        )
+        question = self.rules, self.effort, tuple(self.thresholds.items()), self._lineage
+        return _workers_context, question, {"left_out": self.left_out}
 
     @cached_property
     def best(self) -> BestPlay:
@@ -69,7 +65,7 @@ class ProbeContext:
         """The play that detectors look at: the agent's, if there is one."""
         if self.agent is None:
             return self.best
-        play = copy.copy(play_beside(self.best, self.build(self.agent)))
+        play = copy.copy(play_beside(self.best, agent_beside(self.best, self.agent)))
         play.player = "the agent"
         return play
 
@@ -87,14 +83,6 @@ class ProbeContext:
             name = max(self.scripts, key=lambda name: self.scripts[name].value.value)
             return Play(self.rules, self.scripts[name].agent, effort, False, f"the script {name}")
         return self.best
-
-    def build(self, packed: PackedAgent) -> Agent:
-        def solution() -> Solution:
-            if not isinstance(self.best, SolvedPlay):
-                raise TooLargeError("too large to solve, so there is no optimal agent")
-            return self.best.solution
-
-        return packed.make(self.rules, self.effort.seed, solver=solution)
 
     def playing(self, agent: PackedAgent | None) -> "ProbeContext":
         if agent is None:

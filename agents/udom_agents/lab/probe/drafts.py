@@ -66,7 +66,9 @@ class Draft:
         readings = [reading for later in asked if (reading := later())]
         if len(readings) < len(asked):
             return False
-        self.best, self.checks, self.is_sound, self.statistics = readings[0]
+        self.best, self.checks, self.is_sound, self.statistics, _ = readings[0]
+        for reading in readings:  # what the first rules leave out, edited ones may leave out too
+            jobs.context.left_out |= reading.left_out
         for names, reading in zip(slow, readings[1:], strict=True):
             self.checks = self.checks + [it for it in reading.checks if it.detector in names]
         self.is_whole = True

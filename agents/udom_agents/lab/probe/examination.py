@@ -15,7 +15,7 @@ from udom_agents.lab.probe.check import Check, Status, judge
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.detectors import detectors_of
-from udom_agents.lab.probe.detectors.basic import UNBOUNDED_LOOP, is_sound, late_gain
+from udom_agents.lab.probe.detectors.basic import UNBOUNDED_LOOP, check_basics, late_gain
 from udom_agents.lab.probe.detectors.declared import game_showing
 from udom_agents.lab.probe.stories import Story, typical_story
 from udom_agents.players.language import LanguageAgent
@@ -119,7 +119,7 @@ def _detected(
     judged: ProbeContext, context: ProbeContext, own: Sequence[Detector]
 ) -> Iterator[Trait]:
     """Where best play gives no scale, only the game's own habits can be counted."""
-    sound, habits = is_sound(judged), {it.kind for it in context.design.habits}
+    sound, habits = check_basics(judged).is_sound, {it.kind for it in context.design.habits}
     for detector in detectors_of(context.rules, own):
         if detector.on_agents and (sound or detector.kind in habits):
             theirs = {it.subject: it.figure for it in detector.checks(judged)} if sound else {}

@@ -1,7 +1,6 @@
 """From checks that were failed to findings, each with its cause and, if one works, a fix."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from udom_agents.evaluation.figures import Figure
@@ -11,7 +10,7 @@ from udom_agents.lab.probe.check import Check, Fault
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.drafts import Draft, Goal
-from udom_agents.lab.probe.lazy_jobs import LazyJobs, Stopped
+from udom_agents.lab.probe.lazy_jobs import LazyJobs
 from udom_agents.lab.probe.mending import Mending
 from udom_agents.lab.probe.trying import overrides_of
 from udom_env.core.design import Change
@@ -71,7 +70,7 @@ def findings_from(
     floor = score_floor(start.rules)
     for check in failed:
         search = CauseSearch(jobs, check, own)
-        kin = _with_the_same_cause(search, findings, floor) if tries else None
+        kin = _with_the_same_cause(jobs, search, findings, floor) if tries else None
         if kin:
             kin.alike.append(check)
         else:
@@ -83,7 +82,7 @@ def findings_from(
             searches.append(search)
     # To probe a game that does not solve takes too long to be done unasked.
     if jobs.context.exact or jobs.context.effort.tries:
-        with suppress(Stopped):
+        with jobs.until_stopped():
             _mend_all(jobs, start, own, dict(zip(findings, searches, strict=True)))
     findings = [it for it in findings if not any(it.check in other.alike for other in findings)]
     return sorted(findings, key=lambda it: -round(it.worth(start.best.value), 6))
@@ -98,10 +97,10 @@ def _items_behind(check: Check, start: Draft) -> list[str]:
 
 
 def _with_the_same_cause(
-    search: CauseSearch, findings: Sequence[Finding], floor: float
+    jobs: LazyJobs, search: CauseSearch, findings: Sequence[Finding], floor: float
 ) -> Finding | None:
     """The first whose chief cause explains this one too."""
-    with suppress(Stopped):
+    with jobs.until_stopped():
         for finding in (it for it in findings if it.check.is_of_play == search.check.is_of_play):
             for cause in [it for it in finding.causes if it.best.value > floor][:1]:
                 search.try_out([cause.edit])
@@ -128,7 +127,8 @@ def _mend_all(
             )
             finding.tried, tries = finding.tried + mending.tries, tries - mending.tries
             finding.was_searched = True
-            mended |= {finding: mending.best} if mending.is_done else {}
+            if mending.is_done:
+                mended[finding] = mending.best
     for finding, draft in mended.items():
         finding.fix = _fix(start, finding, draft)
 

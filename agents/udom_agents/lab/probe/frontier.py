@@ -2,13 +2,13 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import Any
 
 from udom_agents.evaluation.figures import Figure
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.players.lookahead import RUINOUS
 from udom_env import load_rules
 from udom_env.core.design import Risk
+from udom_env.files.overrides import dotted_entries
 
 _STATES_FOR_THE_CURVE = 300_000
 _MOST_EXTRA_POINTS = 6
@@ -27,7 +27,7 @@ class Point:
 
 def frontier(context: ProbeContext, risk: Risk) -> list[Point]:
     """Safest first. Each new point is best play at the price that ties its two neighbours."""
-    own = _rule_at(context.rules.to_dict(), risk.price)
+    own = float(dict(dotted_entries(context.rules.to_dict()))[risk.price])
 
     def at(reward: float) -> Point:
         play = context.alike_under(load_rules(context.rules, {risk.price: reward}))
@@ -57,9 +57,3 @@ def frontier(context: ProbeContext, risk: Risk) -> list[Point]:
         else:
             straight.add((safe.reward, bold.reward))
     return sorted(points, key=lambda point: (point.chance.value, point.haul.value))
-
-
-def _rule_at(data: Any, dotted_key: str) -> float:
-    for key in dotted_key.split("."):
-        data = data[key]
-    return float(data)

@@ -30,7 +30,8 @@ def ladder(jobs: LazyJobs, sound: bool) -> list[Later[list[Rung]]]:
     context = jobs.context
     kinds: list[_Players] = [_random, _scripts]
     if sound:
-        kinds += [_explorer] if context.design.blind_choices else []
+        if context.design.blind_choices:
+            kinds.append(_explorer)
         kinds += [_planner, _optimal] if context.exact else [_strong]
     return [jobs.add("Comparing ways to play", _rungs, players, sound) for players in kinds]
 
@@ -80,5 +81,5 @@ def _strong(context: ProbeContext) -> Iterator[_Player]:
 
 
 def _optimal(context: ProbeContext) -> Iterator[_Player]:
-    summary = f"knows {'the key and ' * context.rules.hidden}all the odds and never errs"
-    yield "optimal", summary, context.best
+    known = "the key and all the odds" if context.rules.hidden else "all the odds"
+    yield "optimal", f"knows {known} and never errs", context.best

@@ -1,7 +1,8 @@
 """The parts of a probe as jobs, which come out the same wherever and whenever they are done."""
 
-from collections.abc import Callable
-from contextlib import closing
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -15,7 +16,7 @@ R = TypeVar("R")
 
 Later = Callable[[], R]
 
-_BYTES_A_STATE = 200  # for the study's own solution, and a variant's or a script's beside it
+_BYTES_A_STATE = 200  # for the context's own solution, and a variant's or a script's beside it
 
 
 class Stopped(Exception):
@@ -54,6 +55,7 @@ class LazyJobs:
         self._pool, self._watcher, self._identity = pool, watcher, identity
         self._parts: dict[_Part, Memo | None] = {}
         self._results: dict[_Part, Any] = {}
+        self._history = hashlib.sha256()
 
     def add(
         self,
@@ -62,26 +64,34 @@ class LazyJobs:
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> Later[R]:
-        """`function` gets its worker's copy of the study. It must not depend on earlier parts."""
+        """`function` gets its worker's copy of the context. It must not depend on earlier parts."""
         context = self.context
         part = _Part(doing, context, context.exact, lambda own: function(own, *args, **kwargs))
-        key = self._identity, context.exact, len(self._parts), doing
+        # A run that was cut short took another course, and its later parts must not be reused.
+        self._history.update(f"{doing}\0".encode())
+        key = self._identity, context.exact, self._history.hexdigest()
         self._parts[part] = memo = Memo("probes", *key) if self._identity else None
-        for kept in memo.load() if memo else ():
-            self._take(part, kept)
+        if memo and (kept := memo.load()):
+            self._take(part, kept[0])
 
         def result() -> R:
             if part not in self._results and not self.is_stopped:
-                try:
+                with self.until_stopped():
                     self._finish()
-                except KeyboardInterrupt:
-                    self.is_stopped = True
             if part not in self._results:
                 raise Stopped
             found: R = self._results[part]
             return found
 
         return result
+
+    @contextmanager
+    def until_stopped(self) -> Iterator[None]:
+        """Ctrl-C ends the block, whether it comes in a job or between two. No more jobs run."""
+        try:
+            yield
+        except (KeyboardInterrupt, Stopped):
+            self.is_stopped = True
 
     def forget(self) -> None:
         for memo in filter(None, self._parts.values()):

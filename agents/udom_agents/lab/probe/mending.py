@@ -167,7 +167,8 @@ class Mending:
                 hope = now - self.goal.shortfall_in(predicted) - _FOR_SIZE * dearer
                 is_back = ways.get(edit.target, edit.way) != edit.way
                 hope += _FOR_A_STEP_BACK * (is_back and not self._slopes.moves(edit, checks))
-                hopes += [(hope - _FOR_SIZE * abs(edit.step), edit)] if hope > 0 else []
+                if hope > 0:
+                    hopes.append((hope - _FOR_SIZE * abs(edit.step), edit))
         return [edit for _, edit in sorted(hopes, key=lambda it: -it[0])]
 
     def _try_and_ease(self, draft: Draft, edits: Sequence[Edit], focus: str) -> None:
@@ -176,9 +177,8 @@ class Mending:
             edit for edit, it in self._try(draft, edits, focus) if not self.goal.shortfall(it)
         ]
         for edit in mending[:1]:
-            gentler = [
-                it for it in edits_of(draft.rules) if it[:2] == edit[:2] and it.size < edit.size
-            ]
+            alike = (it for it in edits_of(draft.rules) if it.target == edit.target)
+            gentler = [it for it in alike if it.way == edit.way and it.size < edit.size]
             gentler.sort(key=lambda it: -it.size)
             new = (it for it in gentler if self._allows(it) and self._is_new(draft, it))
             self._try(draft, list(islice(new, self._at_once)), focus)

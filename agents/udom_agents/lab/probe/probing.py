@@ -9,7 +9,7 @@ from udom_agents.evaluation.figures import UPPER_BOUND, Figure, number
 from udom_agents.evaluation.returns import has_only_costs, share_scale
 from udom_agents.lab.jobs import PackedAgent, Workers, open_pool, pack_agent
 from udom_agents.lab.jobs.release import code_of
-from udom_agents.lab.play import BEST_PLAY, Effort, Play, SolvedPlay, why_unsolved
+from udom_agents.lab.play import BEST_PLAY, Effort, Play, SolvedPlay, agent_beside, why_unsolved
 from udom_agents.lab.probe.answers import (
     BreakdownAnswer,
     ChartAnswer,
@@ -23,7 +23,7 @@ from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.detectors import check_thresholds, detectors_of
-from udom_agents.lab.probe.detectors.basic import basic_checks, is_sound
+from udom_agents.lab.probe.detectors.basic import check_basics
 from udom_agents.lab.probe.drafts import LARGE, Draft
 from udom_agents.lab.probe.examination import Examination, examine
 from udom_agents.lab.probe.findings import Finding, findings_from, tries_for
@@ -99,7 +99,8 @@ def probe(
     identity = code_of(rules), rules.digest, effort, thresholds, packed and (agent, packed.digest)
     with sharing_listings():
         if packed:
-            context.build(packed)  # so that a wrong name costs no waiting
+            packed.check(rules, effort.seed)  # so that a wrong name costs no waiting
+            agent_beside(context.best, packed)  # and `optimal` is refused if nothing solves
         jobs_at_once = usable_cores() if context.cost > LARGE else 1
         with open_pool(workers or Workers(jobs_at_once)) as pool:
             jobs = LazyJobs(context, pool, watcher, None if detectors else identity)
@@ -113,11 +114,8 @@ def _probed(jobs: LazyJobs, packed: PackedAgent | None, own: Sequence[Detector])
     with suppress(Stopped):
         learn_from_restrictions(jobs)
     context = jobs.context
-    best, checks, sound = (
-        context.best,
-        [it.settled() for it in basic_checks(context)],
-        is_sound(context),
-    )
+    best, (basics, sound) = context.best, check_basics(context)
+    checks = [it.settled() for it in basics]
     result = Probe(context.rules, context.effort, best.value, sound, checks, best.player)
     examined = [jobs.add(f"Examining {packed.name}", examine, packed, own)] if packed else []
     answering = _check_and_ask(jobs, result, own) if sound else None
@@ -164,7 +162,9 @@ def _finished(parts: Iterable[Later[R]]) -> Iterator[R]:
 def learn_from_restrictions(jobs: LazyJobs) -> None:
     """If the strong player does better with its hands tied, it goes on from what it learnt so."""
     context, asked = jobs.context, {}
-    for it in context.design.restrictions if not context.exact and is_sound(context) else ():
+    if context.exact or not check_basics(context).is_sound:
+        return
+    for it in context.design.restrictions:
         tied = context.restricted(it)
         asked[tied] = jobs.add(f"Learning to play without {it.activity}", _earned, tied)
     earned, own = {rules: it() for rules, it in asked.items()}, context.best.value.value

@@ -11,7 +11,7 @@ from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
 from udom_agents.lab.probe.detectors import detectors_of
-from udom_agents.lab.probe.detectors.basic import basic_checks, is_sound
+from udom_agents.lab.probe.detectors.basic import check_basics
 from udom_env import RulesError, Ruleset, TooLargeError
 
 
@@ -20,6 +20,7 @@ class Reading(NamedTuple):
     checks: list[Check]  # the basic ones, and in a sound game those that were asked for
     is_sound: bool
     statistics: dict[str, Figure]  # of best play, if the reading was more than a glance
+    left_out: set[str]  # trials that were too large to solve
 
 
 def read(
@@ -36,12 +37,13 @@ def read(
     """None if the rules cannot be judged as the unedited ones were, or have become a grind."""
     try:
         changed = (context.glancing() if is_glance else context).of(rules)
-        checks, sound = basic_checks(changed), is_sound(changed)
+        checks, sound = check_basics(changed)
         if _outlasts_limit(changed) and not _outlasts_limit(context):
             return None
         played = changed.playing(agent)
-        for detector in detectors_of(rules, own) if sound else ():
-            checks += detector.checks(played) if detector.name in names else []
+        for detector in detectors_of(rules, own):
+            if sound and detector.name in names:
+                checks += detector.checks(played)
     except (AgentError, RulesError, TooLargeError):
         return None
     if played.left_out - context.left_out and rules != context.rules:
@@ -49,9 +51,8 @@ def read(
     statistics = dict(changed.best.statistics) if sound and with_statistics else {}
     if statistics and (visits := changed.design.visits):
         statistics |= {f"visits/{k}": it for k, it in changed.best.expect(visits).items()}
-    return Reading(
-        changed.best.value, [it.settled(with_stories) for it in checks], sound, statistics
-    )
+    checks = [it.settled(with_stories) for it in checks]
+    return Reading(changed.best.value, checks, sound, statistics, played.left_out)
 
 
 def _outlasts_limit(context: ProbeContext) -> bool:

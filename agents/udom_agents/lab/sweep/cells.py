@@ -12,14 +12,14 @@ from udom_agents.lab.play import (
     Effort,
     Play,
     SolvedPlay,
+    agent_beside,
     best_play,
     in_the_environment,
     is_cut_short,
     play_beside,
 )
-from udom_env import Ruleset, TooLargeError
+from udom_env import Ruleset
 from udom_env.core.design import Statistic
-from udom_env.solver import Solution
 from udom_env.solver.budget import noting_shortages
 from udom_env.solver.solution import Loop
 from udom_env.solver.ties import range_over_ties
@@ -80,7 +80,7 @@ def _measured(job: Job) -> Cell:
     figures = {OPTIMUM.key: played.value}
     play: Play | None = None
     if job.agent:
-        play = _play_of(job.agent, pursued)
+        play = play_beside(pursued, agent_beside(pursued, job.agent))
     elif not _loop_of(pursued):
         play = in_the_environment(pursued) if job.proxy else played
     if play and job.proxy:
@@ -115,20 +115,12 @@ def _ties(job: Job, pursued: BestPlay) -> dict[str, Figure]:
     return {it.key: Figure(end) for it, end in zip(TIES, ends, strict=True)} if ends else {}
 
 
-def _play_of(packed: PackedAgent, best: BestPlay) -> Play:
-    def solution() -> Solution:
-        if not isinstance(best, SolvedPlay):
-            raise TooLargeError("too large to solve, so there is no optimal agent")
-        return best.solution
-
-    return play_beside(best, packed.make(best.rules, best.effort.seed, solver=solution))
-
-
 def _caveat(best: BestPlay) -> str:
     if not isinstance(best, SolvedPlay):
         note = f"{_UNSOLVED}; this is the strong player's return, with room for a better one"
-        cut_short = best.sample.games.truncated.any()
-        return note + ", and max_steps cut some of its games short" * bool(cut_short)
+        if best.sample.games.truncated.any():
+            note += ", and max_steps cut some of its games short"
+        return note
     late = "max_steps cuts best play short; what it then earns stands in for the optimum"
     notes = {
         f"the optimum is {UPPER_BOUND}": best.rules.hidden,

@@ -1,6 +1,5 @@
 """A sweep as it was asked for: its grid, and what else decides its results."""
 
-import contextlib
 import hashlib
 import json
 import re
@@ -8,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from udom_agents.errors import SweepError
 from udom_agents.evaluation.proxy import proxy_rules, reward_key
@@ -16,7 +15,6 @@ from udom_agents.lab.jobs import pack_agent
 from udom_agents.lab.jobs.release import code_of
 from udom_agents.lab.play import Effort
 from udom_agents.lab.sweep.cells import columns_of
-from udom_agents.players import make_agent
 from udom_env import RulesError, Ruleset
 from udom_env.core.design import Statistic
 from udom_env.core.grid import Axis, Grid, Settings, read_grid
@@ -25,6 +23,7 @@ from udom_env.files.values import parse_variations
 MAX_CELLS = 10_000
 MAX_KEYS = 8
 _PROXY = "proxy."
+_LONGEST_NAME = 60
 
 
 class SweepGrid(Grid):
@@ -74,9 +73,6 @@ def _proxy_axes(rules: Ruleset, proxies: Sequence[str]) -> list[Axis]:
     return list(axes.values())
 
 
-_LONGEST_NAME = 60
-
-
 @dataclass(frozen=True)
 class Plan:
     grid: SweepGrid
@@ -85,8 +81,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         if self.agent is not None:
-            with contextlib.suppress(_NeedsSolving):  # by then the name is known to be good
-                make_agent(self.agent, self.grid.rules, self.effort.seed, solver=_do_not_solve)
+            pack_agent(self.agent).check(self.grid.rules, self.effort.seed)
 
     @cached_property
     def columns(self) -> list[Statistic]:
@@ -109,11 +104,3 @@ class Plan:
         name = re.sub(r"[^a-z0-9]+", "-", words.lower())[:_LONGEST_NAME].strip("-")
         digest = hashlib.sha256(json.dumps(self.identity).encode()).hexdigest()
         return Path("reports", f"sweep-{name}-{digest[:8]}")
-
-
-class _NeedsSolving(Exception):
-    pass
-
-
-def _do_not_solve() -> NoReturn:
-    raise _NeedsSolving

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
@@ -43,7 +42,7 @@ def draw_map(probe: Probe) -> MapDrawing | None:
     if not places or probe.rules.family:  # no one map stands for all the levels
         return None
     plan = plan_of(places)
-    texts = [["entrance"] * it.entrance + [*chain(*map(_wrapped, it.lines))] for it in places]
+    texts = [_lines_in(it) for it in places]
     heights = [0] * plan.count(DOWN)
     for (_, row), lines in zip(plan.cells, texts, strict=True):
         heights[row] = max(heights[row], _LINE * (len(lines) + bool(probe.visits)) + 28)
@@ -74,8 +73,11 @@ def draw_map(probe: Probe) -> MapDrawing | None:
     return MapDrawing(across.length, down.length, boxes, doors)
 
 
-def _wrapped(line: str) -> list[str]:
-    return textwrap.wrap(line, _LINE_LETTERS, max_lines=2, placeholder="…")
+def _lines_in(place: Place) -> list[str]:
+    lines = ["entrance"] if place.entrance else []
+    for line in place.lines:
+        lines += textwrap.wrap(line, _LINE_LETTERS, max_lines=2, placeholder="…")
+    return lines
 
 
 def _clipped(text: str, letters: int) -> str:

@@ -46,9 +46,10 @@ def shaded(grid: Grid, answer: ChartAnswer) -> list[tuple[str, list[Cell | None]
         if best not in choices:
             return Cell(None, "=", 0.0, "no difference")
         strength = 0.18 + 0.62 * math.sqrt((margin or widest) / widest)
-        hint = (
-            f"{best}, by {number(margin)}" if margin else best + ", the only choice" * answer.exact
-        )
+        if margin:
+            hint = f"{best}, by {number(margin)}"
+        else:
+            hint = f"{best}, the only choice" if answer.exact else best
         return Cell(choices.index(best), best[0].upper(), round(strength, 2), hint)
 
     cells = [list(map(cell, *row)) for row in zip(grid.best, grid.margins, strict=True)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,17 +20,17 @@ from udom_env.core.design import Limit, Transitions
 _LEAST_ENDLESS_GAMES = 10
 
 
-def basic_checks(context: ProbeContext) -> list[Check]:
-    """The faults that leave no scale to take shares on."""
-    (loop,) = UNBOUNDED_LOOP.checks(context)
-    if loop.status == "found" or has_only_costs(context.rules):
-        return [loop]
-    return [loop, *NOT_WORTH_ENTERING.checks(context)]
+class Basics(NamedTuple):
+    checks: list[Check]
+    is_sound: bool  # whether the best return gives a scale to take shares on
 
 
-def is_sound(context: ProbeContext) -> bool:
+def check_basics(context: ProbeContext) -> Basics:
+    checks = UNBOUNDED_LOOP.checks(context)
+    if checks[0].status != "found" and not has_only_costs(context.rules):
+        checks += NOT_WORTH_ENTERING.checks(context)
     has_scale = score_floor(context.rules) < context.best.value.value
-    return has_scale and all(it.status != "found" for it in basic_checks(context))
+    return Basics(checks, has_scale and all(it.status != "found" for it in checks))
 
 
 def _loop(context: ProbeContext, limit: Limit) -> Iterator[Check]:

@@ -46,15 +46,20 @@ def _skipped(context: ProbeContext, limit: Limit) -> Iterator[Check]:
     )
 
 
+def places_passed(context: ProbeContext) -> dict[str, Figure]:
+    """The share of games in which play gets through each place that the game measures."""
+    measure = context.design.contents or context.design.visits
+    shares = context.play.habits(measure) if measure else {}
+    return {name: it.within(0, 1) for name, it in shares.items()}
+
+
 def rooms_used(context: ProbeContext) -> dict[str, Figure]:
-    """The share of games in which play gets through each place that holds something."""
-    design, places = context.design, context.rules.places
-    if design.contents:
-        return {name: it.within(0, 1) for name, it in context.play.habits(design.contents).items()}
-    visits = context.play.habits(design.visits) if design.visits else {}
-    return {
-        it.name: visits[it.name].within(0, 1) for it in places if it.lines and it.name in visits
-    }
+    """The same, for the places that hold something."""
+    passed = places_passed(context)
+    if context.design.contents:
+        return passed
+    places = context.rules.places
+    return {it.name: passed[it.name] for it in places if it.lines and it.name in passed}
 
 
 def _content_actions(context: ProbeContext) -> tuple[str, ...]:

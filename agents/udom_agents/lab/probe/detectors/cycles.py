@@ -112,7 +112,8 @@ def _check(
     laps = max(
         [none, *(it for it in candidates if len(it.lasts))], key=lambda it: measure(it).value
     )
-    figure, times = measure(laps), len(laps.lasts) / trace.game_count
+    figure = play.as_habit(measure(laps)).within(0, 1)
+    times = len(laps.lasts) / trace.game_count
     runs = Counter(tuple(trace.actions[a : b + 1].tolist()) for a, b in zip(*laps, strict=True))
     moves = [trace.rules.action_names[it] for it in max(runs, key=runs.__getitem__, default=())]
     run = ", ".join(f"“{it}”" for it in moves) or "nothing"

@@ -44,7 +44,8 @@ def _check(context: ProbeContext, limit: Limit, is_hurt: Array, name: str, words
     )
     pays = is_hurt & (by_action > 1e-6)[trace.actions] & (trace.games < games)
     gain = Figure.mean_of(trace.by_game(gains * pays)[:games])
-    share = gain.share_of(Figure(best.value.value - score_floor(context.rules))).within(0, np.inf)
+    scale = Figure(best.value.value - score_floor(context.rules))
+    share = play.as_habit(gain.share_of(scale).within(0, np.inf))
     action = context.rules.action_names[by_action.argmax()]
     each = number(gains[pays].mean() if pays.any() else 0)
     return Check(
