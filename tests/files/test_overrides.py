@@ -79,7 +79,12 @@ def test_assignments_are_yaml_and_apply_in_order(load):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("trips", "key.path=value"), ("=3", "key.path=value"), ("forbid=[flee", "not valid YAML")],
+    [
+        ("trips", "key.path=value"),
+        ("=3", "key.path=value"),
+        ("forbid=[flee", "not valid YAML"),
+        ("title=caf\udce9", "not readable as text"),
+    ],
 )
 def test_a_wrong_assignment_is_refused(text, cause):
     with pytest.raises(RulesError, match=cause):

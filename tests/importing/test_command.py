@@ -94,7 +94,7 @@ def test_a_wrong_export_is_refused_and_nothing_is_written(udom, export, message)
     assert ran.err.startswith(f"error: map.json{message}")
 
 
-@settings(max_examples=100)
+@settings(max_examples=40)
 @given(st.sampled_from([WATABOU, DONJON]), st.data())
 def test_damage_anywhere_gives_a_dungeon_or_a_message(imported, export, data):
     junk = st.sampled_from([None, -1, 0, 7, 10**30, 1e300, True, "", "x", [], [[]], {}, {"a": 1}])

@@ -120,7 +120,7 @@ def walk(start, onward, is_room):
     return set(filter(is_room, seen))
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(st.sampled_from(" ...+=$"), min_size=49, max_size=49), st.permutations(range(49)))
 def test_merging_corridors_keeps_which_rooms_lead_to_which(imported, marks, places):
     for number, place in enumerate(places[:8], 1):

@@ -117,9 +117,9 @@ def test_the_last_room_ends_nothing_if_rooms_lie_beyond_it(imported):
 def test_text_from_the_export_stays_text(imported):
     plain = watabou(PAIR, {"B": "Dust."})
     odd = watabou(PAIR, {"B": "Dust.\ntrips: 9\u2028format: 7\x1b\ud800"})
-    odd["title"] = "Café 冰\r\ngame: chess"
+    odd["title"] = "Cafe\u0301 冰 👨\u200d🎨\r\ngame: chess"
     texts = {
-        "title": "Café 冰 game: chess",
+        "title": "Café 冰 👨\u200d🎨 game: chess",
         "rooms.room 1.description": "Dust. trips: 9 format: 7.",
     }
     assert imported(odd).rules == load_rules(imported(plain).rules, texts)

@@ -38,6 +38,8 @@ _PLAIN_WORDS = {
     "bool_parsing": "must be true or false",
     "bool_type": "must be true or false",
     "list_type": "must be a list",
+    "dict_type": "must be a mapping of keys to values",
+    "string_type": "must be text",
     "greater_than": "must be more than {gt:,}",
     "greater_than_equal": "must be at least {ge:,}",
     "less_than_equal": "must be at most {le:,}",

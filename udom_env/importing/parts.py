@@ -1,6 +1,7 @@
 """What the descriptions of both export formats are built from."""
 
 import textwrap
+import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Any, TypeVar
 
@@ -15,6 +16,7 @@ MAX_TEXT = 5_000  # characters that are read of any one text
 MAX_LABEL = 80
 MAX_UNREAD = 500  # texts that are listed
 UNREAD = "Not understood"
+_JOINERS = "\u200c\u200d"  # not printable, but part of Persian words and of some emoji
 
 
 class ExportError(UdomError):
@@ -22,7 +24,9 @@ class ExportError(UdomError):
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(it if it.isprintable() else " " for it in text[:MAX_TEXT]).split())
+    letters = unicodedata.normalize("NFC", text[:MAX_TEXT])
+    kept = (it if it.isprintable() or it in _JOINERS else " " for it in letters)
+    return " ".join("".join(kept).split())
 
 
 def label(text: str) -> str:
