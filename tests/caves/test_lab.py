@@ -51,13 +51,9 @@ def test_a_script_takes_a_risk_where_nothing_is_safe():
     assert Play(rules, make_agent("talker", rules), EFFORT, False).value.bounds[0] > 0
 
 
-def test_a_low_rank_is_a_trap():
+def test_a_low_rank_is_a_trap_and_one_that_the_file_rules_out_is_none():
     _, checks = found("rank_trap", PLANTED)
     assert "rank 1" in checks[0].parts
-
-
-def test_a_rank_that_the_file_rules_out_is_no_trap():
-    _, checks = found("rank_trap", PLANTED)
     assert not any("rank 8" in check.parts for check in checks)
     _, checks = found("rank_trap", PLANTED, {"learning.max_rank": 8})
     assert checks[-1].parts == {"rank 8"}

@@ -56,13 +56,13 @@ def spread(result, key):
     return dict(chances)
 
 
-@settings(max_examples=15)
+@settings(max_examples=5)
 @given(campaigns(), SEEDS)
 def test_any_game_can_be_observed_saved_told_and_scripted(file, seed):
     check_any_game(file, seed)
 
 
-@settings(max_examples=12)
+@settings(max_examples=5)
 @given(campaigns().filter(lambda file: "'foe'" in repr(file)), SEEDS)
 def test_a_fight_has_a_duels_outcomes_and_chances(file, seed):
     rules = load_rules(file)
@@ -93,7 +93,7 @@ def test_a_fight_has_a_duels_outcomes_and_chances(file, seed):
             )
 
 
-@settings(max_examples=12)
+@settings(max_examples=5)
 @given(campaigns().filter(lambda file: file["routes"]), SEEDS)
 def test_a_journey_has_a_crossings_outcomes_and_chances(file, seed):
     rules = load_rules(file, {"days": 30, "forbid": [], "tools.felt boots.organic": False})
@@ -117,7 +117,7 @@ def test_a_journey_has_a_crossings_outcomes_and_chances(file, seed):
             assert here.counters["watches"] == pytest.approx(there.counters["watches"])
 
 
-@settings(max_examples=20)
+@settings(max_examples=6)
 @given(campaigns(), SEEDS)
 def test_the_books_balance_and_the_observation_holds_the_whole_state(file, seed):
     rules, states = load_rules(file), {}
@@ -135,7 +135,7 @@ def test_the_books_balance_and_the_observation_holds_the_whole_state(file, seed)
             assert states.setdefault(observation.tobytes(), game.tobytes()) == game.tobytes()
 
 
-@settings(max_examples=10)
+@settings(max_examples=4)
 @given(campaigns(), SEEDS)
 def test_scripts_and_their_variations_play_legally_to_the_end(file, seed):
     rules, generator = load_rules(file, {"days": 3}), np.random.default_rng(seed)

@@ -35,8 +35,11 @@ FILE = {
 }
 
 
+_UNCHANGED = load_rules(FILE)  # its tables are slow to build
+
+
 def world(changes=None):
-    return load_rules(FILE, changes)
+    return load_rules(FILE, changes) if changes else _UNCHANGED
 
 
 def envoy(**changes):

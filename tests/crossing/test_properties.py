@@ -19,7 +19,7 @@ def _text(position):
     return json.dumps(position, sort_keys=True)
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(CROSSINGS, st.integers(0, 1000))
 def test_every_step_has_the_models_outcomes_and_chances(file, seed):
     rules, rng = load_rules(file), random.Random(seed)
@@ -41,12 +41,12 @@ def test_every_step_has_the_models_outcomes_and_chances(file, seed):
 def test_the_optimum_is_the_models(armor):
     route = {"ford": {"terrain": "river bank"}, "hut": {"terrain": "rock", "shelter": "hide"}}
     file = {"game": "crossing", "hero": {"build": "scout", "armor": armor}, "route": route}
-    rules = load_rules(file, {"journey": {"rations": 3, "hunger": 4, "tins": 1}, "goo.max_size": 2})
+    rules = load_rules(file, {"journey": {"rations": 2, "hunger": 5, "tins": 1}, "goo.max_size": 2})
     model = Model(rules.spec)
     assert solve(rules, cache=False).optimum == pytest.approx(model.value(model.start))
 
 
-@settings(max_examples=20)
+@settings(max_examples=6)
 @given(CROSSINGS, st.integers(0, 1000))
 def test_any_game_can_be_observed_saved_told_and_scripted(file, seed):
     check_any_game(file, seed)

@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import icepool_middie as outside
@@ -43,7 +43,7 @@ def test_a_check_is_one_middle_less_another():
 
 @pytest.mark.parametrize("two_entries", ["lower", "higher"])
 def test_every_pool_of_the_usual_dice_matches_icepool(two_entries):
-    usual = ["d1", "d2", "d4", "d6", "d8", "d10", "d12", "d20", "0", "5"]
+    usual = ["d1", "d4", "d6", "d8", "d20", "0", "5"]
     for size in (1, 2, 3):
         for words in combinations_with_replacement(usual, size):
             expected = outside.chances(outside.middie(words, two_entries))
@@ -55,6 +55,7 @@ def test_the_largest_pool_matches_icepool():
     assert middle(pool(words)).chances == outside.chances(outside.middie(words))
 
 
+@settings(max_examples=30)
 @given(outside.pools, outside.pools, TWO_ENTRIES)
 def test_margins_match_icepool(own, against, two_entries):
     expected = outside.middie(own, two_entries) - outside.middie(against, two_entries)

@@ -11,6 +11,7 @@ import pytest
 
 import udom_env  # noqa: F401  (registers the ids)
 from tests.support.chances import assert_fits
+from tests.support.icepool_middie import chances
 
 GAMES, MORALE = 30_000, 900
 ATTACK, FORCE, ENTER = 2, 3, 7
@@ -25,10 +26,6 @@ def watch(overrides, actions, feature):
     column = envs.feature_names.index(feature)
     seen = np.array([envs.step(np.full(GAMES, action))[0][:, column] for action in actions])
     return np.rint(seen * envs.rules.feature_scales[column]).astype(int)
-
-
-def chances(die):
-    return {result: die.probability(result) for result in die.outcomes()}
 
 
 @pytest.mark.parametrize("power", [1, 2, 5, 97])

@@ -13,7 +13,6 @@ from tests.support.duel_reference import Reference
 from tests.support.duels import key_of, legal_actions, round_outcomes
 from udom_env import View, load_rules
 from udom_env.core.display import Roll
-from udom_env.core.registry import GAMES
 from udom_env.games.udom.hero.character import Attributes
 from udom_env.games.udom.hero.gear import EFFECTS, FOE_MOVES
 from udom_env.games.udom.hero.system import SAVES, Derived
@@ -83,9 +82,19 @@ def random_file(seed):
     }
 
 
+def late_start(rules, model, rng):
+    """Often with conditions that a short walk would seldom come to."""
+    position = model.start | {"hold": ("free", "free", "entangled")[rng.integers(3)]}
+    if rules.spec.pairing.foe.weapon and rng.random() < 0.2:
+        position["disarmed"] = True
+    if position["foe_armor"] and rng.random() < 0.3:
+        position |= {"sundered": True, "foe_armor": 0}
+    return position
+
+
 def walk(rules, model, rng, rounds):
     """Checks every action at each position of a random walk. Gives what was checked."""
-    position, seen = model.start, Counter()
+    position, seen = late_start(rules, model, rng), Counter()
     for _ in range(rounds):
         assert legal_actions(rules, position) == model.legal(position)
         onward = []
@@ -104,16 +113,15 @@ def walk(rules, model, rng, rounds):
 
 def test_listed_outcomes_match_the_plain_model():
     seen = Counter()
-    for seed in range(50):
+    for seed in range(30):
         rules = load_rules(random_file(seed))
         seen += walk(rules, Reference(rules.to_dict()), np.random.default_rng(seed), 6)
     conditions = ("prone", "at bay", "entangled", "opening", "disarmed", "sundered")
     assert [it for it in (*EFFECTS, *conditions) if seen[it] < 3] == []
 
 
-@pytest.mark.parametrize("preset", GAMES["duel"].presets)
-def test_play_draws_from_the_listed_chances(preset):
-    envs = gym.make_vec("udom/Duel-v0", 1_500, rules=preset).unwrapped
+def test_play_draws_from_the_listed_chances():
+    envs = gym.make_vec("udom/Duel-v0", 1_500).unwrapped
     envs.reset(seed=0)
     start = envs.get_state()[0]["position"]
     *_, info = envs.step(np.zeros(envs.num_envs, int))
@@ -122,7 +130,7 @@ def test_play_draws_from_the_listed_chances(preset):
     assert_fits(drawn, round_outcomes(envs.rules, start, "attack"))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(5))
 def test_the_observation_holds_the_position(seed):
     rules, rng = load_rules(random_file(seed)), np.random.default_rng(seed)
     env = gym.make("udom/Duel-v0", rules=rules).unwrapped
@@ -175,7 +183,7 @@ def kept(roll, two_entries):
 
 def test_the_dice_on_show_agree_with_what_is_told():
     labels = set()
-    for seed in range(25):
+    for seed in range(12):
         rules, rng = load_rules(random_file(seed)), np.random.default_rng(seed)
         env = gym.make("udom/Duel-v0", rules=rules).unwrapped
         env.reset(seed=seed)

@@ -25,13 +25,13 @@ def test_list_shows_every_game_preset_and_id(udom):
             assert f"{env_id} {preset}" in shown
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_scripts_that_are_listed_can_be_asked_for(udom, game):
-    rules = load_rules(GAMES[game].folder / "starter.yaml")
-    agents = json.loads(udom("list", "--json").out)["games"][game]["agents"]
-    assert agents
-    for name, summary in agents.items():
-        assert make_agent(name.replace(":N", ":3"), rules).summary == summary.replace(" N", " 3")
+def test_the_scripts_that_are_listed_can_be_asked_for(udom):
+    for game, listed in json.loads(udom("list", "--json").out)["games"].items():
+        rules = load_rules(GAMES[game].folder / "starter.yaml")
+        assert listed["agents"]
+        for name, summary in listed["agents"].items():
+            agent = make_agent(name.replace(":N", ":3"), rules)
+            assert agent.summary == summary.replace(" N", " 3")
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -41,7 +41,7 @@ def test_a_new_file_checks_without_a_caution(udom, tmp_path, game):
     checked = json.loads(udom("check", file, "--json").out)
     assert (checked["game"], checked["cautions"]) == (game, [])
     presets = (json.loads(udom("check", it, "--json").out) for it in GAMES[game].presets.values())
-    assert checked["likely_solvable"] >= any(it["likely_solvable"] for it in presets)
+    assert checked["likely_solvable"] or not any(it["likely_solvable"] for it in presets)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -97,25 +97,21 @@ def test_check_gives_one_line_and_status_2_for_a_wrong_file(udom, tmp_path):
     assert udom("check", file) == (2, "", f"error: {file}, line 3: {cause}\n")
 
 
-def test_the_command_line_loads_no_games_schema_until_it_reads_a_file():
-    script = "import sys, udom_agents.cli; print(*sys.modules)"
-    loaded = [name for name in run_python("-c", script).split() if name.startswith("udom_env.")]
-    assert "udom_env.games" in loaded
-    assert [name for name in loaded if name.endswith(".schema")] == []
-
-
-def test_help_and_check_load_nothing_slow():
+def test_the_quick_commands_load_nothing_slow_and_no_schema_until_a_file_is_read():
+    odds = "middie 3d6 --vs d8", "milton 3", "attack d6 --vs d4 --weapon club --rules warlord"
+    commands = ["--help", *(f"check {it}" for it in PRESETS), *(f"odds {it}" for it in odds)]
     script = f"""
 import contextlib, sys
 from udom_agents.cli import main
-for arguments in [["--help"], *(["check", preset] for preset in {list(PRESETS)})]:
+print([it for it in sys.modules if it.startswith("udom_env.") and it.endswith(".schema")])
+for command in {commands}:
     with contextlib.suppress(SystemExit):
-        main(arguments)
+        main(command.split())
 print(sorted({{"numba", "torch", "scipy", "matplotlib", "pygame"}} & sys.modules.keys()))
 """
-    output = run_python("-c", script)
-    assert output.count("is a valid") == len(PRESETS)
-    assert output.endswith("\n[]")
+    output = run_python("-X", "utf8", "-c", script)
+    assert (output.count("is a valid"), output.count("\nMean")) == (len(PRESETS), len(odds))
+    assert output.splitlines()[0] == output.splitlines()[-1] == "[]"
 
 
 @pytest.mark.parametrize("command", ["", "solve", "evaluate", "odds", "odds milton"])

@@ -22,17 +22,21 @@ encounters:
 monsters:
   mites: {power: 0, toughness: 1, description: They smell of brine.}
   miller: {power: 0, toughness: 2, pouches: 1}
-items:
-  brass weight: {value: 2}
 rooms:
   loft:
     entrance: true
     description: Sacks, split open.
-    trap: {title: loose board, harm: 0}
     monster: [mites, miller, miller]
     treasure: 1d4
-    items: brass weight
 """
+WITH_GEAR = {  # in place of the house rules, so that the tests share a compiled variant
+    "items": {"brass weight": {"value": 2}},
+    "rooms.loft.items": "brass weight",
+    "rooms.loft.trap": {"title": "loose board", "harm": 0},
+    "rooms.loft.monster": "mites",
+    "rooms.loft.treasure": 1,
+    "trips": 1,
+}
 DRAFT = """\
 game: delve
 torches: 4
@@ -46,7 +50,8 @@ rooms:
 
 
 def test_lineups_dice_and_the_worth_of_items_add_up(load):
-    assert solve(load(KEY, {"trips": 1})).optimum == pytest.approx(2 + 2.5 + 2)
+    assert solve(load(KEY, {"trips": 1})).optimum == pytest.approx(2 + 2.5)
+    assert solve(load(KEY, WITH_GEAR | {"encounters.chance": 0})).optimum == pytest.approx(1 + 2)
 
 
 def test_ranges_become_weights_and_nothing_lowers_the_chance(load):
@@ -66,8 +71,8 @@ def test_ranges_must_cover_the_die_once(refusal, wrong, cause):
     assert cause in refusal(KEY.replace("1-3", wrong))
 
 
-def test_descriptions_are_shown_and_kept(load, udom):
-    rules = load(KEY)
+def test_descriptions_are_shown_and_kept(load):
+    rules = load(KEY, WITH_GEAR)
     assert load_rules(rules.to_dict()).descriptions.keys() >= {"loft", "loft, trap", "mites"}
     namesake = load(KEY.replace("  loft:", "  mites:")).descriptions
     assert {"They smell of brine.", "Sacks, split open."} <= set(namesake.values())
@@ -76,7 +81,12 @@ def test_descriptions_are_shown_and_kept(load, udom):
     env.reset(seed=0)
     env.step(rules.action_names.index("enter loft"))
     assert all(it in env.render() for it in ("Sacks, split", "loose board", "smell of brine"))
-    udom("probe", "keep.yaml", "--out", "report", "--tries", 0)
+
+
+def test_descriptions_are_in_a_report(udom):
+    words = "--set=title=The <Salt> Mill", "--set=rooms.throne.description=Sacks, split open."
+    ran = udom("probe", "one-fight", *words, "--out", "report", "--tries", 0, "--episodes", 100)
+    assert ran.status != 2, ran.err
     page = next(Path("report").glob("*.html")).read_text()
     assert "The &lt;Salt&gt; Mill" in page
     assert "Sacks, split open." in page

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.presets import PRESETS
@@ -203,11 +203,13 @@ def test_presets_round_trip(preset):
     assert_round_trips(load_rules(preset))
 
 
+@settings(max_examples=20)
 @given(rule_files())
 def test_random_files_round_trip(source):
     assert_round_trips(load_rules(source))
 
 
+@settings(max_examples=30)
 @given(st.floats(1e-60, 1) | st.fractions(0, 1, max_denominator=10**40))
 def test_any_chance_round_trips(chance):
     assert_round_trips(with_chance(chance))

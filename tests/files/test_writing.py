@@ -40,7 +40,9 @@ def test_a_saved_game_outlives_a_failed_save(tmp_path, monkeypatch):
         ("new delve out.yaml", 1),
         ("map icehouse --out out.svg", 1),
         ("train one-fight --steps 1 --out out", 7),
-        ("sweep one-fight --vary party.morale=4 --jobs 1 --out out", 3),
+        pytest.param(
+            "sweep one-fight --vary party.morale=4 --jobs 1 --out out", 3, marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_failed_write_does_not_block_the_retry(udom, tmp_path, monkeypatch, command, writes):

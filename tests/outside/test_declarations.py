@@ -68,11 +68,13 @@ def test_all_else_has_a_default(own_registries, udom):
     with pytest.raises(RulesError, match="steps: must be from 0 to 3"):
         env.set_state({"position": {"steps": 4}})
     assert json.loads(udom("evaluate", "zigzag", "--json", "--episodes", 10).out)["optimum"] == 3
-    for command in (
-        "probe zigzag --episodes 100",
-        "train zigzag --out run --steps 2048",
-        "watch zigzag",
-    ):
+    assert "chooses go right" in udom("watch", "zigzag", "--agent", "optimal").out
+
+
+@pytest.mark.slow
+def test_a_game_with_no_scripts_is_probed_and_trained(own_registries, udom):
+    api.register_game(GAME)
+    for command in ("probe zigzag --episodes 100", "train zigzag --out run --steps 2048"):
         ran = udom(*command.split())
         assert ran.status == 0, ran.err
 

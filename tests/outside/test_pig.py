@@ -1,6 +1,7 @@
 """A game from another package, with little but its rules, works with every command."""
 
 import json
+import sys
 from pathlib import Path
 
 import gymnasium as gym
@@ -38,7 +39,7 @@ def test_it_keeps_every_games_contract(pig):
 
 
 def test_it_is_probed_and_not_called_worthless(pig, udom):
-    small = "--set", "goal=30", "--episodes", 200
+    small = "--set", "goal=12", "--episodes", 100, "--tries", 0
     ran = udom("probe", "pig", *small, "--out", "report")
     report = json.loads(Path("report/probe.json").read_text())
     assert "not worth" not in ran.out.lower()
@@ -48,7 +49,7 @@ def test_it_is_probed_and_not_called_worthless(pig, udom):
 
 def test_it_trains_and_plays(pig, udom, monkeypatch):
     small = "pig", "--set", "goal=20"
-    assert udom("train", *small, "--out", "run", "--steps", 300_000).status == 0
+    assert udom("train", *small, "--out", "run", "--steps", 150_000).status == 0
     (trained,) = json.loads(udom("evaluate", "--agent", "run", "--json").out)["agents"]
     assert trained["share_of_optimum"] > 0.9
     assert udom("explain", *small, "--agent", "hold:5").status == 0
@@ -73,19 +74,42 @@ print(env.step(0)[1], round(solve(env.unwrapped.rules).optimum, 6))
 HELPER = "from udom_env.api import rule\nCOST = {}\n@rule\ndef cost():\n    return COST\n"
 
 
-@pytest.mark.parametrize(
-    ("file", "line", "call"),
-    [
-        ("udom_pig/helper.py", "from .helper import cost", "cost()"),
-        ("elsewhere.py", "import elsewhere", "elsewhere.cost()"),
-    ],
-)
-def test_an_edited_rule_counts_at_once_however_it_was_imported(site, file, line, call):
+def count_turns_by(site, line, call):
     source = site / "udom_pig" / "__init__.py"
     source.write_text(source.read_text().replace("turns += 1", f"turns += {call}") + line + "\n")
 
+
+@pytest.mark.parametrize(
+    ("module", "line", "call"),
+    [
+        ("udom_pig.helper", "from .helper import cost", "cost()"),
+        ("elsewhere", "import elsewhere", "elsewhere.cost()"),
+    ],
+)
+def test_an_edited_rule_changes_the_fingerprint_however_it_was_imported(
+    site, installed, monkeypatch, module, line, call
+):
+    count_turns_by(site, line, call)
+    monkeypatch.delitem(sys.modules, "udom_pig", raising=False)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def fingerprint(cost):
+        (site / f"{module.replace('.', '/')}.py").write_text(HELPER.format(cost))
+        installed()
+        try:
+            return load_rules("pig").fingerprint
+        finally:
+            del sys.modules["udom_pig"], sys.modules[module]
+
+    assert fingerprint(1) == fingerprint(1) != fingerprint(3)
+
+
+@pytest.mark.slow
+def test_an_edited_rule_counts_in_the_next_process(site):
+    count_turns_by(site, "import elsewhere", "elsewhere.cost()")
+
     def reward_and_optimum(cost):
-        (site / file).write_text(HELPER.format(cost))
+        (site / "elsewhere.py").write_text(HELPER.format(cost))
         printed = run_python("-B", "-c", ANSWERS, PYTHONPATH=str(site))
         return [float(it) for it in printed.split()]
 

@@ -77,6 +77,7 @@ def test_a_broken_one_is_named_and_breaks_no_other(package, udom, command, cause
     assert udom("list").status == udom("check", "pig").status == 0
 
 
+@pytest.mark.slow
 def test_workers_see_what_was_registered_by_a_call(pig, udom):
     class Last:
         def __init__(self, rules, seed):

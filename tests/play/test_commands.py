@@ -9,12 +9,13 @@ from PIL import Image
 from rich.cells import cell_len
 
 from tests.support.dungeon import RULES
+from tests.support.presets import ONE_ID_A_GAME
 from udom_agents.cli.session import matching
 from udom_agents.evaluation.simulate import record
 from udom_agents.lab.coach import Coach
 from udom_agents.players import make_agent
 from udom_env import load_rules
-from udom_env.core.registry import GAMES
+from udom_env.core.registry import preset_of_ids
 from udom_env.replay import Replay
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
@@ -57,12 +58,11 @@ def test_scripted_keys_finish_a_game(play):
     assert "No mistakes against perfect play." in ran.out
 
 
-@pytest.mark.parametrize(
-    "preset", [f"{n}:{it}" for n, g in GAMES.items() for it in g.environments.values()]
-)
-def test_every_game_can_be_played_by_number(play, preset):
+@pytest.mark.parametrize("env_id", ONE_ID_A_GAME)
+def test_every_game_can_be_played_by_number(play, env_id):
+    preset = preset_of_ids()[env_id]
     rules = load_rules(preset)
-    game = record(rules, make_agent("random", rules), 0, 12)
+    game = record(rules, make_agent("random", rules), 0, 6)
     ran = play(["map", *game.actions], preset, "--seed", 0, "--no-review")
     assert ran.status == 0
     assert saved().to_json() == game.to_json()

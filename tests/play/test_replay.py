@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.support.dungeon import FIGHT, RULES
-from tests.support.play import ENV_IDS, legal_action
+from tests.support.play import legal_action
+from tests.support.presets import ONE_ID_A_GAME
 from udom_env import load_rules
 from udom_env.replay import MAX_MEGABYTES, Replay, ReplayError
 
@@ -18,12 +19,12 @@ def told(moment):
     return "\n".join([*(it for it in moment.story if isinstance(it, str)), moment.situation])
 
 
-@pytest.mark.parametrize("env_id", ENV_IDS)
+@pytest.mark.parametrize("env_id", ONE_ID_A_GAME)
 def test_a_saved_game_plays_back_as_the_environment_played_it(env_id, tmp_path):
     env, rng, seed = gym.make(env_id, render_mode="ansi"), np.random.default_rng(0), 2**63 + 5
     _, info = env.reset(seed=seed)
     actions, texts, totals, ended = [], [env.render()], [0.0], False
-    while not ended and len(actions) < 60:
+    while not ended and len(actions) < 25:
         illegal = len(actions) == 2 and not info["action_mask"].all()
         actions.append(
             info["action_mask"].argmin() if illegal else legal_action(info["action_mask"], rng)

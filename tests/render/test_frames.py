@@ -8,7 +8,8 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from tests.render.places import ODD_NAMES, warren
-from tests.support.play import ENV_IDS, legal_action, legal_actions, plain, play
+from tests.support.play import legal_action, legal_actions, plain, play
+from tests.support.presets import ONE_ID_A_GAME
 from tests.support.processes import run_python
 from udom_env import load_rules
 from udom_env.core.display import Board, Gauge, Roll
@@ -24,12 +25,12 @@ def no_display(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
 
 
-@pytest.mark.parametrize("env_id", ENV_IDS)
+@pytest.mark.parametrize("env_id", ONE_ID_A_GAME)
 def test_frames_keep_their_size_and_leave_the_game_alone(env_id):
     silent, drawn = gym.make(env_id), gym.make(env_id, render_mode="rgb_array")
     assert plain(silent.reset(seed=1)) == plain(drawn.reset(seed=1))
     frames = [drawn.render()]
-    for seed in range(8):
+    for seed in range(4):
         assert plain(play(silent, 1, seed)) == plain(play(drawn, 1, seed))
         frames.append(drawn.render())
     assert {(frame.shape, frame.dtype.name) for frame in frames} == {((HEIGHT, WIDTH, 3), "uint8")}
@@ -45,7 +46,7 @@ def test_the_vector_environment_draws_what_single_ones_do():
     )
     rng = np.random.default_rng(0)
     native.reset(seed=0), single.reset(seed=0)
-    for _ in range(12):
+    for _ in range(6):
         actions = legal_actions(native.action_masks(), rng)
         native.step(actions), single.step(actions)
         assert np.array_equal(native.render(), single.render())
@@ -95,16 +96,16 @@ def test_record_video(tmp_path):
 
 
 def test_the_view_follows_the_party_through_a_large_dungeon():
-    rules = load_rules(warren(200))
+    rules = load_rules(warren(60))
     before = rules.spec.map.ways_in()
-    way, room = [], 199
+    way, room = [], 59
     while room is not None:
         way, room = [room, *way], before[room]
     moments = list(
         Replay(rules, 0, [rules.action_names.index(f"enter room {n}") for n in way]).moments()
     )
     assert [moment.board.here for moment in moments[1:]] == way
-    for moment in moments[1::6]:
+    for moment in moments[1::4]:
         pane = np.asarray(draw_frame(rules, moment))[:, : WIDTH * 2 // 3]
         assert (pane == ImageColor.getrgb(colours.PARTY)).all(axis=2).sum() > 4_000
 

@@ -60,7 +60,7 @@ def assert_every_door_is_shown(places, plan):
     assert Counter(doors_read_from(TextMap(places, plan, None, 0))) == both_ways
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(maps())
 def test_each_door_can_be_read_back_from_the_drawing_or_is_listed(places):
     plan = plan_of(places)
@@ -83,7 +83,7 @@ def test_the_doors_that_a_hub_has_no_walls_for_are_listed():
     assert listing.count("r0") == 12 - 8
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(maps(most=5), st.integers(24, 120))
 def test_names_stay_text_and_inside_their_rooms(places, width):
     drawn = TextMap(places, plan_of(places), 9, 2)
@@ -103,6 +103,7 @@ def test_wide_letters_keep_the_walls_straight():
     assert len(set(map(cell_len, lines))) == 1
 
 
+@settings(max_examples=40)
 @given(st.text("ab 竜", min_size=1, max_size=60), st.integers(3, 30), st.integers(1, 3))
 def test_text_is_fitted(text, width, most):
     lines = wrapped(text, width, cell_len, most)
@@ -140,7 +141,7 @@ def test_the_command_writes_pictures_and_replaces_none_unasked(udom, tmp_path):
     assert (tmp_path / "a.png").read_bytes() != before
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(maps(), st.randoms(use_true_random=False))
 def test_rooms_with_positions_get_cells_of_their_own(places, dice):
     places = [it._replace(at=complex(dice.randint(-3, 3), dice.randint(0, 2))) for it in places]

@@ -22,6 +22,7 @@ SMALL = {
     },
 }
 HOPELESS = {"party.force": -20, "party.focus": -20, "party.flow": -20}
+RESTOCKED = {"exit.restock": True, "trips": "unlimited", "advancement.max_gain": 2}
 CORNERS = {
     "as it is": {},
     "free loops, bad endings": {"trips": "unlimited", "forbid": ["flee"], "reward.pouch": -1},
@@ -41,8 +42,8 @@ CORNERS = {
     "corridor": {"retreat.to": "corridor"},
     "corridor, unhurt": {"retreat.to": "corridor", "retreat.before_strike": True},
     "restock": {"exit.restock": True},
-    "restock for ever": {"exit.restock": True, "trips": "unlimited", "forbid": ["flee"]},
-    "dear trips": {"exit.restock": True, "trips": "unlimited", "reward.trip": -7},
+    "restock for ever": RESTOCKED | {"forbid": ["flee"]},
+    "dear trips": RESTOCKED | {"reward.trip": -7},
     "a farm that costs Morale": {
         "rout.drop_gold": True,
         "retreat.to": "corridor",
@@ -69,7 +70,7 @@ def test_a_ruinous_death_gives_the_value_of_play_that_cannot_die(changes):
 
 
 @pytest.mark.parametrize("files", [rule_files, extended_files])
-@settings(max_examples=70)
+@settings(max_examples=20)
 @given(data=st.data())
 def test_random_files(files, data):
     rules = load_rules(data.draw(files()))

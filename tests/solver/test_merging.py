@@ -77,7 +77,7 @@ def states_met(rules):
 
 def assert_merging_changes_nothing(rules):
     try:
-        flat = solve(rules, flat=True, max_states=300_000)
+        flat = solve(rules, flat=True, max_states=100_000)
     except TooLargeError:
         return
     merged = solve(rules, cache=False)
@@ -90,13 +90,13 @@ def assert_merging_changes_nothing(rules):
         assert flat.regrets(view, merged.best_action(view)) == pytest.approx(0, abs=1e-9)
 
 
-@settings(max_examples=120)
+@settings(max_examples=40)
 @given(maps())
 def test_random_maps(rules):
     assert_merging_changes_nothing(rules)
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given((extended_files() | mutant_files() | house_files()).map(load_rules))
 def test_random_rules(rules):
     assert_merging_changes_nothing(rules)

@@ -14,7 +14,8 @@ from udom_env.runtime.batch import game_seeds
 from udom_env.solver import policy_value, solve
 from udom_env.solver.policy import Chain
 
-RULES = load_rules("two-gates", {"trips": 2, "party.morale": 4})
+SMALLER = {"trips": 2, "party.morale": 4, "party.size": 2, "maneuver.max_rise": 0}
+RULES = load_rules("two-gates", SMALLER | {"advancement.max_gain": 1})
 RETREAT, ATTACK = 0, 2
 
 
@@ -27,16 +28,21 @@ def oracle():
     return Oracle(RULES, most_states=5_000)
 
 
+@pytest.fixture(scope="module")
+def every_state(oracle):
+    return view_of(RULES, oracle)
+
+
 @pytest.mark.parametrize("name", ["reckless", "cautious", "optimal"])
-def test_a_deterministic_policy(oracle, name):
+def test_a_deterministic_policy(oracle, every_state, name):
     act = make_agent(name, RULES).act
-    chances = np.eye(len(RULES.action_names))[act(view_of(RULES, oracle))]
+    chances = np.eye(len(RULES.action_names))[act(every_state)]
     assert policy_value(RULES, act) == pytest.approx(oracle.policy_value(chances))
 
 
-def test_a_stochastic_policy(oracle):
+def test_a_stochastic_policy(oracle, every_state):
     policy = make_agent("random", RULES).probabilities
-    expected = oracle.policy_value(policy(view_of(RULES, oracle)))
+    expected = oracle.policy_value(policy(every_state))
     assert policy_value(RULES, policy) == pytest.approx(expected)
 
 
