@@ -32,6 +32,7 @@ def test_an_outside_learners_settings_have_their_usual_types(tmp_path):
     (tmp_path / "fast.yaml").write_text("rate: 3e-4\nsizes: [64, 1_000]\nshared: True\nkind: nan")
     text = "environments: one-fight\nagents: {learner: 'operator:neg', config: fast.yaml}"
     ((trial,),) = (it.trials for it in suite_of(tmp_path, text).entrants)
+    assert [name for name, _ in trial.code.files] == ["operator.py"]  # and not all that it imports
     assert (
         repr(trial.config) == "{'rate': 0.0003, 'sizes': [64, 1000], 'shared': True, 'kind': 'nan'}"
     )

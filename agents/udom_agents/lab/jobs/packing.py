@@ -3,6 +3,7 @@
 import ast
 import functools
 import hashlib
+import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -78,7 +79,9 @@ def pack_agent(name: str) -> PackedAgent:
     """
     if (file := file_of(name)) is None:
         return PackedAgent(name, plugin=plugin_of(name))
-    paths = _with_neighbours(file) if file.suffix == ".py" else [file]
+    # An installed module's neighbours are whole libraries.
+    is_installed = file.parent in map(Path, sysconfig.get_paths().values())
+    paths = _with_neighbours(file) if file.suffix == ".py" and not is_installed else [file]
     folder = paths[0].parent
     files = tuple((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths)
     return PackedAgent(name, str(folder), files)
