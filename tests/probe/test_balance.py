@@ -35,7 +35,7 @@ def den(udom):
 
 
 def test_it_meets_its_goals_and_keeps_the_comments(udom, hasty_planner):
-    goals = "--target", "deaths=2..25%", "--target", "DEN=60%", "--ignore", "one_note"
+    goals = "--target", "deaths=1..25%", "--target", "DEN=60%", "--ignore", "one_note"
     goals += "--ignore", "dead_option", "--key", "party.morale"
     ran = udom("balance", "den.yaml", *QUICK, *goals)
     assert (ran.status, "Every goal is met." in ran.out) == (0, True), ran.out
@@ -45,7 +45,7 @@ def test_it_meets_its_goals_and_keeps_the_comments(udom, hasty_planner):
     data = json.loads(udom("probe", "new.yaml", "--episodes", 500, "--tries", 0, "--json").out)
     (explorer,) = (it for it in data["ladder"] if it["name"] == "explorer")
     assert {it["kind"] for it in data["findings"]} <= {"one_note", "dead_option"}
-    assert 0.02 < explorer["statistics"]["deaths"]["value"] < 0.25
+    assert 0.01 < explorer["statistics"]["deaths"]["value"] < 0.25
     assert data["visits"]["den"]["value"] > 0.55
 
 

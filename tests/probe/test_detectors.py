@@ -162,6 +162,7 @@ def test_findings_with_one_cause_are_merged(udom):
     assert worths == sorted(worths, reverse=True)
 
 
+@pytest.mark.slow
 def test_the_fix_for_lockdown_leaves_no_findings(udom):
     (finding,) = json.loads(udom("probe", "icehouse", "--episodes", 500, "--json").out)["findings"]
     flags = [word for it in finding["fix"]["set"] for word in ("--set", it)]

@@ -56,7 +56,7 @@ def optimum(udom, *arguments):
 
 
 def test_every_figure_agrees_with_a_solve_of_its_own(udom, mill):
-    data = probed(udom, mill, "--tries", 20, "--variant-states", 10)
+    data = probed(udom, mill, "--tries", 60, "--variant-states", 10)
     assert data["optimum"] == (best := optimum(udom, mill))
     assert all(it["exact"] for it in data["checks"] if it["kind"] in ("lockdown", "risk_free"))
     (finding,) = (it for it in data["findings"] if it["kind"] == "lockdown")
