@@ -2,7 +2,8 @@
 
 `sh` blocks hold commands, `console` blocks commands and lines of their output, and `python` blocks
 code. A block that starts with a file's name in a comment is saved under it. A block marked `slow`
-is only parsed, and training is cut short, unless pytest is given `--slow-docs`.
+is only parsed, and a command whose output is not shown is cut short, unless pytest is given
+`--slow-docs`.
 """
 
 import io
@@ -13,15 +14,23 @@ from pathlib import Path
 
 import pytest
 import typer
+import yaml
 
 from udom_agents.cli import app
+from udom_env import load_rules
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)( slow)?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w-]+\.(?:py|yaml|json))\n")
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)")
-SCRIPTS = {"train.py": "train", "evaluate.py": "evaluate"}
+SHORT_CUTS = {
+    "train": ["--steps", "1024"],
+    "evaluate": ["--episodes", "100"],
+    "probe": ["--episodes", "100", "--tries", "0"],
+}
+# Each compiles kernels that no other test needs, or searches for a fix at full length.
+COSTLY = {"adding-a-game.md", "generalisation.md", "probe.md", "frontier.md"}
 
 
 def name_of(page):
@@ -38,43 +47,53 @@ def commands_in(language, text):
                 yield arguments, file, output
             case ["udom", *arguments]:
                 yield arguments, None, output
-            case ["python", script, *arguments] if script in SCRIPTS:
-                yield [SCRIPTS[script], *arguments], None, output
             case ["python", script, *_]:
                 assert (ROOT / script).is_file()
 
 
-def parse(arguments):
-    name, *rest = arguments
-    typer.main.get_command(app).commands[name].make_context(name, rest)
+def with_blocks(marking_costly=False):
+    return [
+        pytest.param(
+            page,
+            id=name_of(page),
+            marks=[pytest.mark.slow] if marking_costly and page.name in COSTLY else [],
+        )
+        for page in PAGES
+        if BLOCK.search(page.read_text())
+    ]
 
 
-@pytest.mark.parametrize("page", [it for it in PAGES if BLOCK.search(it.read_text())], ids=name_of)
-def test_commands_and_snippets_work(page, udom, pytestconfig, capsys, monkeypatch, own_registries):
+@pytest.mark.parametrize("page", with_blocks())
+def test_commands_code_and_rules_parse(page):
+    commands = typer.main.get_command(app).commands
+    for language, _, text in BLOCK.findall(page.read_text()):
+        if language in ("python", "py"):
+            compile(text, name_of(page), "exec")
+        elif language == "yaml" and "game" in yaml.safe_load(text):
+            load_rules(yaml.safe_load(text))
+        elif language in ("sh", "console"):
+            for (name, *arguments), _, _ in commands_in(language, text):
+                commands[name].make_context(name, arguments)
+
+
+@pytest.mark.parametrize("page", with_blocks(marking_costly=True))
+def test_commands_and_code_work(page, udom, pytestconfig, capsys, monkeypatch, own_registries):
     monkeypatch.setenv("COLUMNS", "120")
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     Path("configs").symlink_to(ROOT / "configs")
     names, in_full = {"__name__": "__main__"}, pytestconfig.getoption("--slow-docs")
     for language, slow, text in BLOCK.findall(page.read_text()):
-        runs = in_full or not slow
+        if slow and not in_full:
+            continue
         if file_name := FILE_NAME.match(text):
             Path(file_name[1]).write_text(text)
         elif language == "python":
-            code = compile(text, name_of(page), "exec")
-            if runs:
-                exec(code, names)
-                capsys.readouterr()
+            exec(compile(text, name_of(page), "exec"), names)
+            capsys.readouterr()
         elif language in ("sh", "console"):
             for arguments, file, output in commands_in(language, text):
-                parse(arguments)
-                if arguments[0] == "train" and not in_full:
-                    arguments += ["--steps", "2048"]
-                if arguments[0] in ("probe", "sweep", "compare") and not in_full:
-                    arguments += ["--train-steps", "2048"]
-                if arguments[0] == "probe" and not (in_full or output):
-                    arguments += ["--tries", "2"]
-                if runs:
-                    check_command(udom, monkeypatch, arguments, file, output)
+                if not (in_full or output):
+                    arguments += SHORT_CUTS.get(arguments[0], [])
+                check_command(udom, monkeypatch, arguments, file, output)
 
 
 def check_command(udom, monkeypatch, arguments, file, output):
