@@ -24,16 +24,16 @@ class _Job(NamedTuple, Generic[T]):
 class LocalPool:
     """Processes start as they are needed, and only as many as memory holds."""
 
-    def __init__(self, most: int, warm_up: Callable[[], object] | None) -> None:
+    def __init__(self, most: int) -> None:
         self._memory = _SHARE_OF_FREE_MEMORY * free_bytes()
         self._most = min(most, max(1, int(self._memory / _BYTES_A_WORKER)))
-        self._warm_up = warm_up
         self._processes: list[Process] = []
 
     def run(
         self, work: Callable[[T], R], tasks: Sequence[T], bytes_for: Callable[[T], float]
     ) -> Generator[tuple[int, R | Failure], None, None]:
-        self._start(min(self._most, len(tasks)))
+        while len(self._processes) < min(self._most, len(tasks)):
+            self._processes.append(Process())
         jobs = [_Job(number, task, bytes_for(task)) for number, task in enumerate(tasks)]
         died = []
         for job, result in _share_out(work, jobs, self._processes, self._memory):
@@ -48,13 +48,6 @@ class LocalPool:
     def close(self) -> None:
         for process in self._processes:
             process.close()
-
-    def _start(self, count: int) -> None:
-        while len(self._processes) < count:
-            self._processes.append(Process())
-        if self._warm_up and count > 1:
-            wait([self._processes[0].submit(self._warm_up)])
-            self._warm_up = None
 
 
 def _share_out(

@@ -39,7 +39,6 @@ def run_jobs(
     *,
     isolate: bool = False,
     bytes_for: Callable[[T], float] = lambda _: 0,
-    warm_up: Callable[[], object] | None = None,
 ) -> Generator[tuple[int, R | Failure], None, None]:
     """Each task's index and `work(task)`, as it is finished. Closing the generator ends the jobs.
 
@@ -47,25 +46,20 @@ def run_jobs(
     a worker may have another disk. A job has one thread, and what it prints stays off stdout.
     """
     if tasks:
-        with open_pool(workers, isolate=isolate, warm_up=warm_up) as pool:
+        with open_pool(workers, isolate=isolate) as pool:
             yield from pool.run(work, tasks, bytes_for)
 
 
 @contextmanager
-def open_pool(
-    workers: Workers, *, isolate: bool = False, warm_up: Callable[[], object] | None = None
-) -> Iterator[WorkerPool]:
-    """One job at a time runs in this process, unless `isolate` asks to outlive a crash.
-
-    `warm_up` runs in one local worker before the others begin, so that they load what it compiled.
-    """
+def open_pool(workers: Workers, *, isolate: bool = False) -> Iterator[WorkerPool]:
+    """One job at a time runs in this process, unless `isolate` asks to outlive a crash."""
     if workers.ray is not None:
         with connected(workers.ray):
             from udom_agents.lab.jobs.cluster import ClusterPool  # needs Ray, which is an extra
 
             yield ClusterPool()
     elif workers.jobs > 1 or isolate:
-        with closing(LocalPool(workers.jobs, warm_up)) as pool:
+        with closing(LocalPool(workers.jobs)) as pool:
             yield pool
     else:
         yield _ThisProcess()
