@@ -1,6 +1,6 @@
 """Delve's actions. Frontier and the generated levels have them all too."""
 
-from udom_env.api import Action, Actions, Vec, rule, spread
+from udom_env.api import Action, Actions, Vec, rule, spread, spread_word
 from udom_env.games.meltingmoor.delve.doors import search, try_door
 from udom_env.games.meltingmoor.delve.house.running import mark_house_actions, take_house_action
 from udom_env.games.meltingmoor.delve.parts import APPROACHES
@@ -22,7 +22,7 @@ from udom_env.games.meltingmoor.delve.state import (
     Params,
     State,
 )
-from udom_env.games.meltingmoor.delve.tricks import can_use, use
+from udom_env.games.meltingmoor.delve.tricks import usable, use
 from udom_env.games.meltingmoor.delve.trips import enter, retire, retreat
 
 
@@ -55,6 +55,11 @@ def _mark_barriers(params: Params, state: State, mask: Vec[bool], first: int) ->
     spread(state.breachable, params.barrier_count, mask, first, int(state.scene.stage == CHOOSING))
 
 
+@rule
+def _mark_tricks(params: Params, state: State, mask: Vec[bool], first: int) -> None:
+    spread_word(usable(params, state), params.trick_count, mask, first)
+
+
 ACTIONS = Actions(
     Action("retreat", retreat, _can_retreat),
     Action("retire", retire, is_free),
@@ -72,7 +77,7 @@ ACTIONS = Actions(
     ),
     Action("search {}", search, each="secret_names", mark=_mark_secrets, only=DOORS),
     Action("breach {}", try_door, each="barrier_names", mark=_mark_barriers, only=DOORS),
-    Action("use {}", use, can_use, each="kit.tricks", only=MUTANTS),
+    Action("use {}", use, each="kit.tricks", mark=_mark_tricks, only=MUTANTS),
     Action(
         "{}",
         take_house_action,

@@ -185,6 +185,20 @@ class Trick(Record):
     reveal: Flag
 
 
+class TrickSets(Record):
+    """For each of these fields of `Trick`, a bit for each trick that has it."""
+
+    wound: I64
+    weaken: I64
+    blunt: I64
+    tunnel: I64
+    restore: I64
+    cost: I64
+    slip: I64
+    bypass: I64
+    reveal: I64
+
+
 class Trait(Record):
     clashes: I64  # a bit for each trait
     shifts: ByApproach
@@ -267,12 +281,12 @@ class Params(GameParams):
     trick_count: I32 = setting(lambda spec: len(spec.kit.tricks), only=MUTANTS)
     mutation_count: I32 = setting(lambda spec: len(spec.kit.mutations), only=MUTANTS)
     clash_cost: I32 = setting("kit.traits.clash_cost", only=MUTANTS)
-    can_slip: Flag = setting(lambda spec: spec.kit.can("slip"), only=MUTANTS)
     random_victim: Flag = setting(lambda spec: spec.rout.victim == "random", only=MUTANTS)
     all_rooms: Bits = setting(lambda spec: set(range(len(spec.rooms))), only=MUTANTS)
     lots: Annotated[Vec[I32], MAX_MEMBERS] = only(MUTANTS)  # tables that pick one of 1, of 2...
     party: Party = only(MUTANTS)  # at the start
     tricks: Annotated[Vec[Trick], MAX_TRICKS] = only(MUTANTS)
+    tricks_that: TrickSets = only(MUTANTS)
     traits: Annotated[Vec[Trait], 1 + 2 * MAX_TRAITS] = only(MUTANTS)
     # By modifier, approach and score.
     checks: Annotated[Vec[Check], MAX_MODIFIERS * 3 * SCORES] = only(MUTANTS)

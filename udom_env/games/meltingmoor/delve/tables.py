@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from udom_env.api import DiceSum, DiceTables, Distribution, Vec, apply_settings, coin, fill_bits
+from udom_env.api import (
+    DiceSum,
+    DiceTables,
+    Distribution,
+    Vec,
+    apply_settings,
+    bits_of,
+    coin,
+    fill_bits,
+)
 from udom_env.games.meltingmoor.delve import parts
 from udom_env.games.meltingmoor.delve.house.assembly import Assembly
 from udom_env.games.meltingmoor.delve.mutants import list_modifiers
@@ -150,6 +159,8 @@ def _set_kit(spec: DelveSpec, params: Params, dice: DiceTables) -> None:
         numbers = dict(trick) | {"most_uses": kit.most_uses[name]}
         for field in record.dtype.names or ():
             record[field] = numbers[field]
+    for field in params.tricks_that.dtype.names:
+        (params.tricks_that[field],) = bits_of(params.tricks[field].nonzero()[0], words=1)
     for trait, row in zip(kit.traits.all.values(), params.traits[1:], strict=False):
         row["shifts"] = [getattr(trait, approach) for approach in APPROACHES]
     for pair in kit.traits.clashes:

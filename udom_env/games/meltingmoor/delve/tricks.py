@@ -1,15 +1,17 @@
 """Using a mutation or an item. It needs no check, and does not take the party's round."""
 
-from udom_env.api import Dice, empty, include, rule
+from udom_env.api import Dice, blank, empty, greater, include, lowest, rule, unsigned
 from udom_env.games.meltingmoor.delve.doors import derive, has_shut_rooms, open_tunnel
 from udom_env.games.meltingmoor.delve.scene import end_scene, get_past, slay
 from udom_env.games.meltingmoor.delve.state import (
     AT_OBSTACLE,
     CHOOSING,
-    ENTERING,
+    FACING,
+    FIGHTING,
     PASSED,
     Counters,
     Params,
+    Party,
     Scene,
     State,
     Trick,
@@ -18,28 +20,28 @@ from udom_env.games.meltingmoor.delve.trips import restore
 
 
 @rule
-def can_use(params: Params, state: State, number: int) -> bool:
-    """Only where it would do something."""
-    scene, trick = state.scene, params.tricks[number]
-    if not scene.party.uses[number] or scene.morale <= trick.cost:
-        return False
-    if scene.stage == CHOOSING:
-        return not state.tunnel and _helps_between_rooms(params, state, trick)
-    if scene.stage == AT_OBSTACLE:
-        return trick.bypass
-    can_weaken = trick.weaken > 0 and scene.power > params.min_power
-    can_blunt = trick.blunt > scene.blunted and scene.power > 0
-    return scene.stage < ENTERING and (trick.slip or trick.wound > 0 or can_weaken or can_blunt)
-
-
-@rule
-def _helps_between_rooms(params: Params, state: State, trick: Trick) -> bool:
-    if trick.restore and state.scene.morale < state.full_morale:
-        return True
-    hidden = 0
-    for word in range(len(state.missed) if trick.reveal else 0):
-        hidden |= state.searchable[word] | state.missed[word]
-    return hidden != 0 or (trick.tunnel > 0 and has_shut_rooms(params, state))
+def usable(params: Params, state: State) -> int:
+    """A bit for each that is left, can be paid for, and would do something here."""
+    scene, able = state.scene, params.tricks_that
+    is_hurt, has_hidden = scene.morale < state.full_morale, 0
+    for word in range(len(state.missed)):
+        has_hidden |= state.searchable[word] | state.missed[word]
+    between_rooms = able.restore * is_hurt | able.reveal * (has_hidden != 0)
+    between_rooms |= able.tunnel * has_shut_rooms(params, state)
+    in_a_fight = able.slip | able.wound | able.weaken * (scene.power > params.min_power)
+    too_dear, left = 0, able.blunt | able.cost
+    while left:
+        number = lowest(left)
+        trick = params.tricks[unsigned(number)]
+        in_a_fight |= ((trick.blunt > scene.blunted) & (scene.power > 0)) << number
+        too_dear |= (scene.morale <= trick.cost) << number
+        left ^= 1 << number
+    useful = (
+        between_rooms * ((scene.stage == CHOOSING) & (state.tunnel == 0))
+        | in_a_fight * ((scene.stage == FIGHTING) | (scene.stage == FACING))
+        | able.bypass * (scene.stage == AT_OBSTACLE)
+    )
+    return useful & greater(scene.party.uses, blank(Party).uses) & ~too_dear
 
 
 @rule

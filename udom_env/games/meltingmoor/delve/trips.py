@@ -120,7 +120,7 @@ def go_in(params: Params, state: State) -> None:
         if EXTENDED:
             scene.guarded = params.monsters[room.monster].avoidable and not is_alert
         if MUTANTS:
-            scene.guarded |= params.can_slip
+            scene.guarded |= params.tricks_that.slip != 0
     else:
         scene.stage = ENTERING
         if EXTENDED:

@@ -44,6 +44,7 @@ def flags_for(spec: RandomDelveSpec) -> frozenset[CompileFlag]:
 
 
 Checks = Annotated[Vec[I16], 3]
+_LEFT_OUT = only(CompileFlag("never on"))  # for what only the solver reads
 
 
 # A batch of games has to fit in the processor's cache, so each field is as narrow as it can be.
@@ -60,6 +61,8 @@ class Obstacle(delve.Obstacle):
 
 
 class Room(delve.Room):
+    doors: Annotated[Vec[I32], 1]
+    links: delve.Bits = _LEFT_OUT
     treasure: I16
     monster: I8
     trap: I8
@@ -72,6 +75,7 @@ class Program(code.Program):
 
 
 class Dungeon(delve.Params):
+    forgetting: delve.Forgetting = _LEFT_OUT
     house: Program = only(delve.HOUSE)
     lineups: Annotated[Vec[delve.Waiting], 1] = only(delve.HOUSE)
     milton: Annotated[Vec[I16], _MOST_DICE + 1]
@@ -115,9 +119,9 @@ class State(delve.State):
     # In doors from the entrance, by the shortest known way.
     depths: Annotated[Vec[I16], MAX_ROOMS] = derived()
     ways: Annotated[Vec[Way], MAX_ROOMS] = derived()  # while the party is choosing
-    known: Dungeon = derived()
     entries: Annotated[Vec[I16], MAX_ROOMS] = bounded(MAX_ROOMS)  # of the known rooms, in the key
     level: Level = derived()  # from its number; the engine deals it
+    known: Dungeon = derived()
 
 
 class Odds(Record):

@@ -1,6 +1,6 @@
 """The open rooms as the party weighs them: each with what lies beyond, the most promising first."""
 
-from udom_env.api import clear, copy, has, lowest, rule, size_of, unsigned
+from udom_env.api import blank, clear, copy, has, lowest, rule, size_of, unsigned
 from udom_env.games.meltingmoor.delve.state import CHOOSING, NOBODY
 from udom_env.games.meltingmoor.generated.schema import MAX_ROOMS
 from udom_env.games.meltingmoor.generated.state import State, Way
@@ -55,13 +55,12 @@ def survey(state: State) -> None:
         left &= left - 1
     left = state.open[0] if state.scene.stage == CHOOSING else 0
     while left:
-        slot, newest = state.way_count, state.ways[MAX_ROOMS - 1]  # never a slot of its own
+        slot, newest = state.way_count, blank(Way)
         _look_down(state, newest, lowest(left))
         while slot and state.ways[slot - 1].distance > newest.distance:
             copy(state.ways[slot], state.ways[slot - 1])
             slot -= 1
         copy(state.ways[slot], newest)
-        clear(newest)
         state.way_count += 1
         left &= left - 1
 
