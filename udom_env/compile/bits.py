@@ -118,3 +118,14 @@ def spread_word(word: int, count: int, row: Vec[Any], first: int) -> None:
         row[unsigned(first)] = word & 1
         row[unsigned(first + (count >> 1))] = (word >> (count >> 1)) & 1
         row[unsigned(first + count - 1)] = (word >> (count - 1)) & 1
+
+
+@rule
+def clear_row(row: Vec[float]) -> None:
+    """With overlapping stores too, which for one row is quicker than a call to memset."""
+    if len(row) >= 16:
+        for first in range(0, len(row), 16):
+            store_eight_bits(row, min(first, len(row) - 16), 0)
+            store_eight_bits(row, min(first, len(row) - 16) + 8, 0)
+    else:
+        spread_word(0, len(row), row, 0)

@@ -22,16 +22,6 @@ def blank(typing_context, dtype):
 
 
 @intrinsic
-def as_record(typing_context, row, dtype):
-    def generate(context, builder, signature, arguments):
-        data = context.make_array(row)(context, builder, arguments[0]).data
-        return builder.bitcast(data, context.get_value_type(dtype.dtype))
-
-    assert row.layout == "C"
-    return dtype.dtype(row, dtype), generate
-
-
-@intrinsic
 def word_count(typing_context, record):
     assert record.size % 8 == 0, "the record must fill whole words"
     return types.int64(record), lambda *_: ir.Constant(_WORD, record.size // 8)
@@ -40,7 +30,10 @@ def word_count(typing_context, record):
 @intrinsic
 def words(typing_context, record):
     def generate(context, builder, signature, arguments):
-        return builder.bitcast(arguments[0], _WORD.as_pointer())
+        (start,) = arguments
+        if isinstance(record, types.Array):
+            start = context.make_array(record)(context, builder, start).data
+        return builder.bitcast(start, _WORD.as_pointer())
 
     return types.CPointer(types.int64)(record), generate
 

@@ -27,18 +27,13 @@ def copy(target: R, source: R) -> None:
 
 
 @intrinsic
-def as_record(row: Vec[int], kind: type[R]) -> R:
-    """A view of a row of words, which must be as long as the record."""
-
-
-@intrinsic
 def word_count(record: object) -> int:
     """The record's size in 64-bit words, as a constant."""
 
 
 @intrinsic
 def words(record: object) -> Vec[int]:
-    """A pointer to the record's 64-bit words."""
+    """A pointer to the 64-bit words of a record, or of a whole array."""
 
 
 @intrinsic

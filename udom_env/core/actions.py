@@ -172,6 +172,15 @@ class Actions:
                             _write_marking(writer, action, first, end)
         return writer.finish()
 
+    @cached_property
+    def case(self) -> Rule:
+        """The rule `case(params, state)`, whose number tells apart which `when` holds."""
+        writer = RuleWriter("case", "params, state")
+        whens = dict.fromkeys(action.when for action in self.kinds if action.when)
+        terms = [f"{n} * {writer.name_of(it)}(params, state)" for n, it in enumerate(whens, 1)]
+        writer.write(f"return {' + '.join(terms) or 0}")
+        return writer.finish()
+
     def _spans(self) -> Iterator[tuple[Action, _Boundary, _Boundary]]:
         return zip(self.kinds, self._bounds, self._bounds[1:], strict=False)
 

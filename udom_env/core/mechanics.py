@@ -51,6 +51,7 @@ class Mechanics:
         )
         self.turn, self.act = declared.turn, declared.actions.act
         self.mark_legal, self.when_over = declared.actions.mark_legal, declared.actions.when_over
+        self.case = declared.actions.case
         self.observe = self.features.observe
         self.start, self.derive = declared.start or _unchanged, declared.derive or _unchanged
         self.canonical = declared.canonical or _unchanged

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from udom_env.compile.intrinsics import unsigned
+from udom_env.compile.intrinsics import either, unsigned
 from udom_env.compile.jit import rule
 from udom_env.compile.records import F64, I32, I64, Record, Vec
 from udom_env.dice.tables import DRAW_BITS, Face
@@ -74,8 +74,7 @@ def roll(dice: Dice, table: int) -> int:
         return face.result
     spot = draw(rng) * count
     face = dice.faces[unsigned(table + (spot >> DRAW_BITS))]
-    # Arithmetic, because a branch on the dice cannot be predicted.
-    result: int = face.alias + (face.result - face.alias) * (spot & _DRAW_MASK < face.keep)
+    result = either(spot & _DRAW_MASK < face.keep, face.result, face.alias)
     rng.last = result
     return result
 

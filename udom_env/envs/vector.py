@@ -231,9 +231,11 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         """Of these games, or all."""
         counters, masks = self._batch.copy_counters(), self._batch.masks.copy()
         presence = np.ones((counters.shape[1] + 1, self.num_envs), np.bool_)
+        info = self._add_dealt(self._info(counters, masks, presence))
         if present is not None:
-            counters[~present], masks[~present], presence[:] = 0, 0, present
-        return self._add_dealt(self._info(counters, masks, presence))
+            for array in info.values():
+                array[~present] = 0
+        return info
 
     def _info(self, counters: Array, masks: Array, presence: Array) -> dict[str, Any]:
         info = self._blank_info.copy()  # quicker than letting a new dict grow
@@ -245,5 +247,5 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
 
     def _add_dealt(self, info: dict[str, Any]) -> dict[str, Any]:
         for key, dealt in self._batch.dealt().items():
-            info[key], info[f"_{key}"] = dealt * info["_action_mask"], info["_action_mask"].copy()
+            info[key], info[f"_{key}"] = dealt, info["_action_mask"].copy()
         return info

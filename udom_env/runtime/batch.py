@@ -14,6 +14,7 @@ from udom_env.core.ruleset import Ruleset
 from udom_env.runtime import loops
 from udom_env.runtime.dealing import Choice, odds_for
 from udom_env.runtime.env_runtime import PLAYING, EnvRuntime, replace_masked, seed_runtimes
+from udom_env.runtime.threads import unshared
 from udom_env.runtime.view import View
 
 _NO_OBSERVATIONS = np.zeros((0, 0), np.float32)
@@ -101,7 +102,7 @@ class Batch:
         states, runtimes, tables = self.states, self.runtimes, self.played.tables
         if rows is not None:
             states, runtimes = take(states, rows), take(runtimes, rows)
-        observations = np.zeros((len(states), self.feature_count), np.float32)
+        observations = np.empty((len(states), self.feature_count), np.float32)
         observe = self.compiled(loops.observe_states)
         observe(tables.rules, tables.columns, states, runtimes, observations)
         return observations
@@ -143,8 +144,7 @@ class Batch:
         rewards = np.empty(size)
         self.masks = self.masks.copy()
         outputs = observations, rewards, NO_COUNTS, NO_MASKS, NO_FLAGS
-        progress = np.zeros(2, np.int64)
-        if self.compiled(loops.step_games)(*self.in_play(), numbers, *outputs, progress, size) < 0:
+        if self.compiled(loops.step_games)(*self.in_play(), numbers, *outputs, *unshared()) < 0:
             raise self.outside_the_space(actions)
         return observations, rewards
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from udom_env.compile.intrinsics import blank
 from udom_env.compile.jit import rule
 from udom_env.compile.records import Array
 from udom_env.core.rule_range import RuleRange
@@ -58,12 +59,12 @@ def odds_for(
 
 
 @rule
-def deal(runtime: EnvRuntime, rng: RngState, count: int, odds: Array, row: int) -> int:
+def deal(runtime: EnvRuntime, count: int, odds: Array, row: int) -> int:
     """A number below `count`, on the game's own dice."""
     if count == 1:  # so that a lone variant or level rolls the same dice as its own file
         return 0
+    rng, low = blank(RngState), 0
     rng.generator = runtime.generator
-    low = 0
     if odds[row, -1] == 0:
         low = pick(rng, count)
     else:

@@ -5,19 +5,19 @@ Their first arguments are a `Tables`, or those of its parts that they need.
 
 from typing import Any
 
+from udom_env.compile.bits import clear_row
 from udom_env.compile.intrinsics import (
-    add,
-    as_record,
     assume_no_overlap,
     blank,
     clear,
     clear_rows,
     copy,
     copy_rows,
-    dot,
+    either,
     prefetch,
     unsigned,
     word_count,
+    words,
 )
 from udom_env.compile.jit import CompileFlag, kernel, rule
 from udom_env.compile.records import Array
@@ -26,8 +26,12 @@ from udom_env.core.mechanics import BLOCK, HAS_LEVELS, game, legal_action_mask
 from udom_env.dice.roll import Dice, RngState
 from udom_env.runtime.dealing import LEVELS, VARIANTS, deal
 from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED, EnvRuntime, draw_legal
-from udom_env.runtime.sorting import Moves, alike, sort_out, take_first
+from udom_env.runtime.sorting import Keys, alike, all_places, take_first, with_key
 from udom_env.runtime.threads import CHUNK, mark_done, take_chunk, wait_briefly
+
+_ACTION_KEYS = 8  # later actions, such as one for each room, are alike enough to go together
+_RESTART = -1
+_MOST_LINES = 32  # of the cache, that are fetched ahead for one state
 
 # Each game has its own variant of the rules. Without it, the rules' numbers stay in registers.
 IN_A_RANGE = CompileFlag("in a range")
@@ -52,13 +56,14 @@ def step_games(
     mask_copies: Array,
     flags: Array,
     progress: Array,
+    awaited: Array,
     goal: int,
 ) -> int:
     """Step every game; one that had ended starts anew. Threads can join in: see `threads`.
 
     `counts` gets a copy of the counters. `flags` gets terminated and truncated as its last two
     rows, and True in the rest. Those, `mask_copies` and `observations` are skipped if empty.
-    Returns how many games are done, or -1, having changed nothing, for an action outside the space.
+    Returns what `wait_briefly` does, or -1, having changed nothing, for an action outside the space.
     """
     wrong = False
     for index in range(len(actions)):
@@ -66,28 +71,27 @@ def step_games(
     if wrong:
         return -1
     games, events = (states, counter_records, runtimes, status), blank(game.Events).of
-    chunk = take_chunk(progress)
+    chunk, keys = take_chunk(progress), blank(Keys)
     while chunk < len(states):
         end, next_first = min(chunk + CHUNK, len(states)), chunk
         for first in range(chunk, end, BLOCK):
             stop = min(first + BLOCK, end)
-            _move(all_rules, faces, levels, odds, masks, actions, events, first, stop, *games)
+            _key_by_move(keys, status, actions, first, stop)
+            _restart(all_rules, levels, odds, keys, first, stop, *games)
+            _move(all_rules, faces, masks, actions, events, keys, first, stop, states, runtimes)
+            _pay(all_rules, runtimes, events, rewards, first, stop)
+            _count(events, counter_records, counts, first, stop)
+            _key_by_case(all_rules, keys, first, stop, states, runtimes, status)
             next_first = stop if stop < end else take_chunk(progress)
-            ahead = next_first - first  # the next block is fetched during the passes over this one
-            _settle(all_rules, events, rewards, counts, first, stop, ahead, *games)
-            clear_rows(masks, first, stop)
-            _mask(all_rules, states, runtimes, masks, first, stop, ahead)
-            if len(observations):
-                for row in range(first, stop, 8):  # a longer memset takes a slower path
-                    clear_rows(observations, row, min(row + 8, stop))
-                _observe(all_rules, columns, states, runtimes, observations, first, stop, ahead)
+            outputs, ahead = (masks, observations), next_first - first
+            _show(all_rules, columns, states, runtimes, keys, first, stop, ahead, *outputs)
         if len(mask_copies):
             copy_rows(mask_copies, masks, chunk, end)
         if len(flags):
             _flag_endings(status, flags, chunk, end)
         mark_done(progress, end - chunk)
         chunk = next_first
-    return wait_briefly(progress, goal)
+    return wait_briefly(awaited, goal)
 
 
 @rule
@@ -98,14 +102,20 @@ def _variant(runtimes: Array, index: int) -> int:
 
 
 @rule
-def _move(
+def _key_by_move(keys: Keys, status: Array, actions: Array, first: int, stop: int) -> None:
+    assume_no_overlap()
+    for place in range(unsigned(stop - first)):
+        index = unsigned(first) + place
+        kind = min(actions[index], _ACTION_KEYS - 1)
+        keys.of[place] = either(status[index] == PLAYING, kind, _RESTART)
+
+
+@rule
+def _restart(
     all_rules: Array,
-    faces: Any,
     levels: Array,
     odds: Array,
-    masks: Array,
-    actions: Array,
-    events: Array,
+    keys: Keys,
     first: int,
     stop: int,
     states: Array,
@@ -113,22 +123,37 @@ def _move(
     runtimes: Array,
     status: Array,
 ) -> None:
-    """Each game's action and the chance steps after it. `events` counts what they bring."""
     assume_no_overlap()
-    rng, moves = blank(RngState), blank(Moves)
-    ended, playing = sort_out(moves, status, actions, first, stop)
+    ended = with_key(keys, _RESTART, all_places(stop - first))
     while ended:
         index, ended = take_first(ended, first)
         runtime = runtimes[index]
         if IN_A_RANGE:
-            runtime.variant = deal(runtime, rng, len(all_rules), odds, VARIANTS)
+            runtime.variant = deal(runtime, len(all_rules), odds, VARIANTS)
         rules = all_rules[_variant(runtimes, index)]
-        level = rules.first_level
-        if HAS_LEVELS:
-            level += deal(runtime, rng, rules.level_count, odds, LEVELS)
+        level = _deal_level(rules, runtime, odds)
         _begin(rules, levels, level, states[index], counter_records[index], runtime)
+
+
+@rule
+def _move(
+    all_rules: Array,
+    faces: Any,
+    masks: Array,
+    actions: Array,
+    events: Array,
+    keys: Keys,
+    first: int,
+    stop: int,
+    states: Array,
+    runtimes: Array,
+) -> None:
+    """Each game's action and the chance steps after it. `events` counts what they bring."""
+    assume_no_overlap()
+    rng, playing = blank(RngState), all_places(stop - first)
+    playing ^= with_key(keys, _RESTART, playing)
     while playing:
-        group = alike(moves, playing)
+        group = alike(keys, playing)
         playing ^= group
         while group:
             index, group = take_first(group, first)
@@ -158,73 +183,93 @@ def play_legal_action(params: Any, state: Any, dice: Dice, counters: Any, action
 
 
 @rule
-def _settle(
+def _pay(
+    all_rules: Array, runtimes: Array, events: Array, rewards: Array, first: int, stop: int
+) -> None:
+    """Counter by counter, since most are worth nothing."""
+    assume_no_overlap()
+    clear_rows(rewards, first, stop)
+    for counter in range(word_count(events[0])):
+        if IN_A_RANGE or all_rules[0].reward_weights[counter]:
+            for place in range(unsigned(stop - first)):
+                index = unsigned(first) + place
+                weight = all_rules[_variant(runtimes, index)].reward_weights[counter]
+                rewards[index] += weight * words(events[place])[counter]
+
+
+@rule
+def _count(events: Array, counter_records: Array, counts: Array, first: int, stop: int) -> None:
+    """Move the events to the counters, taking the block as one run of words."""
+    assume_no_overlap()
+    new, totals, copies = words(events), words(counter_records), words(counts)
+    start = first * word_count(events[0])
+    for word in range((stop - first) * word_count(events[0])):
+        totals[start + word] += new[word]
+        new[word] = 0
+        if len(counts):
+            copies[start + word] = totals[start + word]
+
+
+@rule
+def _key_by_case(
     all_rules: Array,
-    events: Array,
-    rewards: Array,
-    counts: Array,
+    keys: Keys,
     first: int,
     stop: int,
-    ahead: int,
     states: Array,
-    counter_records: Array,
     runtimes: Array,
     status: Array,
 ) -> None:
-    """Pay for the events, move them to the counters, and see which games have ended.
-
-    It is a pass of its own, since counters that were just added to are slow to read as one vector.
-    """
+    """See which games have ended, and which are alike in what they show."""
     assume_no_overlap()
-    for index in range(unsigned(first), unsigned(stop)):
-        counters, new = counter_records[index], events[index - unsigned(first)]
+    for place in range(unsigned(stop - first)):
+        index = unsigned(first) + place
         rules, runtime = all_rules[_variant(runtimes, index)], runtimes[index]
-        for line in range((word_count(counters) + 7) // 8):
-            prefetch(counts, index + ahead, line)
-            prefetch(counter_records, index + ahead, line)
-        rewards[index] = dot(new, rules.reward_weights)
-        add(counters, new)
-        clear(new)
-        if len(counts):
-            copy(as_record(counts[index], game.Counters), counters)
         runtime.steps += status[index] == PLAYING
         late = TRUNCATED if runtime.steps >= rules.max_steps else PLAYING
         status[index] = TERMINATED if game.turn(rules.params, states[index]) == OVER else late
+        keys.of[place] = game.case(rules.params, states[index])
 
 
 @rule
-def _mask(
-    all_rules: Array, states: Array, runtimes: Array, masks: Any, first: int, stop: int, ahead: int
-) -> None:
-    assume_no_overlap()
-    for index in range(unsigned(first), unsigned(stop)):
-        state = states[index]
-        for line in range(3 if word_count(state) < 128 else 12):  # a step reads few of the rest
-            prefetch(states, index + ahead, line)
-        legal_action_mask(all_rules[_variant(runtimes, index)].params, state, masks[index])
-
-
-@rule
-def _observe(
+def _show(
     all_rules: Array,
     columns: Array,
     states: Array,
     runtimes: Array,
-    observations: Array,
+    keys: Keys,
     first: int,
     stop: int,
     ahead: int,
+    masks: Any,
+    observations: Array,
 ) -> None:
+    """Write the masks and the observations, while the block so far `ahead` is fetched."""
     assume_no_overlap()
-    for index in range(unsigned(first), unsigned(stop)):
-        for line in range(3):
-            prefetch(observations, index + ahead, line)
-        variant, row = _variant(runtimes, index), observations[index]
-        rules = all_rules[variant]
-        game.observe(rules.params, states[index], rules.feature_ends, columns[variant], row)
-        if IN_A_RANGE:
-            for column in range(rules.feature_count, len(row)):
-                row[column] = columns[variant, column]
+    clear_rows(masks, first, stop)
+    left = all_places(stop - first)
+    while left:
+        group = alike(keys, left)
+        left ^= group
+        while group:
+            index, group = take_first(group, first)
+            state, variant = states[index], _variant(runtimes, index)
+            for line in range(min((word_count(state) + 7) // 8, _MOST_LINES)):
+                prefetch(states, index + ahead, line)
+            legal_action_mask(all_rules[variant].params, state, masks[index])
+            if len(observations):
+                for line in range(3):
+                    prefetch(observations, index + ahead, line)
+                _observe(all_rules[variant], columns[variant], state, observations[index])
+
+
+@rule
+def _observe(rules: Any, columns: Array, state: Any, row: Any) -> None:
+    clear_row(row)
+    game.observe(rules.params, state, rules.feature_ends, columns, row)
+    if IN_A_RANGE:
+        for column in range(rules.feature_count, len(row)):
+            row[column] = columns[column]
 
 
 @rule
@@ -236,6 +281,15 @@ def _flag_endings(status: Array, flags: Array, first: int, stop: int) -> None:
     for row in range(len(flags) - 2):
         for index in range(unsigned(first), unsigned(stop)):
             flags[unsigned(row), index] = True
+
+
+@rule
+def _deal_level(rules: Any, runtime: EnvRuntime, odds: Array) -> int:
+    """Its row in the table of levels."""
+    row: int = rules.first_level
+    if HAS_LEVELS:
+        row += deal(runtime, rules.level_count, odds, LEVELS)
+    return row
 
 
 @rule
@@ -254,7 +308,7 @@ def _begin(
 @kernel
 def deal_variants(count: int, odds: Array, runtimes: Array, rows: Array) -> None:
     for index in rows:
-        runtimes[index].variant = deal(runtimes[index], blank(RngState), count, odds, VARIANTS)
+        runtimes[index].variant = deal(runtimes[index], count, odds, VARIANTS)
 
 
 @kernel
@@ -270,25 +324,26 @@ def begin_games(
 ) -> None:
     """Each under the variant that it has. If `levels` are chosen, there is one for each row."""
     for place in range(len(rows)):
-        index, level = rows[place], place
+        index = rows[place]
         rules = all_rules[_variant(runtimes, index)]
-        if HAS_LEVELS and not are_chosen:
-            drawn = deal(runtimes[index], blank(RngState), rules.level_count, odds, LEVELS)
-            level = rules.first_level + drawn
+        level = place if are_chosen else _deal_level(rules, runtimes[index], odds)
         _begin(rules, levels, level, states[index], counters[index], runtimes[index])
 
 
 @kernel
-def mask_states(all_rules: Array, states: Array, runtimes: Array, masks: Array) -> None:
+def mask_states(all_rules: Array, states: Array, runtimes: Array, masks: Any) -> None:
     """`runtimes` is read only in a range, here and in `observe_states`."""
-    _mask(all_rules, states, runtimes, masks, 0, len(states), 0)
+    for index in range(len(states)):
+        legal_action_mask(all_rules[_variant(runtimes, index)].params, states[index], masks[index])
 
 
 @kernel
 def observe_states(
     all_rules: Array, columns: Array, states: Array, runtimes: Array, observations: Array
 ) -> None:
-    _observe(all_rules, columns, states, runtimes, observations, 0, len(states), 0)
+    for index in range(len(states)):
+        variant = _variant(runtimes, index)
+        _observe(all_rules[variant], columns[variant], states[index], observations[index])
 
 
 @kernel

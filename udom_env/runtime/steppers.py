@@ -14,7 +14,7 @@ from udom_env.compile.records import Array
 from udom_env.runtime.batch import NO_COUNTS, NO_FLAGS, NO_MASKS, Batch
 from udom_env.runtime.env_runtime import TERMINATED
 from udom_env.runtime.loops import step_games
-from udom_env.runtime.threads import TAKEN, StepThreadPool
+from udom_env.runtime.threads import TAKEN, StepThreadPool, unshared
 
 # NumPy would look a type's dtype up each time.
 _BOOL, _INT8, _INT64, _FLOAT32 = map(np.dtype, (np.bool_, np.int8, np.int64, np.float32))
@@ -29,7 +29,7 @@ class SingleStepper:
         self.mask, self.counters = batch.masks[0], batch.counters[0]  # live views
         self._observation: Array = observations[0]
         self._action, self._reward = np.zeros(1, _INT64), np.zeros(1)
-        self._progress = np.zeros(2, _INT64)
+        self._progress, *waiting = unshared()
         arguments = (
             *batch.in_play(),
             self._action,
@@ -39,7 +39,7 @@ class SingleStepper:
             NO_MASKS,
             NO_FLAGS,
             self._progress,
-            1,
+            *waiting,
         )
         self._step = partial(unchecked(batch.compiled(step_games), arguments), *arguments)
 
@@ -93,8 +93,6 @@ class VectorStepper:
     def step(self, batch: Batch, actions: Any, outputs: Outputs) -> None:
         arguments, size = (*batch.in_play(), batch.checked(actions), *outputs), len(batch.status)
         if self._step is None:
-            self._step = unchecked(
-                batch.compiled(step_games), (*arguments, np.zeros(2, _INT64), size)
-            )
+            self._step = unchecked(batch.compiled(step_games), (*arguments, *unshared()))
         if self.threads.run(self._step, arguments, size) < 0:
             raise batch.outside_the_space(actions)

@@ -33,12 +33,18 @@ def mark_done(progress: Array, games: int) -> None:
 
 
 @rule
-def wait_briefly(progress: Array, goal: int) -> int:
-    """Until so many games are done. Returns how many are."""
+def wait_briefly(awaited: Array, goal: int) -> int:
+    """Until the array's first number reaches the goal. Returns that number."""
     for _ in range(_PATIENCE):
-        if read_shared(progress, DONE) >= goal:
+        if read_shared(awaited, 0) >= goal:
             break
-    return read_shared(progress, DONE)
+    return read_shared(awaited, 0)
+
+
+def unshared() -> tuple[Array, Array, int]:
+    """A kernel's last arguments, for a thread that works alone."""
+    progress = np.zeros(2, np.int64)
+    return progress, progress, 0
 
 
 MOST_THREADS = 256
@@ -55,24 +61,23 @@ class StepThreadPool:
         self.size: int = int(size)
         self._pool: ThreadPoolExecutor | None = None
         self._process: int = os.getpid()
+        self._next_progress = np.zeros(2, np.int64)
 
     def run(self, kernel: Callable[..., int], arguments: tuple[Any, ...], games: int) -> int:
-        """Call a kernel that takes chunks, and ends with `wait_briefly` for its last argument."""
-        progress = np.zeros(2, np.int64)
+        """Call a kernel that takes chunks of `progress`, and ends with `wait_briefly`."""
         if self.size == 1 or games <= CHUNK:
-            return kernel(*arguments, progress, games)
-        # Helpers wait for one game more, so that this thread is the first to get the GIL back.
+            return kernel(*arguments, *unshared())
+        progress, self._next_progress = self._next_progress, np.zeros(2, np.int64)
+        # Helpers stay awake until the next step's first chunk is taken, when the GIL is free.
+        pending = [partial(kernel, *arguments, progress, self._next_progress[TAKEN:], 1)]
         pool, helpers = self._own_pool(), min(self.size - 1, (games - 1) // CHUNK)
-        pending = [partial(kernel, *arguments, progress, games + 1)]
         jobs = [pool.submit(_run_if_pending, pending) for _ in range(helpers)]
-        done = kernel(*arguments, progress, games)
+        done = kernel(*arguments, progress, progress[DONE:], games)
         pending.clear()  # so that a helper that is late keeps no arrays alive
         if 0 <= done < games:
             for job in jobs:
                 if not job.cancel():
                     job.result()
-            done = games
-        progress[DONE] += 1
         return done
 
     def close(self) -> None:
