@@ -63,7 +63,7 @@ def step_games(
 
     `counts` gets a copy of the counters. `flags` gets terminated and truncated as its last two
     rows, and True in the rest. Those, `mask_copies` and `observations` are skipped if empty.
-    Returns what `wait_briefly` does, or -1, having changed nothing, for an action outside the space.
+    Returns as `wait_briefly`, or -1, having changed nothing, for an action outside the space.
     """
     wrong = False
     for index in range(len(actions)):

@@ -61,7 +61,7 @@ class StepThreadPool:
         self.size: int = int(size)
         self._pool: ThreadPoolExecutor | None = None
         self._process: int = os.getpid()
-        self._next_progress = np.zeros(2, np.int64)
+        self._next_progress: Array = np.zeros(2, np.int64)
 
     def run(self, kernel: Callable[..., int], arguments: tuple[Any, ...], games: int) -> int:
         """Call a kernel that takes chunks of `progress`, and ends with `wait_briefly`."""

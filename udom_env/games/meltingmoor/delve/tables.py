@@ -159,7 +159,7 @@ def _set_kit(spec: DelveSpec, params: Params, dice: DiceTables) -> None:
         numbers = dict(trick) | {"most_uses": kit.most_uses[name]}
         for field in record.dtype.names or ():
             record[field] = numbers[field]
-    for field in params.tricks_that.dtype.names:
+    for field in params.tricks_that.dtype.names or ():
         (params.tricks_that[field],) = bits_of(params.tricks[field].nonzero()[0], words=1)
     for trait, row in zip(kit.traits.all.values(), params.traits[1:], strict=False):
         row["shifts"] = [getattr(trait, approach) for approach in APPROACHES]
