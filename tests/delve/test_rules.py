@@ -1,41 +1,13 @@
 """Each rule, from a set position. Here a die always shows 1 and checks are foregone."""
 
-import gymnasium as gym
 import pytest
 
 import udom_env
+from tests.delve.table import Table
 from tests.support.dungeon import DEEP, FIGHT, INSIDE, OBSTACLE, RULES
 
 RATS = {"encounters": {"chance": 1, "table": {"rat": 1}}}
 APPROACHES = ["force", "focus", "flow"]
-
-
-class Table:
-    def __init__(self, position=None, overrides=None, rules=RULES):
-        self.env = gym.make("udom/Delve-v0", rules=rules, overrides=overrides).unwrapped
-        self.env.reset(seed=0)
-        self.env.set_state({"position": position or {}})
-
-    def do(self, *actions):
-        for action in actions:
-            assert action in self.legal
-            number = self.env.action_names.index(action)
-            _, self.reward, self.over, _, self.info = self.env.step(number)
-        return self
-
-    @property
-    def legal(self):
-        pairs = zip(self.env.action_names, self.env.action_masks(), strict=True)
-        return [name for name, legal in pairs if legal]
-
-    def shows(self, **expected):
-        facts = self.env.get_state()["position"] | vars(self)
-        assert {key: facts[key] for key in expected} == expected
-
-    def counts(self, **expected):
-        """Counters that are not named must be zero."""
-        names = set(self.env.rules.counter_names) - {"legal_actions"}
-        assert {name: self.info[name] for name in names if self.info[name]} == expected
 
 
 def test_the_game_starts_choosing_at_full_morale():
@@ -245,6 +217,11 @@ def test_no_supplies_run_out():
     table = Table({}, {"trips": "unlimited"})
     start = table.env.get_state()["position"]
     table.do(*["enter gate", "retreat"] * 100).shows(**start, reward=0)
+
+
+def test_a_table_for_a_d100_may_end_in_00():
+    rules = udom_env.load_rules(RULES, {"encounters.table": {"01-75": "rat", "76-00": "ogre"}})
+    assert rules.spec.encounters.table == {"rat": 75, "ogre": 25}
 
 
 def test_treasure_comes_in_whole_pouches():

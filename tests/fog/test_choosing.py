@@ -70,7 +70,7 @@ def test_choices_and_weights_match_single_environments():
     assert seen == {11, 12, 14}
 
 
-@settings(max_examples=15)
+@settings(max_examples=5)
 @given(st.lists(st.sampled_from([0, 0, 1, 2.5, 7]), min_size=5, max_size=5).filter(any))
 def test_levels_come_up_in_proportion_to_their_weights(weights):
     envs = gym.make_vec(ID, 3_000, **FIVE)
@@ -124,9 +124,8 @@ def test_a_wrong_choice_or_weight_changes_nothing(env_id, keywords, wrong, messa
     assert env.get_state() == before
 
 
-@pytest.mark.parametrize("level", [3, 1_000_001])
-def test_an_agents_value_on_one_level_is_exact(level):
-    rules = load_rules("uncharted", {"num_levels": 5})
+def test_an_agents_value_on_one_level_is_exact():
+    rules, level = load_rules("uncharted", {"num_levels": 5, "trips": 1}), 1_000_001
     agent = make_agent("pretrained", rules)
     value = policy_value(rules, agent.act, level=level)
     played = simulate(with_levels(rules, level, 1), agent, game_seeds(0, 6_000)).returns

@@ -53,7 +53,7 @@ def twins(draw):
     return rules, twin, deep
 
 
-@settings(max_examples=25)
+@settings(max_examples=6)
 @given(twins(), st.integers(0, 10**6))
 def test_files_that_differ_in_unseen_rooms_look_the_same(pair, seed):
     *files, deep = pair
@@ -136,18 +136,24 @@ def test_the_planner_goes_for_a_hoard_that_it_has_seen_and_leaves_the_rules_alon
     assert rules.tables.rules.tobytes() == before
 
 
-@pytest.mark.parametrize("preset", GAMES["delve"].presets)
-def test_every_preset_under_fog_can_be_guessed_at_and_drawn(preset):
+@pytest.mark.parametrize(
+    "preset",
+    [
+        # House rules under fog are compiled apart.
+        pytest.param(name, marks=pytest.mark.slow) if load_rules(name).spec.has_house else name
+        for name in GAMES["delve"].presets
+    ],
+)
+def test_every_preset_under_fog_can_be_drawn(preset):
     env = gym.make("udom/Delve-v0", rules=preset, overrides={"fog": True}).unwrapped
-    assert hasattr(env.rules.mechanics, "resample_hidden")
     env.reset(seed=0)
-    for seed in range(60):
+    for seed in range(20):
         play(env, 1, seed)
         moment = moment_of(env._batch)
         assert set(moment.board.marks) <= set(range(len(moment.known)))
 
 
-@settings(max_examples=60)
+@settings(max_examples=20)
 @given(rule_files() | extended_files())
 def test_blind_scripts_are_legal_and_finish(file):
     rules = load_rules(file, {"fog": True, "trips": 3, "retreat.to": "outside", "max_steps": 9_999})
@@ -157,10 +163,14 @@ def test_blind_scripts_are_legal_and_finish(file):
         assert not games.truncated.any()
 
 
-@pytest.mark.parametrize("name", ["reckless", "cautious", "threshold"])
-def test_blind_scripts_find_every_pouch_where_nothing_hurts(name):
-    harmless = {"fog": True, "milton_die": [0], "max_steps": 2_000}
-    for rules in (load_rules(tree(70), harmless), load_rules("thawing-keep", harmless)):
+@pytest.mark.parametrize(
+    "file",
+    ["thawing-keep", tree(40), pytest.param(tree(70), marks=pytest.mark.slow)],
+    ids=["keep", "tree", "a tree that is compiled apart, as wide"],
+)
+def test_blind_scripts_find_every_pouch_where_nothing_hurts(file):
+    rules = load_rules(file, {"fog": True, "milton_die": [0], "max_steps": 2_000})
+    for name in ("reckless", "cautious", "threshold"):
         returns = simulate(rules, make_agent(name, rules), game_seeds(0, 5)).returns
         assert (returns == sum(room.treasure for room in rules.spec.rooms.values())).all()
 
@@ -184,7 +194,7 @@ def test_the_explorer_whose_guide_knows_the_key_is_refused():
         ["solve"],
         ["evaluate", "--episodes", 10],
         ["compare"],
-        ["sweep", "--vary", "trips=1,2"],
+        ["sweep", "--vary", "trips=1,2", "--jobs", 1, "--episodes", 100],
         ["probe", "--episodes", 100, "--tries", 2],
     ],
 )

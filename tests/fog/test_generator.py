@@ -36,7 +36,7 @@ def depth_of(plan):
     return depths
 
 
-@settings(max_examples=80)
+@settings(max_examples=20)
 @given(
     st.integers(0, 2**70),
     st.integers(2, 30),

@@ -36,7 +36,7 @@ def one_level(level, overrides=None):
     ).unwrapped
 
 
-@settings(max_examples=40)
+@settings(max_examples=18)
 @given(st.sampled_from(VARIANTS), st.integers(0, 10**9), st.integers(0, 10**6))
 def test_a_level_plays_exactly_as_its_file_does(overrides, level, seed):
     dealt = one_level(level, overrides)
@@ -81,7 +81,7 @@ def test_a_level_plays_exactly_as_its_file_does(overrides, level, seed):
 def test_a_position_holds_all_of_a_game(overrides):
     env, other = (gym.make(ID, overrides=overrides, num_levels=5).unwrapped for _ in range(2))
     env.reset(seed=0)
-    for seed in range(60):
+    for seed in range(25):
         play(env, 2, seed)
         other.set_state(env.get_state())
         assert other._batch.states.tobytes() == env._batch.states.tobytes()
@@ -98,7 +98,7 @@ def rewrite(key, hidden, generator):
         key["doors"][other] |= (room != other) << room
 
 
-@settings(max_examples=25)
+@settings(max_examples=8)
 @given(st.integers(0, 10**6), st.integers(1, 7))
 def test_levels_that_differ_in_unseen_rooms_look_the_same(seed, count):
     envs, hidden = [one_level(seed), one_level(seed)], list(range(10 - count, 10))

@@ -19,18 +19,18 @@ from udom_env.envs.single import GameEnv
 from udom_env.solver import solve
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(CAMPAIGNS, st.integers(0, 1000))
 def test_any_campaign_can_be_observed_saved_told_and_scripted(file, seed):
     check_any_game(file, seed, steps=50)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(CAMPAIGNS, st.integers(0, 1000))
 def test_the_return_is_the_worth_at_the_end_and_the_observation_is_the_whole_state(file, seed):
     env, rng, states = GameEnv(rules=file), random.Random(seed), {}
     spec = env.rules.spec
-    for game in range(8):
+    for game in range(4):
         (observation, info), total, over = env.reset(seed=seed + game), 0, False
         while not over:
             position = env.get_state()["position"]

@@ -6,6 +6,7 @@ from tests.mutants.files import mutant_files
 from tests.support.strategies import extended_files, one_of, rule_files, section, some_of
 from udom_env import Ruleset, load_rules
 
+PLAIN, EXTENDED, MUTANT = rule_files(), extended_files(), mutant_files().map(Ruleset.to_dict)
 OUTSIDE = ("room entered", "room explored", "choosing")
 IN_A_FIGHT = ("fight starts", "after strike", "after attack", "after maneuver", "fighting")
 COUNTERS = ("torches", "luck")
@@ -53,8 +54,9 @@ def rules_at(moment, file, depth=0):
 
 
 @st.composite
-def house_files(draw):
-    file = draw(rule_files() | extended_files() | mutant_files().map(Ruleset.to_dict))
+def house_files(draw, dungeons=PLAIN):
+    """Each kind of dungeon has its own compile flags, and so costs a compile."""
+    file = draw(dungeons)
     counter = section(start=st.integers(0, 1), max=st.integers(1, 3), each_trip=st.booleans())
     house = {"counters": {name: draw(counter) for name in COUNTERS}, "actions": {}, "triggers": []}
     for name in ("rest", "pray")[: draw(st.integers(0, 2))]:

@@ -43,6 +43,7 @@ def entering(condition):
         (entering("1000000 * " * 4 + "1"), "too large to hold"),
         (entering("1 + " * 100_000 + "1"), "limit of 300 characters"),
         (entering("-" * 200 + "1"), "nested deeper"),
+        (entering("(0 < " * 20 + "1" + " < 2)" * 20), "limit of 2,048 terms"),
         (entering("(" * 250), "cannot be read"),
         ("{when: room entered, do: power += 1}", "needs a fight"),
         ("{when: room entered, do: foe flees}", "needs a fight"),

@@ -5,15 +5,21 @@ import re
 from pathlib import Path
 
 import gymnasium as gym
+import numpy as np
 import pytest
 import yaml
 
 from tests.solver.agreement import assert_agrees
 from tests.solver.oracle import Oracle
 from tests.support.stepping import legal, step
+from udom_agents.lab.play import Effort
+from udom_agents.lab.probe.answers import answer_contrast
+from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.players import make_agent
 from udom_env import load_rules
+from udom_env.games.meltingmoor.delve.actions import ATTACK
 from udom_env.solver import solve
+from udom_env.solver.policy import Chain
 
 REST = {
     "counters": {"rests": {"start": 2, "max": 2, "each_trip": True}},
@@ -72,6 +78,26 @@ def test_a_long_run_of_dice_is_solved_exactly():
     assert solve(rules).optimum == pytest.approx(3)
 
 
+@pytest.mark.parametrize("name", ["room", "monster"])
+def test_a_counter_may_be_named_as_a_rules_guard_is(name):
+    trigger = {"when": "room entered", "room": "ramp", "do": f"{name} += 2"}
+    rules = icehouse({"counters": {name: {"start": 3, "max": 9}}, "triggers": trigger})
+    assert {it["counters"][name] for _, it in step(rules, {}, "enter ramp").ends} == {5}
+
+
+def test_a_fight_in_no_room_counts_for_none():
+    rooms = {"porch": {"entrance": True}, "loft": {"doors": "porch", "treasure": 1}}
+    hunt = {"while": "choosing", "do": "encounter"}
+    rules = icehouse({"actions": {"hunt": hunt}}, rooms=rooms, trips=1)
+    hunt, (difficulty,) = rules.action_names.index("hunt"), rules.design.breakdowns
+    chain = Chain(rules, lambda view: np.where(view.masks[:, hunt], hunt, ATTACK))
+    kills = 0
+    for _, transitions in chain.transitions():
+        kills += transitions.events.kills.sum()
+        assert not difficulty.measure.count(transitions).any()
+    assert kills
+
+
 def test_a_rule_can_read_the_trip_from_inside_a_fight():
     fierce = {"when": "fight starts", "if": "trips_left == 0", "do": "power += 5 - alive"}
     rules = icehouse({"triggers": fierce}, **{"party.morale": 3, "maneuver.max_rise": 1})
@@ -82,18 +108,19 @@ def test_set_and_vary_reach_into_house_rules(udom):
     Path("dark.json").write_text(json.dumps(icehouse(DARK).to_dict()))
     free = udom("solve", "dark.json", "--set", "house_rules.triggers.0.chance=0")
     assert f"{solve(load_rules('icehouse')).optimum:.6f}" in free.out
-    swept = udom("sweep", "dark.json", "--vary", "house_rules.counters.torches.start=0,5")
+    vary = "house_rules.counters.torches.start=0,5"
+    swept = udom("sweep", "dark.json", "--vary", vary, "--jobs", 1, "--episodes", 100)
     assert (swept.status, "6.56" in swept.out) == (0, True)
 
 
-def test_the_probe_prices_each_rule(udom):
-    Path("dark.json").write_text(
-        json.dumps(icehouse(REST | {"triggers": DARK["triggers"][:0]}).to_dict())
-    )
-    ran = udom("probe", "dark.json", "--out", "report", "--tries", 0)
-    plain = solve(load_rules("icehouse")).optimum
-    assert f"7.271, against {plain:.3f}" in " ".join(ran.out.split())
-    assert "the action “rest”" in next(Path("report").glob("*.html")).read_text()
+def test_the_probe_prices_each_rule():
+    rules, plain = icehouse(REST), solve(load_rules("icehouse")).optimum
+    contrast = rules.design.contrasts[0]
+    assert contrast.question == "What is the action “rest” worth?"
+    answer = answer_contrast(ProbeContext(rules, Effort(), {}), contrast).answer
+    assert f"7.271, against {plain:.3f}" in answer
+    without = rules.design.restrictions[-1].spec
+    assert (list(without.house_rules.counters), without.house_rules.actions) == (["rests"], {})
 
 
 def test_a_reader_is_told_the_rules_and_what_they_do():
@@ -105,6 +132,7 @@ def test_a_reader_is_told_the_rules_and_what_they_do():
     assert "torches falls to 4" in env.render()
 
 
+@pytest.mark.slow  # each game is compiled again, with house rules
 @pytest.mark.parametrize(
     ("preset", "env_id", "name"),
     [("uncharted", "DelveRandom", "rest"), ("bitter-isles", "Frontier", "rest in the dungeon")],

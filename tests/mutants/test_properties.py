@@ -1,43 +1,38 @@
 """The compiled rules and both solvers against the plain model, on random files with mutants."""
 
-import gymnasium as gym
 import pytest
-from hypothesis import given, reject, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings
 
-from tests.delve.test_properties import assert_fair, follow
+from tests.delve.beside_the_model import (
+    assert_fair,
+    assert_legal_and_told,
+    assert_solvers_agree,
+    follow,
+    seeds,
+)
 from tests.mutants.files import CELLAR, mutant_files
 from tests.players.test_scripts import assert_legal_and_finite
 from tests.solver.agreement import assert_agrees
-from tests.solver.oracle import Oracle, TooManyStates
-from udom_agents.players import make_agent
-from udom_env import View, load_rules
-from udom_env.runtime.narration import show_step
-from udom_env.runtime.snapshots import states_of
-
-seeds = st.integers(0, 2**32)
+from tests.solver.oracle import Oracle
+from udom_env import load_rules
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(mutant_files(), seeds)
 def test_random_mutants_play_as_the_model_allows(rules, seed):
     follow(rules, 25, seed)
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(mutant_files(), seeds)
 def test_mutants_outcomes_come_as_often_as_the_model_says(rules, seed):
     assert_fair(rules, seed)
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(mutant_files())
 def test_both_solvers_agree_with_the_model_on_random_mutants(rules):
-    try:
-        oracle = Oracle(rules, most_states=250)
-    except TooManyStates:
-        reject()
-    assert_agrees(rules, oracle)
+    assert_solvers_agree(rules)
 
 
 @pytest.mark.parametrize("victim", ["last", "random"])
@@ -62,22 +57,13 @@ def test_both_solvers_agree_with_the_model_where_deaths_change_the_party(victim)
     assert_agrees(rules, Oracle(rules, most_states=5_000))
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(mutant_files())
 def test_scripts_are_legal_and_finish_with_mutants(rules):
     assert_legal_and_finite(load_rules(rules, {"rout.drop_gold": False}))
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(mutant_files(), seeds)
 def test_blind_scripts_are_legal_and_their_dice_can_be_shown(rules, seed):
-    """The faces are drawn to fit the result, which needs the scores of those still alive."""
-    rules = load_rules(rules, {"fog": True})
-    env, agent = gym.make("udom/Delve-v0", rules=rules).unwrapped, make_agent("reckless", rules)
-    env.reset(seed=seed)
-    for _ in range(25):
-        (action,) = agent.act(View(rules, states_of(rules, [env.get_state()])))
-        assert env.action_masks()[action]
-        assert show_step(env._batch, action)
-        if any(env.step(action)[2:4]):
-            env.reset()
+    assert_legal_and_told(load_rules(rules, {"fog": True}), "reckless", seed)

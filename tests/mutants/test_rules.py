@@ -4,7 +4,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from tests.delve.test_rules import Table
+from tests.delve.table import Table
 from tests.mutants.files import CELLAR
 from tests.support.chances import assert_fits
 from udom_env import load_rules

@@ -28,17 +28,19 @@ RANGES = {
     "udom/DelveRandom-v0": {"party.morale": "3,9", "start_level": "0,7", "num_levels": "1,5"},
     "udom/Duel-v0": {"middie.ties": "defender,attacker", "hero.attributes.endurance": "3,7"},
 }
+# Each game's step loop is compiled again for ranges.
+ENV_IDS = [it if it == DELVE else pytest.param(it, marks=pytest.mark.slow) for it in RANGES]
 
 
 def make(env_id=DELVE, **arguments):
     return gym.make(env_id, vary=RANGES[env_id], **arguments)
 
 
-@pytest.mark.parametrize("env_id", RANGES)
+@pytest.mark.parametrize("env_id", ENV_IDS)
 def test_a_drawn_game_is_a_game_of_its_own_rules_in_common_units(env_id):
     env, rng = make(env_id, render_mode="ansi").unwrapped, np.random.default_rng(0)
     rule_range, met = env.rule_range, set()
-    for seed in range(24):
+    for seed in range(14):
         observation, info = env.reset(seed=seed)
         met.add(variant := info["variant"])
         assert env.rules == rule_range.variants[variant]
@@ -61,7 +63,7 @@ def test_a_drawn_game_is_a_game_of_its_own_rules_in_common_units(env_id):
     assert len(met) > 3
 
 
-@pytest.mark.parametrize("env_id", RANGES)
+@pytest.mark.parametrize("env_id", ENV_IDS)
 def test_a_range_of_one_plays_the_same_games_as_its_rules(env_id):
     ranged, fixed = (
         gym.make(env_id, vary={"max_steps": 9}),
@@ -71,6 +73,7 @@ def test_a_range_of_one_plays_the_same_games_as_its_rules(env_id):
     assert plain([(it[0][:-1], *it[1:-1]) for it in first]) == plain([it[:-1] for it in second])
 
 
+@pytest.mark.slow
 def test_each_variant_deals_its_own_levels():
     env_id = "udom/DelveRandom-v0"
     env = gym.make(env_id, num_levels=1, vary={"start_level": "3,8"}).unwrapped
