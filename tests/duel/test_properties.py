@@ -113,9 +113,9 @@ def walk(rules, model, rng, rounds):
 
 def test_listed_outcomes_match_the_plain_model():
     seen = Counter()
-    for seed in range(30):
+    for seed in range(40):
         rules = load_rules(random_file(seed))
-        seen += walk(rules, Reference(rules.to_dict()), np.random.default_rng(seed), 6)
+        seen += walk(rules, Reference(rules.to_dict()), np.random.default_rng(seed), 4)
     conditions = ("prone", "at bay", "entangled", "opening", "disarmed", "sundered")
     assert [it for it in (*EFFECTS, *conditions) if seen[it] < 3] == []
 

@@ -12,10 +12,10 @@ _MOST_NOTES = 300
 def signs_in(places: Sequence[Place]) -> list[str]:
     """The meanings of the signs that a map of these places has."""
     doors = [door for place in places for door in place.doors]
-    is_used = {
+    is_used: dict[str, bool] = {
         "entrance": any(place.entrance for place in places),
         "goal": any(place.goal for place in places),
-        **dict.fromkeys(sorted({door.kind for door in doors} - {"open"}), True),
+        **{str(kind): kind != "open" for kind in sorted({door.kind for door in doors})},
         "one-way": any(door.one_way for door in doors),
     }
     return [meaning for meaning, used in is_used.items() if used]
