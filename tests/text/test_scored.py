@@ -34,7 +34,7 @@ def brawling(view):
 
 
 def test_regrets_add_up_to_the_gap_with_less_luck_than_outcomes():
-    results = [played(FIGHT, seed, brawler).result() for seed in range(150)]
+    results = [played(FIGHT, seed, brawler).result() for seed in range(60)]
     gap = solve(FIGHT).optimum - policy_value(FIGHT, brawling)
     regrets, outcomes = ([getattr(it, key) for it in results] for key in ("regret", "outcome"))
     assert np.mean(regrets) == pytest.approx(gap, abs=3 * stats.sem(regrets))

@@ -251,7 +251,7 @@ def _check_objective(settings: Settings, home: Environment, place: Environment) 
 
 def _built(player: PackedAgent, place: Environment) -> Agent | None:
     """To check that it plays there. None for one that takes a solve or a search to build."""
-    if player.name == BEST_SCRIPT:
+    if player.name in (BEST_SCRIPT, "planner"):
         return None
     try:
         return player.check(place.rules)
