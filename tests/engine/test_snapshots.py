@@ -5,11 +5,11 @@ import re
 import gymnasium as gym
 import pytest
 
-from tests.support.play import STANDARD_IDS, play
+from tests.support.play import GAME_IDS, play
 from udom_env import RulesError
 
 
-@pytest.fixture(params=STANDARD_IDS)
+@pytest.fixture(params=GAME_IDS)
 def env(request):
     env = gym.make(request.param).unwrapped
     env.reset(seed=0)
@@ -26,6 +26,7 @@ def env(request):
         ({"steps": -1}, "steps: must be at least 0"),
         ({"steps": 2**31}, "steps: must be at most"),
         ({"dice": 2**63}, "dice: must be at most"),
+        ({"dice": 1.2345e18}, "dice: was saved as a float, which lost digits"),
         ({"counters": {"legal_action": 1}}, "unknown counter 'legal_action'; did you mean"),
         ({"counters": {"legal_actions": 2**63}}, "counters.legal_actions: must be at most"),
     ],
@@ -42,6 +43,13 @@ def test_without_dice_the_game_keeps_its_own(env):
     env.set_state({"position": before["position"]})
     blank = {"steps": 0, "counters": dict.fromkeys(before["counters"], 0)}
     assert env.get_state() == before | blank
+
+
+def test_dice_may_be_quoted(env):
+    before = env.get_state()
+    env.reset(seed=1)
+    env.set_state(before | {"dice": str(before["dice"])})
+    assert env.get_state() == before
 
 
 def test_the_step_count_is_restored(env):

@@ -3,9 +3,11 @@
 import gymnasium as gym
 import numpy as np
 
+from udom_env.core.registry import GAMES
 from udom_env.games import HARD_TIER  # which registers the ids
 
 ENV_IDS = sorted(env_id for env_id in gym.registry if env_id.startswith("udom/"))
+GAME_IDS = [next(iter(entry.environments)) for entry in GAMES.values()]  # one for each game
 # In the hard tier, the first moves of a game roll few dice or none, and may end it.
 STANDARD_IDS = [it for it in ENV_IDS if it[len("udom/") : -len("-v0")] not in HARD_TIER]
 WEIGHTS = {0: 0.15, 1: 0.05, 2: 5}  # games go further with few retreats and many attacks

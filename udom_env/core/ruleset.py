@@ -5,7 +5,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -165,6 +165,9 @@ class Ruleset:
 
     @cached_property
     def tables(self) -> Tables:
+        return _shared_tables(self.game, self)
+
+    def _build_tables(self) -> Tables:
         records, dice = np.zeros(1, self.mechanics.Rules), DiceTables()
         levels = self.family.data(self.family.training) if self.family else np.zeros(0, np.int64)
         rules, (features, ends) = row_of(records), self._feature_layout
@@ -307,6 +310,12 @@ def _every_rule() -> object:
 
 def _unpickled(entry: Entry, data: Mapping[str, Any], name: str) -> Ruleset:
     return Ruleset(entry.game, validate(entry.game.spec, Document(data, name)), name)
+
+
+@lru_cache(4)
+def _shared_tables(game: Game[Any, Any], rules: Ruleset) -> Tables:
+    """Many environments are often made from one file, and some games' tables take long to fill."""
+    return rules._build_tables()
 
 
 def load_rules(rules: RulesSource, overrides: Mapping[str, Any] | None = None) -> Ruleset:

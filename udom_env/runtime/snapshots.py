@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from udom_env.compile.records import Array
 from udom_env.core.game import OVER
@@ -21,12 +21,18 @@ from udom_env.runtime.env_runtime import PLAYING, TERMINATED, TRUNCATED
 Int64 = Annotated[int, Field(ge=-(2**63), le=2**63 - 1)]
 
 
+def _unrounded(number: Any) -> Any:
+    if isinstance(number, float) and abs(number) > 2**53:
+        raise ValueError("was saved as a float, which lost digits; keep it whole, or quote it")
+    return number
+
+
 class Snapshot(Section):
     format: Literal[1] = 1
     position: dict[str, Any]
     counters: dict[str, Int64] = Field(default_factory=dict)
     steps: Annotated[int, Field(ge=0, le=2**31 - 2)] = 0
-    dice: Int64 | None = None  # left out, the game keeps the dice that it has
+    dice: Annotated[Int64, BeforeValidator(_unrounded)] | None = None  # left out, they stay
     variant: dict[str, Any] | None = None  # the values that a range drew; left out, they stay
 
 
