@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.support.processes import ROOT, run_python
 
 KERNEL = """
@@ -77,6 +79,7 @@ def test_a_damaged_cache_heals_and_a_full_disk_stops_nothing(tmp_path):
     assert run() == "2 1.0 2"
 
 
+@pytest.mark.slow
 def test_a_game_plays_where_no_cache_can_be_written(tmp_path):
     package = shutil.copytree(
         ROOT / "udom_env", tmp_path / "udom_env", ignore=shutil.ignore_patterns("__pycache__")

@@ -1,12 +1,12 @@
 import gymnasium as gym
 import pytest
 
-from tests.support.play import ENV_IDS
+from tests.support.play import GAME_IDS
 
 
-@pytest.fixture(params=ENV_IDS)
+@pytest.fixture(params=GAME_IDS)
 def env_id(request):
-    """Every registered id, so that a new game is held to the same contract."""
+    """An id of each registered game, so that a new one is held to the same contract."""
     return request.param
 
 

@@ -11,7 +11,7 @@ def test_importing_registers_the_ids_and_playing_needs_no_torch():
 import sys, gymnasium as gym, udom_env
 ids = sorted(name for name in gym.registry if name.startswith("udom/"))
 print(ids, "numba" in sys.modules)
-env = gym.make(ids[0]); env.reset(seed=0); env.step(0)
+env = gym.make("udom/Delve-v0"); env.reset(seed=0); env.step(0)
 print([name for name in ("torch", "stable_baselines3", "udom_agents") if name in sys.modules])
 """
     assert run_python("-c", script).splitlines() == [f"{ENV_IDS} False", "[]"]

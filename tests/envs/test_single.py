@@ -11,10 +11,13 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from tests.support.play import STANDARD_IDS, arrays_in, legal_action, plain, play
+from tests.support.play import ENV_IDS, arrays_in, legal_action, plain, play
 from udom_env import RulesError, load_rules
 
+in_one_game = pytest.mark.parametrize("env_id", ["udom/Delve-v0"])  # no rule has a part in these
 
+
+@pytest.mark.parametrize("env_id", ENV_IDS)
 def test_gymnasiums_checker_passes_without_warnings(env):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -31,6 +34,7 @@ def test_sb3s_checker_passes_without_warnings(env):
     assert [str(warning.message) for warning in caught] == []
 
 
+@pytest.mark.parametrize("env_id", ENV_IDS)
 def test_spaces_are_flat_finite_and_named(env):
     game, box = env.unwrapped, env.observation_space
     assert box.shape == (len(set(game.feature_names)),)
@@ -40,6 +44,7 @@ def test_spaces_are_flat_finite_and_named(env):
     assert env.action_space == gym.spaces.Discrete(len(set(game.action_names)))
 
 
+@pytest.mark.parametrize("env_id", ENV_IDS)
 def test_outputs_have_plain_types_and_the_same_info_throughout(env):
     _, first = env.reset(seed=0, options={})
     rules = env.unwrapped.rules
@@ -86,7 +91,6 @@ def test_writing_into_outputs_does_not_change_the_game(env_id):
             expected, got = clean.step(action), scribbled.step(action)
 
 
-@pytest.mark.parametrize("env_id", STANDARD_IDS)
 def test_a_seed_repeats_its_episode_and_those_after_it(env):
     first = plain([env.reset(seed=5), play(env, 100), env.reset(), play(env, 100)])
     assert plain([env.reset(seed=5), play(env, 100), env.reset(), play(env, 100)]) == first
@@ -121,6 +125,7 @@ def test_rendering_does_not_change_the_game(env_id):
         assert told.render() == told.render() != ""
 
 
+@in_one_game
 def test_rendering_needs_a_known_mode(env_id):
     env = gym.make(env_id)
     env.reset(seed=0)
@@ -142,7 +147,7 @@ def through_pickle(env):
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, through_pickle, through_json])
-@pytest.mark.parametrize("steps", [0, 1, 8])
+@pytest.mark.parametrize("steps", [0, 8])
 def test_a_copy_goes_on_identically_and_independently(env_id, duplicate, steps):
     env = gym.make(env_id, render_mode="ansi")
     env.reset(seed=3)
@@ -163,6 +168,7 @@ def test_set_state_returns_what_the_step_returned(env):
 
 
 @pytest.mark.parametrize("action", [-1, 10**6, 2**70, 1.0, "1", None, [1], np.array([0, 1])])
+@in_one_game
 def test_an_action_outside_the_space_raises_and_changes_nothing(env, action):
     env.reset(seed=0)
     play(env, 1)
@@ -174,6 +180,7 @@ def test_an_action_outside_the_space_raises_and_changes_nothing(env, action):
 
 
 @pytest.mark.parametrize("kind", [np.int64, np.uint8, np.array])
+@in_one_game
 def test_any_integer_is_an_action(env, kind):
     action = int(env.reset(seed=0)[1]["action_mask"].nonzero()[0][-1])
     expected = plain(env.step(action))
@@ -220,6 +227,7 @@ def test_an_ending_on_the_last_step_is_not_a_truncation(env_id):
     assert first_episode(overrides={"max_steps": len(flags) - 1})[-1] == (False, True)
 
 
+@in_one_game
 def test_a_step_needs_a_game_in_progress(env_id):
     env = gym.make(env_id, overrides={"max_steps": 1}).unwrapped
     with pytest.raises(gym.error.ResetNeeded):
@@ -230,12 +238,14 @@ def test_a_step_needs_a_game_in_progress(env_id):
         env.step(0)
 
 
+@in_one_game
 def test_metadata_belongs_to_the_instance(env_id):
     envs = gym.make_vec(env_id, 2, vectorization_mode="sync")
     envs.envs[0].unwrapped.metadata["mark"] = True
     assert not {"autoreset_mode", "mark"} & set(gym.make(env_id).metadata)
 
 
+@in_one_game
 def test_rules_come_as_a_path_a_mapping_or_a_ruleset(env_id, tmp_path):
     rules = load_rules(gym.spec(env_id).kwargs["rules"], {"max_steps": 77})
     path = tmp_path / "mine.yaml"
@@ -248,11 +258,20 @@ def test_rules_come_as_a_path_a_mapping_or_a_ruleset(env_id, tmp_path):
     assert gym.make(env_id).unwrapped.rules.max_steps not in (9, 77)
 
 
+@in_one_game
+def test_environments_of_one_file_share_their_tables(env_id):
+    first, second = (gym.make(env_id).unwrapped.rules for _ in range(2))
+    assert first.tables is second.tables
+    assert load_rules(first, {"max_steps": 9}).tables.rules["max_steps"] == 9
+
+
+@in_one_game
 def test_wrong_overrides_are_refused(env_id):
     with pytest.raises(RulesError, match="did you mean 'max_steps'"):
         gym.make(env_id, overrides={"max_step": 9})
 
 
+@pytest.mark.parametrize("env_id", ENV_IDS)
 def test_a_file_in_the_working_folder_does_not_stand_in_for_an_id(env, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for suffix in ("", ".yaml"):

@@ -11,12 +11,13 @@ import pytest
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import vector as wrappers
 
-from tests.support.play import STANDARD_IDS, arrays_in, legal_actions, plain, play_batch
+from tests.support.play import arrays_in, legal_actions, plain, play_batch
 from udom_env import RulesError
 from udom_env.envs.vector import GameVectorEnv
 
 SIZE = 5
 LONGEST = 1_000  # steps to wait for enough games to end
+in_one_game = pytest.mark.parametrize("env_id", ["udom/Delve-v0"])  # no rule has a part in these
 
 
 def native_and(kind, env_id, mode=AutoresetMode.NEXT_STEP, size=SIZE, **arguments):
@@ -80,6 +81,7 @@ def test_it_equals_async_vector_env(env_id):
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
 @pytest.mark.parametrize("seed", [None, 40, [7, None, 9, None, 7]])
+@pytest.mark.parametrize("env_id", ["udom/Delve-v0", "udom/DelveRandom-v0"])
 def test_resets_in_mid_game_equal_sync_vector_env(env_id, mode, seed):
     native, sync = native_and("sync", env_id, mode)
     rng = np.random.default_rng(1)
@@ -94,6 +96,7 @@ def test_resets_in_mid_game_equal_sync_vector_env(env_id, mode, seed):
         assert plain(got) == plain(sync.reset(seed=seed, options=options))
 
 
+@in_one_game
 def test_an_int_seed_means_seed_plus_slot(env_id):
     envs = gym.make_vec(env_id, 3)
     expected = plain([envs.reset(seed=[20, 21, 22]), play_batch(envs, 30)])
@@ -101,7 +104,6 @@ def test_an_int_seed_means_seed_plus_slot(env_id):
 
 
 @pytest.mark.parametrize("seed", [0, None])
-@pytest.mark.parametrize("env_id", STANDARD_IDS)
 def test_games_differ_across_slots_and_across_autoresets(env_id, seed):
     envs = gym.make_vec(env_id, 8, autoreset_mode=AutoresetMode.SAME_STEP, max_episode_steps=20)
     envs.np_random = np.random.default_rng(0)
@@ -182,6 +184,7 @@ def test_a_copy_goes_on_identically_and_independently(env_id, duplicate):
         None,
     ],
 )
+@in_one_game
 def test_wrong_actions_raise_and_change_nothing(env_id, actions):
     envs = gym.make_vec(env_id, 3, render_mode="ansi")
     envs.reset(seed=0)
@@ -193,6 +196,7 @@ def test_wrong_actions_raise_and_change_nothing(env_id, actions):
     assert plain([envs.get_state(), envs.action_masks(), envs.render()]) == before
 
 
+@in_one_game
 def test_actions_may_be_any_integers_in_any_layout(env_id):
     envs = gym.make_vec(env_id, SIZE)
     envs.reset(seed=0)
@@ -215,6 +219,7 @@ def test_actions_may_be_any_integers_in_any_layout(env_id):
         ({"options": {"reset_mask": np.array([0, 1, 2])}}, "3 booleans"),
     ],
 )
+@in_one_game
 def test_a_wrong_reset_raises_and_changes_nothing(env_id, arguments, cause):
     envs = gym.make_vec(env_id, 3)
     envs.reset(seed=0)
@@ -241,6 +246,7 @@ def test_wrong_states_raise_and_change_nothing(env_id):
         unstarted.step([0, 0])
 
 
+@in_one_game
 def test_without_autoreset_an_ended_game_must_be_reset(env_id):
     envs = gym.make_vec(env_id, 2, autoreset_mode="Disabled", max_episode_steps=1)
     envs.reset(seed=0)
@@ -251,12 +257,14 @@ def test_without_autoreset_an_ended_game_must_be_reset(env_id):
 
 
 @pytest.mark.parametrize("arguments", [{"num_envs": 0}, {"max_episode_steps": 0}])
+@in_one_game
 def test_sizes_below_one_are_refused(env_id, arguments):
     with pytest.raises(ValueError, match="at least"):
         gym.make_vec(env_id, **arguments)
 
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+@in_one_game
 def test_record_episode_statistics_sees_what_it_sees_of_sync_vector_env(env_id, mode):
     rng, pair = np.random.default_rng(0), native_and("sync", env_id, mode)
     native, sync = map(wrappers.RecordEpisodeStatistics, pair)
@@ -273,6 +281,7 @@ def test_record_episode_statistics_sees_what_it_sees_of_sync_vector_env(env_id, 
     assert native.length_queue == sync.length_queue
 
 
+@in_one_game
 def test_common_wrappers_give_what_they_give_over_sync_vector_env(env_id):
     native, sync = (
         wrappers.DictInfoToList(wrappers.NormalizeReward(wrappers.NormalizeObservation(envs)))
