@@ -312,7 +312,7 @@ def _unpickled(entry: Entry, data: Mapping[str, Any], name: str) -> Ruleset:
     return Ruleset(entry.game, validate(entry.game.spec, Document(data, name)), name)
 
 
-@lru_cache(4)
+@lru_cache(16)
 def _shared_tables(game: Game[Any, Any], rules: Ruleset) -> Tables:
     """Many environments are often made from one file, and some games' tables take long to fill."""
     return rules._build_tables()

@@ -202,7 +202,7 @@ def _mean_return(scores: Sequence[Score]) -> str:
     mean = mean_over_seeds(scores)
     if mean.exact:
         return number(mean.value)
-    margin = number(mean.bounds[1] - mean.value)
+    margin = number(mean.margin)
     return f"{_mark(scores)}{number(mean.value)} \N{PLUS-MINUS SIGN}{margin}"
 
 
