@@ -5,10 +5,11 @@ INSTALLED := .venv/.installed
 OLDEST := .venv/oldest
 RLLIB := .venv/rllib
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
+WITHOUT_EXTRAS := --ignore tests/cluster --ignore tests/rllib --ignore tests/language
 # Each `make run` gets its own folder, since training never overwrites a run.
 RUN := runs/$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: install run test test-bounds test-oldest test-wheel test-cluster test-rllib test-language lint
+.PHONY: install run test test-quick test-slow test-bounds test-oldest test-wheel test-cluster test-rllib test-language lint
 
 install: $(INSTALLED)
 
@@ -27,7 +28,14 @@ run: $(RUNNABLE)
 	$(BIN)/python evaluate.py --agent random reckless cautious threshold $(RUN) optimal
 
 test: $(INSTALLED)
-	$(PYTEST) --ignore tests/cluster --ignore tests/rllib --ignore tests/language
+	$(PYTEST) $(WITHOUT_EXTRAS) -m "not slow"
+
+# For everyday work: files, dice and Delve's rules, with nothing trained, probed or benchmarked.
+test-quick: $(INSTALLED)
+	$(PYTEST) tests/delve tests/dice tests/files tests/hero tests/importing -m "not slow"
+
+test-slow: $(INSTALLED)
+	$(PYTEST) $(WITHOUT_EXTRAS) -m slow
 
 # Compiled code otherwise reads and writes past an array's end in silence. This compiles every game again.
 test-bounds: $(INSTALLED)
