@@ -63,6 +63,7 @@ def test_a_dungeon_without_mutants_ranks_nothing(rules):
     assert not load_rules(rules).design.rankings
 
 
+@pytest.mark.slow  # a whole probe compiles the planner for mutants
 def test_the_ranking_is_in_the_terminal_the_page_and_the_json(udom):
     Path("den.yaml").write_text(json.dumps(DEN | {"party": DEN["party"] | {"morale": 7}}))
     ran = udom("probe", "den.yaml", "--episodes", 100, "--out", "report", "--tries", 0)

@@ -41,6 +41,13 @@ def test_a_slip_leaves_the_rooms_own_monster_on_guard():
     assert {"enter den", "enter lair"} <= set(table.legal)
 
 
+def test_a_game_can_be_restored_after_a_second_slip_past_one_guard():
+    table = at(FIGHT, ["chameleon skin"] * 2, rooms__den__obstacle={"harm": 0, "force": 9})
+    table.do("use chameleon skin", "force", "enter den", "use chameleon skin")
+    table.env.set_state(table.env.get_state())
+    table.shows(phase="at obstacle", explored=["hall", "den"], guarded=True)
+
+
 def test_a_slip_past_a_wandering_monster_settles_the_room():
     wandering = HALL | {"phase": "fighting", "room": "pit", "monster": "ogre"}
     table = at(wandering, ["boneless"] * 2).do("use boneless")

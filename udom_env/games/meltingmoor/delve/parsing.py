@@ -266,7 +266,8 @@ def _parse_sneaking(spec: DelveSpec, position: Position, state: State) -> None:
     has_guard = in_room and not cleared and spec.has_guard(room)
     guarded = has_guard and phase != "at obstacle"
     if position.guarded not in (None, guarded):
-        if not has_guard or guarded or explored:
+        # Back in an explored room the party cannot sneak, so only a trick passes its guard again.
+        if not has_guard or guarded or (explored and not spec.kit.can("slip")):
             raise FaultAt(("guarded",), f"must be {str(guarded).lower()} here")
         guarded = True
     if position.unseen and (
