@@ -59,35 +59,6 @@ def add(typing_context, target, other):
     return types.void(target, other), generate
 
 
-@intrinsic
-def dot(typing_context, record, weights):
-    def generate(context, builder, signature, arguments):
-        count, real = record.size // 8, ir.DoubleType()
-        factors = context.make_array(weights)(context, builder, arguments[1]).data
-        numbers = _as_reals(builder, _load_vector(builder, arguments[0], _WORD, count))
-        terms = builder.fmul(numbers, _load_vector(builder, factors, real, count))
-        while count > 1:
-            half = 1 << (count - 1).bit_length() - 1
-            places = ir.VectorType(ir.IntType(32), half)
-            lower, upper = (
-                builder.shuffle_vector(terms, terms.type(None), places(list(range(at, at + half))))
-                for at in (0, half)
-            )
-            terms, count = builder.fadd(lower, upper), half
-        return builder.extract_element(terms, _WORD(0))
-
-    assert weights.shape[0] * 8 >= record.size
-    return types.float64(record, weights), generate
-
-
-def _as_reals(builder, numbers):
-    """Exact below 2**51. Only AVX-512 can convert a vector of 64-bit numbers directly."""
-    reals, offset = ir.VectorType(ir.DoubleType(), numbers.type.count), 1.5 * 2**52
-    offsets = reals([offset] * reals.count)
-    shifted = builder.add(numbers, builder.bitcast(offsets, numbers.type))
-    return builder.fsub(builder.bitcast(shifted, reals), offsets)
-
-
 def _load_vector(builder, pointer, item, count):
     vector = ir.VectorType(item, count)
     return builder.load(builder.bitcast(pointer, vector.as_pointer()), align=8, typ=vector)

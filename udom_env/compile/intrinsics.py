@@ -42,11 +42,6 @@ def add(target: R, other: R) -> None:
 
 
 @intrinsic
-def dot(record: object, weights: Vec[float]) -> float:
-    """The weighted sum of a record of I64 fields, added in the same order on any machine."""
-
-
-@intrinsic
 def add_weighted(sums: Vec[float], weight: float, values: Vec[float]) -> None:
     """`sums += weight * values` for arrays in records, as one vector."""
 
@@ -148,6 +143,15 @@ def read_shared(numbers: Any, index: int) -> int: ...
 def unsigned(index: int) -> int:
     """An index that Numba need not test for counting from the end."""
     return np.uint64(index)  # type: ignore[return-value]
+
+
+@rule
+def dot(record: object, weights: Vec[float]) -> float:
+    """The weighted sum of a record of I64 fields, added in their order, as a step's reward is."""
+    total = 0.0
+    for index in range(word_count(record)):
+        total += weights[index] * words(record)[index]
+    return total
 
 
 @rule
