@@ -9,6 +9,7 @@ from udom_agents.lab import play
 from udom_agents.lab.play import Effort, StrongPlay
 from udom_agents.lab.probe import probing
 from udom_agents.lab.probe.context import ProbeContext
+from udom_agents.lab.probe.detectors import detectors_of
 from udom_agents.lab.probe.detectors.basic import Basics
 from udom_agents.players.lookahead import expected_returns, safe_masks
 from udom_agents.players.strong import StrongPlayer, carried_over
@@ -52,6 +53,20 @@ def test_it_learns_and_goes_on_under_other_rules_without_risk():
         assert 0.75 * optimum < strong.value.value < 1.05 * optimum < strong.value.bounds[1] * 1.06
     assert not strong.sample.games.counters["deaths"].any()
     assert solve(rules).optimum < StrongPlay(rules, QUICK).ceiling <= 8
+
+
+def test_a_player_that_still_dies_says_nothing_of_play_without_risk(monkeypatch):
+    rules = load_rules("icehouse")
+    context = ProbeContext(rules, QUICK, {}, StrongPlay(rules, QUICK))
+    (detector,) = (it for it in detectors_of(rules) if it.kind == "risk_free")
+    assert len(detector.checks(context)) == 1
+    monkeypatch.setattr(StrongPlayer, "act", lambda self, view: last_legal(view))
+    assert detector.checks(context) == []
+    assert context.left_out == {"play without risking a death"}
+
+
+def last_legal(view):
+    return view.masks.shape[1] - 1 - view.masks[:, ::-1].argmax(axis=1)
 
 
 def test_weights_carry_over_by_name():

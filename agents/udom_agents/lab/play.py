@@ -202,14 +202,17 @@ class StrongPlay(Play):
         returns = returns_but_for_ruin(self.rules, self.sample.games)
         return mean_return(self.rules, returns, but_for_ruin=True)
 
+    @property
+    def is_ruined(self) -> bool:
+        return bool(self.sample.games.returns.min() <= -RUINOUS)
+
     @cached_property
     def value(self) -> Figure:
         size = max(abs(self.earned.value), float(self.rules.reward_weights.max()))
-        is_ruined = bool(self.sample.games.returns.min() <= -RUINOUS)
         shortfall = SHORTFALL_WITHOUT_RISK if has_ruin(self.rules) else SHORTFALL
         if settings_for(self.rules).steps > _MOST_STEPS:
             shortfall = SHORTFALL_IF_HURRIED
-        value = self.earned.widened(size * is_ruined, size * (shortfall + self._untested))
+        value = self.earned.widened(size * self.is_ruined, size * (shortfall + self._untested))
         return value if self.ceiling is None else value.within(-np.inf, self.ceiling)
 
     @cached_property

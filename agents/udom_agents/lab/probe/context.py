@@ -49,7 +49,7 @@ class ProbeContext:
         self.design = rules.design
         self.agent: PackedAgent | None = None
         self._given_best, self._lineage = best, lineage
-        self.left_out: set[str] = set()  # trials that were too large to solve
+        self.left_out: set[str] = set()  # trials that could not be measured
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent only the question. It finds best play once, for all of its jobs."""

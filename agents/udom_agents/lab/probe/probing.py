@@ -132,7 +132,7 @@ def _probed(jobs: LazyJobs, packed: PackedAgent | None, own: Sequence[Detector])
     result.is_stopped, result.notes = jobs.is_stopped, _notes(context)
     if context.left_out:
         trials = "; ".join(sorted(context.left_out))
-        result.notes.append(f"These trials are too large to solve, and are left out: {trials}.")
+        result.notes.append(f"These could not be measured, and are left out: {trials}.")
     return result
 
 

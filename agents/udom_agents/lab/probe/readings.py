@@ -20,7 +20,7 @@ class Reading(NamedTuple):
     checks: list[Check]  # the basic ones, and in a sound game those that were asked for
     is_sound: bool
     statistics: dict[str, Figure]  # of best play, if the reading was more than a glance
-    left_out: set[str]  # trials that were too large to solve
+    left_out: set[str]  # trials that could not be measured
 
 
 def read(

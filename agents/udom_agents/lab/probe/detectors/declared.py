@@ -6,7 +6,7 @@ from functools import partial
 
 from udom_agents.evaluation.figures import Figure, spoken
 from udom_agents.evaluation.returns import score_floor
-from udom_agents.lab.play import Play
+from udom_agents.lab.play import Play, StrongPlay
 from udom_agents.lab.probe.check import Check
 from udom_agents.lab.probe.context import ProbeContext
 from udom_agents.lab.probe.detector import Detector
@@ -50,6 +50,10 @@ def game_showing(play: Play, measure: Measure, name: str, count: Figure) -> Stor
 
 def _restriction(restriction: Restriction, context: ProbeContext, limit: Limit) -> Iterator[Check]:
     play, restricted = context.best, context.best_under(context.restricted(restriction))
+    if isinstance(restricted, StrongPlay) and restricted.is_ruined:  # so it has shown nothing
+        if not context.effort.is_glance:
+            context.left_out.add(f"play without {restriction.activity}")
+        return
     loss = context.loss(restricted)
     figure = loss if restriction.figure == "cost" else loss.rest()
 
