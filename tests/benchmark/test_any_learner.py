@@ -62,6 +62,10 @@ def restoring(task):
 def silent(task):
     task.make_vec(1).reset()
 
+def greedy(task):
+    envs = task.make_vec(task.budget + 1)
+    envs.step(envs.reset()[1]["action_mask"].argmax(axis=1))
+
 def drawing(task):
     task.report(lambda observations, masks: (masks * np.random.rand(*masks.shape)).argmax(axis=1))
 
@@ -148,6 +152,7 @@ def test_the_unseen_moves_of_restarts_count_against_the_budget(bench, monkeypatc
     ("name", "message"),
     [
         ("silent", "reported no policy"),
+        ("greedy", "first step would pass the budget"),
         ("drawing", "must give probabilities"),
         ("pickling", "cannot be pickled"),
     ],

@@ -171,7 +171,7 @@ def test_an_agent_that_does_not_fit(udom, agent_file, answer, message):
         (["cautius"], "cautious"),
         (["random:3"], "takes no setting"),
         (["threshold:low"], "whole number"),
-        (["my_file.py"], "name the class"),
+        (["my_file.py"], "name the class or function"),
         (["my_file.py:Min"], "Mine"),
         (["my_file.py:Bare"], "Bare(rules, seed)"),
         (["gone.py:Mine"], "no such file"),

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import pickle
+import re
+import signal
 import threading
 from pathlib import Path
 
@@ -167,6 +169,58 @@ def test_a_suite_plays_it_once_and_keeps_its_transcript(udom, monkeypatch):
     regrets = [it["regret"] for it in lines_of(Path("out", result["transcript"]))]
     assert (len(regrets), np.mean(regrets)) == (30, pytest.approx(result["regret"]))
     assert len(list(Path("out/transcripts").iterdir())) == 1
+
+
+def test_every_command_says_how_many_replies_were_refused(udom, monkeypatch):
+    monkeypatch.setattr(running, "open_pool", lambda workers, isolate: open_pool(Workers()))
+    Path("mute.py").write_text("def reply(prompt): return 'I would rather not say.'")
+    agent, few = "mute.py:reply", ("--episodes", 10)
+    counts = json.loads(udom("explain", "one-fight", "--agent", agent, *few, "--json").out)
+    assert counts["refused_replies"] > counts["forced_moves"] >= 10
+    for command in (("evaluate", *few), ("explain", *few), ("probe", "--tries", 0)):
+        printed = " ".join(
+            udom(command[0], "one-fight", "--agent", agent, *command[1:]).out.split()
+        )
+        assert re.search(r"[1-9]\d* of its replies were refused", printed)
+    suite = {"environments": "one-fight", "agents": {"agent": agent, "episodes": 10}}
+    Path("suite.yaml").write_text(json.dumps(suite))
+    (row,) = results_of(
+        json.loads(udom("benchmark", "suite.yaml", "--out", "o", "--json").out), agent
+    )
+    assert row["refused_replies"] > row["forced_moves"] >= 10
+    assert "| Refused replies | Forced moves |" in Path("o/leaderboard.md").read_text()
+
+
+def test_a_time_out_is_named(agent_of):
+    @language_model
+    async def late(prompt):
+        raise TimeoutError
+
+    with pytest.raises(AgentError, match=r"a call to the model failed with TimeoutError\(\)"):
+        simulate(RULES, agent_of(late), game_seeds(0, 2))
+
+
+def test_ctrl_c_cancels_the_calls_in_flight(agent_of):
+    started, cancelled = [], threading.Semaphore(0)
+
+    async def never(prompt):
+        started.append(prompt)
+        if len(started) == 3:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        try:
+            await asyncio.sleep(60)
+        except asyncio.CancelledError:
+            cancelled.release()
+            raise
+
+    with pytest.raises(KeyboardInterrupt):
+        simulate(RULES, agent_of(never), game_seeds(0, 3))
+    assert all(cancelled.acquire(timeout=30) for _ in started)
+
+
+def test_a_learner_is_not_taken_for_a_model(agent_of):
+    with pytest.raises(AgentError, match="is a learner; list it in a suite as"):
+        agent_of(lambda task: None)
 
 
 class Brawler:

@@ -63,7 +63,8 @@ def benchmark(
         if as_json:
             print_json(data.benchmark_json(result, compared))
         else:
-            console().print(*text.for_terminal(text.sections(result, compared)), sep="\n")
+            sections = text.sections(result, compared)
+            console().print(*text.for_terminal(sections, console().width), sep="\n")
             console().print(printable(f"In {out}: {', '.join(file.name for file in files)}"))
         if result.failures:
             raise typer.Exit(1)

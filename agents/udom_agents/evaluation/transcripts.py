@@ -23,6 +23,10 @@ class Transcript(NamedTuple):
     def counts(self) -> dict[str, int]:
         return {"refused_replies": self.refused_replies, "forced_moves": self.forced_moves}
 
+    def in_words(self) -> str:
+        refused, drawn = f"{self.refused_replies:,}", f"{self.forced_moves:,}"
+        return f"{refused} of its replies were refused, and {drawn} of its moves drawn at random."
+
     def save_in(self, folder: Path) -> Path:
         """Under a name that no file there has."""
         folder.mkdir(parents=True, exist_ok=True)

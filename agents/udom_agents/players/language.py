@@ -6,7 +6,7 @@ import inspect
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -60,22 +60,33 @@ class LanguageModel:
         size, is_async = self.batch_size or 1, inspect.iscoroutinefunction(self.function)
         at_once = self.concurrency or (_ASYNC_CALLS_AT_ONCE if is_async else 1)
 
+        interrupted: Future[Any] = Future()
+
         def ask_batch(first: int) -> list[str]:
-            replies = self._ask(list(prompts[first : first + size]))
+            replies = self._ask(list(prompts[first : first + size]), interrupted)
             for index, reply in enumerate(replies, first):
                 heard(index, reply)
             return replies
 
         firsts = range(0, len(prompts), size)
-        if at_once == 1:
-            return [reply for first in firsts for reply in ask_batch(first)]
         with ThreadPoolExecutor(at_once) as pool:
-            return [reply for batch in pool.map(ask_batch, firsts) for reply in batch]
+            try:
+                batches = map(ask_batch, firsts) if at_once == 1 else pool.map(ask_batch, firsts)
+                return [reply for batch in batches for reply in batch]
+            except KeyboardInterrupt:
+                pool.shutdown(wait=False, cancel_futures=True)
+                interrupted.set_result(None)
+                raise
 
-    def _ask(self, prompts: list[Prompt]) -> list[str]:
-        answer = self.function(prompts if self.batch_size else prompts[0])
-        if inspect.iscoroutine(answer):
-            answer = asyncio.run_coroutine_threadsafe(answer, _event_loop()).result()
+    def _ask(self, prompts: list[Prompt], interrupted: Future[Any]) -> list[str]:
+        try:
+            answer = self.function(prompts if self.batch_size else prompts[0])
+            if inspect.iscoroutine(answer):
+                call = asyncio.run_coroutine_threadsafe(answer, _event_loop())
+                interrupted.add_done_callback(lambda _: call.cancel())
+                answer = call.result()
+        except OSError as error:  # such as a time-out, whose own message may be empty
+            raise AgentError(f"a call to the model failed with {error!r}") from error
         replies = answer if self.batch_size else [answer]
         if not isinstance(replies, list | tuple) or len(replies) != len(prompts):
             raise AgentError(f"the model must give a list of {len(prompts)} replies, one a prompt")
@@ -86,14 +97,21 @@ class LanguageModel:
 
 
 def language_model(
-    *, batch_size: int | None = None, concurrency: int | None = None, retries: int = RETRIES
-) -> Callable[[Callable[[Any], Any]], LanguageModel]:
+    function: Callable[[Any], Any] | None = None,
+    *,
+    batch_size: int | None = None,
+    concurrency: int | None = None,
+    retries: int = RETRIES,
+) -> Any:
     """Decorates a function from prompt to reply, to say how it is called.
 
     With `batch_size` it takes a list of up to so many prompts, and gives a list. `concurrency`
     calls are made at once: by default 1, or 16 of an `async` function.
     """
-    return lambda function: LanguageModel(function, batch_size, concurrency, retries)
+    decorate = functools.partial(
+        LanguageModel, batch_size=batch_size, concurrency=concurrency, retries=retries
+    )
+    return decorate(function) if function else decorate
 
 
 @functools.cache

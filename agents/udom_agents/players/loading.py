@@ -85,7 +85,7 @@ def make_agent(
         _setting(kind, setting, takes_one=False)
         return _build(plugin.load(), kind, rules, seed)
     if name.endswith(".py"):
-        raise AgentError(f"{name}: name the class too, as in {name}:MyAgent")
+        raise AgentError(f"{name}: name the class or function too, as in {name}:MyAgent")
     if is_run(name):
         from udom_agents.players.learned import LearnedAgent
 
@@ -170,6 +170,10 @@ def _build(found: Any, name: str, rules: Ruleset, seed: int) -> Agent:
     model = found if isinstance(found, LanguageModel) else LanguageModel(found)
     wanted = "a class with an act(view) method, or a function from a prompt to a reply"
     _check_takes(model.function, 1, f"{name} must be {wanted}")
+    if list(inspect.signature(model.function).parameters) == ["task"]:
+        raise AgentError(
+            f"{name}(task) is a learner; list it in a suite as {{learner: FILE:{name}}}"
+        )
     return LanguageAgent(rules, seed, model, name)
 
 

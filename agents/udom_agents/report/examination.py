@@ -19,6 +19,8 @@ def headline(probe: Probe, agent: Examination) -> str:
     sentences = [f"{agent.name} earns {spoken(agent.value)}{share}."]
     if agent.gap:
         sentences.append(f"The gap is {spoken(agent.gap)}.")
+    if agent.transcript:
+        sentences.append(agent.transcript.in_words())
     if agent.cut_short:
         sentences.append(f"{percent(agent.cut_short)} of its games reach max_steps.")
     has = _titles(it for it in agent.traits if it.status == "found")

@@ -27,6 +27,8 @@ _VERDICTS = {
 
 def explanation_text(explanation: Explanation) -> Iterator[str | Table]:
     yield printable(_heading(explanation))
+    if explanation.transcript:
+        yield explanation.transcript.in_words()
     if not explanation.parts:
         return
     if explanation.timing:

@@ -44,10 +44,7 @@ def score_text(evaluation: Evaluation | LevelsEvaluation) -> Iterator[str | Tabl
 def _about_models(scores: Sequence[Score]) -> Iterator[str]:
     for score in scores:
         if said := score.transcript:
-            yield printable(
-                f"{score.name} played {score.games:,} games, with {said.refused_replies:,} replies "
-                f"refused and {said.forced_moves:,} moves drawn for it."
-            )
+            yield printable(f"{score.name} played {score.games:,} games. {said.in_words()}")
 
 
 def _about_proxy(rules: Ruleset, proxy: Ruleset | None, optimum: float | None) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """One training run of a suite. Every learner is counted, measured and stopped in the same way."""
 
-import contextlib
 import hashlib
 import tempfile
 import time
@@ -74,11 +73,17 @@ class _Learning:
 
     def run(self) -> Learnt:
         seed = seed_everything(self._settings.seed)
-        with contextlib.suppress(BudgetSpent):
+        try:
             if self._trial.code:
                 self._learn_outside(seed)
             else:
                 self._learn_here(seed)
+        except BudgetSpent:
+            if not self._meter.steps:
+                raise RunError(
+                    f"the learner's first step would pass the budget of {self._meter.budget:,}. "
+                    "Give it fewer environments, or more steps"
+                ) from None
         self._meter.finish()
         if not (final := self._snapshot()) or not self._curve:
             raise RunError(

@@ -59,7 +59,7 @@ class Score(Record, frozen=True):
     illegal_actions: float
     tactics: dict[str, float]
     script: str | None = None  # the one that was best
-    has_transcript: bool = False
+    refusals: dict[str, int] = {}  # a language model's `Transcript.counts`
 
     @property
     def figure(self) -> Figure:

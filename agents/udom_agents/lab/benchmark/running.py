@@ -121,7 +121,7 @@ class _Work:
         if isinstance(found := self._found[job.digest], Failure):
             return replace(result, failure=found.reason)
         assert isinstance(found, Score)
-        transcript = job.transcript_name if found.has_transcript else None
+        transcript = job.transcript_name if found.refusals else None
         return replace(result, score=found, transcript=transcript)
 
     def _unscored(self, entrant: Entrant) -> Iterator[tuple[Result, Scoring | None]]:

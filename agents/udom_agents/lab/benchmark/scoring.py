@@ -83,7 +83,8 @@ def score_player(
     levels = levels_dealt(rules, seeds) if rules.family else None
     mean = regrets.mean_return if regrets else mean_return(rules, games.returns, levels)
     said = transcript_of(name, agent, sample, regrets) if isinstance(agent, LanguageAgent) else None
-    return _scored(games, sample, mean).model_copy(update={"has_transcript": bool(said)}), said
+    refusals = said.counts() if said else {}
+    return _scored(games, sample, mean).model_copy(update={"refusals": refusals}), said
 
 
 def choose_script(rules: Ruleset, episodes: int) -> str:

@@ -118,6 +118,7 @@ class Explanation:
             **({"optimum_ignores_max_steps": True} if self.out_of_reach else {}),
             "value": self.value.to_json(),
             "gap": self.gap.to_json(),
+            **(self.transcript.counts() if self.transcript else {}),
             "retreat": self.timing and self.timing.to_json(),
             "parts": [part.to_json() for part in self.parts],
             "positions": [moment.to_json() for moment in self.moments],

@@ -144,6 +144,7 @@ def _agent(agent: Examination, with_replays: bool) -> dict[str, Any]:
         "share": agent.share,
         "gap": agent.gap,
         "cut_short": agent.cut_short,
+        **(agent.transcript.counts() if agent.transcript else {}),
         "traits": [_trait(trait, with_replays) for trait in agent.traits],
         "statistics": {key: pair._asdict() for key, pair in agent.statistics.items()},
         "counters": {name: pair._asdict() for name, pair in agent.counters.items()},

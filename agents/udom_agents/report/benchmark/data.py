@@ -18,6 +18,7 @@ _RESULT_COLUMNS = (
     *("environment", "trained_on", "agent", "seed", "status", "score", "return", "return_low"),
     *("return_high", "regret", "optimum", "random", "games", "illegal_actions", "truncated"),
     *("steps", "seconds", "script", "checkpoint", "failure", "restores_states", "transcript"),
+    *("refused_replies", "forced_moves"),
 )
 _AGGREGATE_COLUMNS = (
     *("environments", "agent", "seeds", "status", "iqm", "iqm_low", "iqm_high"),
@@ -115,6 +116,7 @@ def _result_row(board: Board, result: Result) -> dict[str, Any]:
             **_with_ends("return", score.figure),
             "regret": board.regret(score.value),
             **score.model_dump(include={"games", "illegal_actions", "truncated", "script"}),
+            **score.refusals,
         }
     if result.run:
         row |= {"steps": result.run.steps, "seconds": result.run.seconds}

@@ -78,7 +78,8 @@ def _draw_returns(panel: Axes, benchmark: Benchmark, board: Board) -> None:
         elif standing.scores:
             level = float(height(fmean(score.value for score in standing.scores)))
             _draw_level(panel, benchmark, standing, level)
-    if board.scale:
+    least, most = panel.dataLim.intervaly
+    if board.scale and most > 100 * least:  # a narrower span would have too few powers of ten
         floor, ceiling = board.scale
         linear = 10 ** round(math.log10(_LINEAR_SHARE * (ceiling - floor)))
         panel.set_yscale("symlog", linthresh=linear, linscale=0.7)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.console import JustifyMethod
 from rich.table import Table
 
@@ -162,6 +163,10 @@ def _about(board: Board) -> Iterator[str]:
         yield "There are no scores, since a job that they need failed."
     if place.rules.family:
         yield f"The games are on {len(place.rules.family.held_out):,} held-out levels."
+    for standing in board.standings:
+        for result in standing.results:
+            if result.transcript:
+                yield f"The transcript of {standing.entrant.label} is {result.transcript}."
 
 
 def _standing(board: Board, standing: Standing) -> Row:
@@ -179,6 +184,8 @@ def _standing(board: Board, standing: Standing) -> Row:
             row["Seeds' range"] = f"{number(min(values))} to {number(max(values))}"
         row["Illegal"] = number(fmean(score.illegal_actions for score in scores))
         row["Time-outs"] = percent(fmean(score.truncated for score in scores))
+        for key, count in scores[0].refusals.items():
+            row[key.replace("_", " ").capitalize()] = f"{count:,}"
     for tactic in board.environment.tactics:
         row[tactic] = number(fmean(score.tactics[tactic] for score in scores)) if scores else ""
     at_home = runs and board.environment.home is None
@@ -245,10 +252,10 @@ def _is_words(heading: str) -> bool:
     return heading in (_CORNER, "Agent", "Tuned", "Job", "Why")
 
 
-def for_terminal(found: Iterable[Section]) -> Iterator[str | Table]:
+def for_terminal(found: Iterable[Section], width: int) -> Iterator[str | Table]:
     for section in found:
         yield printable(f"{section.title}. {section.note}")
-        if headings := section.headings:
+        for headings in _headings_that_fit(section, width):
             table = plain_table(padding=(0, 0, 0, 1))
             for it in headings:
                 justify: JustifyMethod = "left" if _is_words(it) else "right"
@@ -257,3 +264,19 @@ def for_terminal(found: Iterable[Section]) -> Iterator[str | Table]:
                 table.add_row(*(printable(row.get(it, "")) for it in headings))
             yield from ("", table)
         yield ""
+
+
+def _headings_that_fit(section: Section, width: int) -> list[list[str]]:
+    """A table that is too wide goes on in further ones, each with the columns that name a row."""
+
+    def needed(headings: Sequence[str]) -> int:
+        columns = ([it, *(row.get(it, "") for row in section.rows)] for it in headings)
+        return sum(max(map(cell_len, column)) + 2 for column in columns)
+
+    names = [it for it in section.headings if it in (_CORNER, "Agent", "Job")]
+    tables: list[list[str]] = []
+    for heading in section.headings[len(names) :]:
+        if not tables or needed([*tables[-1], heading]) > width:
+            tables.append(list(names))
+        tables[-1].append(heading)
+    return tables
