@@ -41,6 +41,7 @@ def test_a_dominant_ability_is_named_as_its_own_cause():
     [
         ("one-fight", {"forbid": "maneuver", "party.morale": 20}),
         ("one-fight", {"retreat.before_strike": True}),
+        ("icehouse", {"retreat.before_strike": True}),
         ("dominant_tactic-mended", {"hero.abilities": [], "foes.golem.hp": 3}),
     ],
 )

@@ -37,7 +37,7 @@ class ProbeProgress:
     def working(self, doing: str, done: int, known: int) -> None:
         began, kept = self._first_part = self._first_part or (time.monotonic(), done)
         text = f"{doing} ({done + 1} of {known}"
-        if done > kept:
+        if done - kept > (known - kept) / 3:  # the first parts are the slowest, and compile
             text += f", {_time_left((time.monotonic() - began) / (done - kept) * (known - done))}"
         self.show(f"{text})")
 

@@ -101,8 +101,11 @@ def _suspects(context: ProbeContext, prices: Array) -> Iterator[_Suspect]:
     rules, trace = context.rules, context.play.trace
     names, places = names_of(rules), {it.name for it in rules.places}
     tactics = {it.subject: it for it in context.design.restrictions if it.is_tactic}
-    offers = trace.before.masks[trace.is_choice].sum(axis=0)
-    uses = np.bincount(trace.actions[trace.is_choice], minlength=len(offers))
+    is_way_on = ~_is_retreat(context)
+    # A move crowds nothing out where the only other one is to give up.
+    is_contested = trace.is_choice & _has_rivals(trace.before.masks, is_way_on)
+    offers = trace.before.masks[is_contested].sum(axis=0)
+    uses = np.bincount(trace.actions[is_contested], minlength=len(offers))
     is_optional = np.array([bool(names_in(it, names) - places) for it in rules.action_names])
     for action in np.flatnonzero(uses).tolist():
         name, crowding = rules.action_names[action], uses[action] / offers[action]
@@ -119,7 +122,21 @@ def _suspects(context: ProbeContext, prices: Array) -> Iterator[_Suspect]:
             if tactic and (thing or not _leads_nowhere(trace, _fumbled(trace, is_it))):
                 yield _Suspect(action, context.restricted(tactics[tactic]), crowding)
             elif not tactic and not _is_needed(trace, action, _fumbled(trace, is_it | is_optional)):
-                yield _Suspect(action, partial(_ban, is_it), crowding)
+                yield _Suspect(action, partial(_ban_among_rivals, is_it, is_way_on), crowding)
+
+
+def _is_retreat(context: ProbeContext) -> Array:
+    retreat = context.design.retreat
+    return np.isin(context.rules.action_names, retreat.actions if retreat else ())
+
+
+def _has_rivals(masks: Array, is_way_on: Array) -> Array:
+    has_rivals: Array = masks[:, is_way_on].sum(axis=1) > 1
+    return has_rivals
+
+
+def _ban_among_rivals(is_banned: Array, is_way_on: Array, view: View) -> Array:
+    return np.outer(_has_rivals(view.masks, is_way_on), is_banned)
 
 
 def _ban(is_banned: Array, view: View) -> Array:
@@ -164,7 +181,7 @@ def _is_needed(trace: Trace, action: int, without: Games) -> bool:
 
 def _prices(context: ProbeContext) -> Array:
     """By action, what a game spends on it. Money is an amount that grows by what a counter pays."""
-    rules, trace, retreat = context.rules, context.play.trace, context.design.retreat
+    rules, trace = context.rules, context.play.trace
     spent = np.zeros(len(trace))
     for counts, weight in zip(trace.counts.T, rules.reward_weights, strict=True):
         if weight > 0 and (is_paid := (counts > 0) & ~trace.is_last).any():
@@ -173,8 +190,6 @@ def _prices(context: ProbeContext) -> Array:
                 spent = np.maximum(spent, -weight * trace.changes[:, purse] * ~trace.is_last)
     width = len(rules.action_names)
     uses, paid = (np.bincount(trace.actions, it, width) for it in (None, spent > 0))
-    is_bought = (paid >= 0.9 * uses) & ~np.isin(
-        rules.action_names, retreat.actions if retreat else ()
-    )
+    is_bought = (paid >= 0.9 * uses) & ~_is_retreat(context)
     prices: Array = np.bincount(trace.actions, spent, width) / trace.game_count * is_bought
     return prices
