@@ -187,6 +187,7 @@ def test_every_checkpoint_can_be_kept(bench):
     assert len(list(Path("out/checkpoints").iterdir())) == len(result["curve"]) == 2
 
 
+@pytest.mark.slow
 def test_stable_baselines_and_the_example_enter_through_the_interface(bench):
     shutil.copy(ROOT / "examples/cleanrl_ppo.py", ".")
     example = {"learner": "cleanrl_ppo.py:learn", "label": "example", "config": {"num_envs": 64}}

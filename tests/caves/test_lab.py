@@ -13,6 +13,7 @@ from udom_env.solver import solve
 PLANTED = "fail_farming"
 
 
+@pytest.mark.slow
 def test_fail_farming_is_what_the_pointless_room_is_worth():
     _, (check,) = found("fail_farming", PLANTED)
     vault = load_rules(PLANTED).to_dict()["caves"]["warren"]["rooms"]["vault"]

@@ -49,6 +49,7 @@ def corridor(length, step):
 
 
 @pytest.mark.parametrize(("length", "step"), [(17, 3), (63, 1), (64, 1), (131, 63)])
+@pytest.mark.slow
 def test_rooms_beyond_the_first_word_of_bits(length, step):
     rules = {"game": "delve", "exit": {"restock": True}, "rooms": corridor(length, step)}
     positions = follow(rules, length + 20, seed=0, choose=press_on, slips=0)
@@ -56,6 +57,7 @@ def test_rooms_beyond_the_first_word_of_bits(length, step):
     assert positions[-1]["trips_left"] < 2
 
 
+@pytest.mark.slow
 def test_a_dungeon_at_every_limit():
     rooms = corridor(256, step=255)
     rooms["r255"] |= {"monster": "m255", "feat": True, "treasure": 10**6}

@@ -29,8 +29,11 @@ SHORT_CUTS = {
     "evaluate": ["--episodes", "100"],
     "probe": ["--episodes", "100", "--tries", "0"],
 }
-# Each compiles kernels that no other test needs, or searches for a fix at full length.
-COSTLY = {"adding-a-game.md", "generalisation.md", "probe.md", "frontier.md"}
+# Each compiles kernels that no other test needs, starts workers, or searches at full length.
+COSTLY = {
+    *("adding-a-game.md", "generalisation.md", "probe.md", "frontier.md"),
+    *("designers.md", "benchmark.md", "tuning.md", "findings.md"),
+}
 
 
 def name_of(page):

@@ -49,6 +49,7 @@ def test_the_cache_is_used_until_a_callee_in_another_file_is_edited(tmp_path):
     assert answer_and_cache_hits() == "22 0"
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_heals_and_a_full_disk_stops_nothing(tmp_path):
     (tmp_path / "own.py").write_text(
         "from udom_env.compile.jit import kernel\n@kernel\ndef twice(x): return 2 * x"

@@ -77,6 +77,7 @@ def test_the_ranking_is_in_the_terminal_the_page_and_the_json(udom):
     assert question["choices"][0]["adds"]["carapace"]["value"] == 0
 
 
+@pytest.mark.slow
 def test_best_play_in_the_preset_takes_every_kind_of_action():
     solution = solve("glass-chapel")
     names, times = solution.rules.action_names, np.zeros(len(solution.rules.action_names))

@@ -48,6 +48,7 @@ def test_where_a_loop_pays_there_is_no_best_play_to_compare_with():
     assert {pair.best for pair in wanderer.statistics.values()} == {None}
 
 
+@pytest.mark.slow
 def test_a_run_is_examined_under_its_own_rules_and_workers_change_nothing(udom):
     shutil.copytree(RUN, "<i>run")
     alone = udom("probe", "--agent", "<i>run", *QUICK, "--out", "one")

@@ -98,6 +98,7 @@ def test_a_tie_against_one_foe_is_no_excuse_but_equals_dominate_nobody():
     assert choice_check("weapon", armor_blind | {"weapons.maul.critical": 2}).status == "clear"
 
 
+@pytest.mark.slow
 def test_the_report_shows_the_match_up_table_with_names_as_text(udom):
     name = "<b>eel</b>"
     eel = f"foes={json.dumps({name: {'hp': 3}, 'wolf': {'hp': 6}})}"

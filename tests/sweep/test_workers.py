@@ -63,6 +63,7 @@ def test_a_death_or_an_exception_costs_one_cell_and_workers_change_no_result(udo
 
 
 @pytest.mark.parametrize("stop", ["kill", "ctrl-c"])
+@pytest.mark.slow
 def test_a_stopped_sweep_leaves_no_workers_and_resumes(udom, measured, stop):
     arguments = [*SWEEP, "party.morale=5..8", "--jobs", "1", "--out", "out"]
     Path("hold").touch()
