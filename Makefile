@@ -4,7 +4,7 @@ RUNNABLE := .venv/.runnable
 INSTALLED := .venv/.installed
 OLDEST := .venv/oldest
 RLLIB := .venv/rllib
-PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
 WITHOUT_EXTRAS := --ignore tests/cluster --ignore tests/rllib --ignore tests/language
 # Each `make run` gets its own folder, since training never overwrites a run.
 RUN := runs/$(shell date +%Y%m%d-%H%M%S)
@@ -32,7 +32,7 @@ test: $(INSTALLED)
 
 # For everyday work: files, dice and Delve's rules, with nothing trained, probed or benchmarked.
 test-quick: $(INSTALLED)
-	$(PYTEST) tests/delve tests/dice tests/files tests/hero tests/importing -m "not slow"
+	$(PYTEST) tests/delve tests/dice tests/duel tests/files tests/hero tests/importing -m "not slow"
 
 test-slow: $(INSTALLED)
 	$(PYTEST) $(WITHOUT_EXTRAS) -m slow

@@ -50,11 +50,20 @@ def udom(capsys, tmp_path, monkeypatch):
     return run
 
 
+# A process that has compiled a game's rules for one kernel has less to do for the next.
+SAME_GAMES = {
+    "campaigns": ("caves", "crossing", "duel", "engine", "envs", "frontier", "play", "text"),
+    "dungeons": ("delve", "evaluate", "exchange", "files", "fog", "house", "mutants", "solver"),
+}
+GROUP_OF = {folder: group for group, folders in SAME_GAMES.items() for folder in folders}
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A folder's tests go to one worker, so that two do not compile the same game at once."""
+    """A group of tests goes to one worker, so that two do not compile the same game at once."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        folder = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(GROUP_OF.get(folder, folder)))
 
 
 def pytest_addoption(parser):

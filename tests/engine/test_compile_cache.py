@@ -98,6 +98,7 @@ print(udom_env.__path__[0], env.step(1)[2])
     assert output == f"{package} True"
 
 
+@pytest.mark.slow
 def test_bounds_checks_reach_the_compiled_code():
     """`make test-bounds` would check nothing if the cache gave back code compiled without."""
     script = """

@@ -111,6 +111,7 @@ def test_the_optimum_is_that_of_the_key_known_and_no_script_reaches_it():
 
 
 @pytest.mark.parametrize("name", ["reckless", "cautious", "threshold", "planner:3"])
+@pytest.mark.slow
 def test_no_agent_reads_an_unseen_room(name, monkeypatch):
     monkeypatch.setattr(planner, "_TUNING_STEPS", 200_000)
     hoard = {"rooms.cellar.treasure": 90, "rooms.stair.monster": "thawed baron"}

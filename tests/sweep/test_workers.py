@@ -46,6 +46,7 @@ def _agent_file(tmp_path):
     (tmp_path / "odd.py").write_text(AGENT)
 
 
+@pytest.mark.slow
 def test_a_death_or_an_exception_costs_one_cell_and_workers_change_no_result(udom):
     result = json.loads(udom(*SWEEP, "party.morale=1..5", "--jobs", 2).out)
     died, raised, *others = result["cells"]
