@@ -70,14 +70,14 @@ def step_games(
         wrong |= unsigned(actions[index]) >= unsigned(masks.shape[1])
     if wrong:
         return -1
-    games, events = (states, counter_records, runtimes, status), blank(game.Events).of
-    chunk, keys = take_chunk(progress), blank(Keys)
+    events, keys = blank(game.Events).of, blank(Keys)
+    chunk = take_chunk(progress)
     while chunk < len(states):
         end, next_first = min(chunk + CHUNK, len(states)), chunk
         for first in range(chunk, end, BLOCK):
             stop = min(first + BLOCK, end)
             _key_by_move(keys, status, actions, first, stop)
-            _restart(all_rules, levels, odds, keys, first, stop, *games)
+            _restart(all_rules, levels, odds, keys, first, stop, states, counter_records, runtimes)
             _move(all_rules, faces, masks, actions, events, keys, first, stop, states, runtimes)
             _pay(all_rules, runtimes, events, rewards, first, stop)
             _count(events, counter_records, counts, first, stop)
@@ -121,7 +121,6 @@ def _restart(
     states: Array,
     counter_records: Array,
     runtimes: Array,
-    status: Array,
 ) -> None:
     assume_no_overlap()
     ended = with_key(keys, _RESTART, all_places(stop - first))
